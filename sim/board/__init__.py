@@ -1,0 +1,1 @@
+"""Squares, ground, thin walls and lines of sight. Knows no game."""

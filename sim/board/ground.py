@@ -1,0 +1,85 @@
+"""What a square is made of. Each ruleset reads the features that its game knows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Degree = Literal["none", "light", "severe"]
+Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
+
+STEEPEST_SLOPE = 45
+HIGHEST_COST = 10
+
+
+@dataclass(frozen=True)
+class Ground:
+    terrain: str = "floor"
+    cost: int = 1
+    obstruction: Degree = "none"
+    slippery: Degree = "none"
+    slope: float = 0  # degrees
+    width: float | None = None  # inches
+    drop: int = 0  # feet that a mover falls from here
+    elevation: int = 0  # feet
+    tight: bool = False
+    sticky: bool = False
+    furniture: bool = False
+    vault_target: int | None = None
+    passage: Size | None = None
+    difficulty: int | None = None
+    visibility: Literal["good", "poor"] = "good"
+
+    @property
+    def is_wall(self) -> bool:
+        return self.terrain == "wall"
+
+    @property
+    def is_chasm(self) -> bool:
+        return self.terrain == "chasm"
+
+    @property
+    def can_enter(self) -> bool:
+        return not (self.is_wall or self.is_chasm or self.slope > STEEPEST_SLOPE)
+
+
+TERRAINS = {
+    ground.terrain: ground
+    for ground in (
+        Ground("floor"),
+        Ground("hewn stone"),
+        Ground("flagstone"),
+        Ground("scree", obstruction="light"),
+        Ground("light rubble", obstruction="light"),
+        Ground("dense rubble", cost=2, obstruction="severe"),
+        Ground("light undergrowth", cost=2, obstruction="light"),
+        Ground("heavy undergrowth", cost=4, obstruction="severe"),
+        Ground("shallow bog", cost=2, obstruction="light"),
+        Ground("deep bog", cost=4),
+        Ground("marbles", slippery="light"),
+        Ground("oil", slippery="severe"),
+        Ground("ice", cost=2, slippery="severe"),
+        Ground("liquid"),
+        Ground("wall"),
+        Ground("chasm", drop=20),
+    )
+}
+FLOOR = TERRAINS["floor"]
+WALL = TERRAINS["wall"]
+
+MARKS = {
+    ".": FLOOR,
+    ",": TERRAINS["hewn stone"],
+    ";": TERRAINS["flagstone"],
+    ":": TERRAINS["scree"],
+    "%": TERRAINS["dense rubble"],
+    "*": TERRAINS["light undergrowth"],
+    "&": TERRAINS["heavy undergrowth"],
+    "-": TERRAINS["shallow bog"],
+    "@": TERRAINS["deep bog"],
+    "o": TERRAINS["marbles"],
+    "~": TERRAINS["ice"],
+    "#": WALL,
+    "_": TERRAINS["chasm"],
+    "/": Ground(slope=20),
+    "^": Ground(slope=40),
+    "=": Ground(width=6, drop=20),
+}

@@ -1,0 +1,69 @@
+"""What a check is rolled on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from random import Random
+from typing import ClassVar, Literal, NamedTuple
+
+
+class Roll(NamedTuple):
+    """What is known of a roll: it lies between `low` and `high`.
+
+    A real roll has one value. Exact odds split a roll only where the rules tell values apart, so rules that read
+    `low` are right for both.
+    """
+
+    low: int
+    high: int
+    shown: tuple[int, ...] = ()  # all that lay on the table, such as each card of a flip
+
+
+@dataclass(frozen=True)
+class Die:
+    """A fair die.
+
+    >>> D20.chance(8, 20)
+    Fraction(13, 20)
+    """
+
+    sides: int
+    look: ClassVar[Literal["die", "cards"]] = "die"
+    verb: ClassVar[str] = "roll"
+
+    def __str__(self) -> str:
+        return f"d{self.sides}"
+
+    @cached_property
+    def weights(self) -> dict[int, int]:
+        """In how many ways each result comes up, lowest result first."""
+        return dict.fromkeys(range(1, self.sides + 1), 1)
+
+    @cached_property
+    def anything(self) -> Roll:
+        return Roll(min(self.weights), max(self.weights))
+
+    def draw(self, random: Random) -> Roll:
+        value = random.randint(1, self.sides)
+        return Roll(value, value, (value,))
+
+    def ways(self, low: int, high: int) -> int:
+        return sum(weight for value, weight in self.weights.items() if low <= value <= high)
+
+    def chance(self, low: int, high: int) -> Fraction:
+        return Fraction(self.ways(low, high), sum(self.weights.values()))
+
+    def split(self, roll: Roll, cuts: Iterable[int]) -> list[tuple[Roll, float]]:
+        """Part `roll` just below each cut, giving the pieces that can come up and the chance of each."""
+        edges = [roll.low, *sorted({cut for cut in cuts if roll.low < cut <= roll.high}), roll.high + 1]
+        if len(edges) == 2:
+            return [(roll, 1.0)]
+        pieces = [(Roll(low, above - 1), self.ways(low, above - 1)) for low, above in pairwise(edges)]
+        total = sum(ways for _, ways in pieces)
+        return [(piece, ways / total) for piece, ways in pieces if ways]
+
+
+D20 = Die(20)
+D100 = Die(100)

@@ -1,0 +1,1 @@
+"""Scenarios, routes, checks, events and answers, and the interface that a ruleset fills."""

@@ -1,0 +1,78 @@
+"""A roll that the player is asked to make, with all that is needed to explain it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from sim.board.square import Square
+from sim.chance.die import D20, Die, Roll
+from sim.chance.percent import percent
+
+
+class Part(NamedTuple):
+    """One term of a DC, such as 3 for "BAB"."""
+
+    amount: int
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Check:
+    """Passed if the die plus `bonus` meets the DC, or with `roll_under` if the die is at most the DC.
+
+    >>> print(Check("tumble", "tumble past Ogre", (Part(10), Part(3, "BAB"), Part(4, "scree")), bonus=9))
+    tumble past Ogre: DC 17 (10 + 3 BAB + 4 scree), roll 8+, 65%
+    """
+
+    kind: str
+    title: str
+    parts: tuple[Part, ...]
+    bonus: int = 0
+    failure: str = ""  # what failing costs
+    foe: str | None = None
+    die: Die = D20
+    roll_under: bool = False
+    dc_name: str = "DC"
+    turn: int = 0  # these two are set when the check takes its place in a route
+    square: Square | None = None
+
+    @property
+    def dc(self) -> int:
+        return sum(part.amount for part in self.parts)
+
+    @property
+    def needs(self) -> int:
+        """The worst roll that passes."""
+        return self.dc - self.bonus
+
+    @property
+    def cut(self) -> int:
+        """The lower of the two runs of rolls, passing and failing, ends just below this."""
+        return self.needs + self.roll_under
+
+    def passes(self, roll: Roll) -> bool:
+        return (roll.low >= self.cut) != self.roll_under
+
+    @property
+    def odds(self) -> Fraction:
+        high_roll = self.die.chance(self.cut, self.die.anything.high)
+        return 1 - high_roll if self.roll_under else high_roll
+
+    @property
+    def working(self) -> str:
+        """How the DC adds up."""
+        first, *rest = self.parts
+        terms = [f"{first.amount} {first.reason}"]
+        terms += [f"{'-' if amount < 0 else '+'} {abs(amount)} {reason}" for amount, reason in rest if amount]
+        return " ".join(term.strip() for term in terms)
+
+    @property
+    def ask(self) -> str:
+        """What to roll."""
+        if self.odds in (0, 1):
+            return "cannot fail" if self.odds else "cannot pass"
+        return f"{self.die.verb} {self.needs}{' or under' if self.roll_under else '+'}"
+
+    def __str__(self) -> str:
+        working = "" if self.working == str(self.dc) else f" ({self.working})"
+        return f"{self.title}: {self.dc_name} {self.dc}{working}, {self.ask}, {percent(float(self.odds))}"

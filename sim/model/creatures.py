@@ -1,0 +1,102 @@
+"""What creatures have in every game. A ruleset adds its own numbers."""
+
+from typing import Annotated, Any, get_args
+
+from pydantic import Field, model_serializer, model_validator
+
+from sim.board.ground import Size
+from sim.board.square import Square
+from sim.errors import BadInput
+from sim.model.values import IN_FEET, Name, Place, Reach, Record, Word
+
+SIZES: tuple[Size, ...] = get_args(Size)
+_SIDES = dict(zip(SIZES, (1, 1, 1, 1, 1, 2, 3, 4, 6), strict=True))
+_REACHES = dict(zip(SIZES, (0, 0, 0, 5, 5, 10, 15, 20, 30), strict=True))
+
+
+class Goal(Record):
+    """Any of some squares, or a square from which to attack or flank a foe."""
+
+    squares: tuple[Place, ...] = ()
+    attack: Name | None = None
+    flank: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_squares(cls, value: Any) -> Any:
+        if isinstance(value, str | Square):
+            return {"squares": [value]}
+        return {"squares": value} if isinstance(value, list | tuple) else value
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> "Goal":
+        if sum(map(bool, (self.squares, self.attack, self.flank))) != 1:
+            raise BadInput('a goal is a square, a list of squares, { attack = "Name" } or { flank = "Name" }')
+        return self
+
+    @model_serializer
+    def _as_typed(self) -> str | list[str] | dict[str, str | None]:
+        if self.foe:
+            return {"attack" if self.attack else "flank": self.foe}
+        names = [str(square) for square in self.squares]
+        return names[0] if len(names) == 1 else names
+
+    @property
+    def foe(self) -> str | None:
+        return self.attack or self.flank
+
+    def __str__(self) -> str:
+        if self.foe:
+            return f"{'attack' if self.attack else 'flank'} {self.foe}"
+        return " or ".join(map(str, self.squares))
+
+
+class Creature(Record):
+    name: Name
+    at: Place = Field(description="its top-left square")
+    size: Word[Size] = "medium"
+    reach: Reach | None = Field(None, description="in feet; by size if left out")
+    reach_weapon: bool = Field(False, description="threatens beyond its reach and out to twice that")
+
+    @property
+    def side(self) -> int:
+        """How many squares its space is across."""
+        return _SIDES[self.size]
+
+    @property
+    def size_class(self) -> int:
+        return SIZES.index(self.size)
+
+    @property
+    def space(self) -> list[Square]:
+        return self.at.space(self.side)
+
+    @property
+    def reach_band(self) -> tuple[int, int]:
+        """The nearest and farthest distance that it threatens outside its space, in squares."""
+        feet = _REACHES[self.size] if self.reach is None else self.reach
+        return (feet // 5 + 1, 2 * feet // 5) if self.reach_weapon else (1, feet // 5)
+
+
+class Ally(Creature):
+    """A friend, whose space can be crossed but not stopped in."""
+
+
+class Foe(Creature):
+    threatens: bool = Field(True, description="false for a foe that never attacks")
+    speed: Annotated[int, Field(ge=0, le=1000), IN_FEET] = Field(30, description="in feet, when foes chase")
+    holds: bool = Field(False, description="stays put when foes chase")
+
+
+class Mover(Creature):
+    goal: Goal
+
+    @property
+    def downed_at(self) -> int | None:
+        """The damage that downs it; None if none does."""
+        raise NotImplementedError
+
+    @property
+    def posture(self) -> str:
+        """How it starts: "standing", "prone", or a posture of its own game."""
+        return "standing"

@@ -1,0 +1,76 @@
+"""What a designer expects of a scenario."""
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field, model_validator
+
+from sim.errors import BadInput
+from sim.model.values import Name, Record
+
+if TYPE_CHECKING:
+    from sim.model.answers import Plan
+
+_TOLERANCE = 1e-9
+_CHANCES = ("unhurt", "arrived", "fell", "downed")
+
+
+class Bounds(Record):
+    """A range. A bare number stands for itself."""
+
+    min: float | None = None
+    max: float | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_number(cls, value: Any) -> Any:
+        return {"min": value, "max": value} if isinstance(value, int | float) else value
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "Bounds":
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise BadInput(f"min {self.min:g} is above max {self.max:g}")
+        return self
+
+    def miss(self, value: float) -> str | None:
+        if self.min is not None and value < self.min - _TOLERANCE:
+            return f"{value:.6g}, expected at least {self.min:g}"
+        if self.max is not None and value > self.max + _TOLERANCE:
+            return f"{value:.6g}, expected at most {self.max:g}"
+        return None
+
+
+class Expect(Record):
+    """Bounds on the figures of the safest route."""
+
+    mover: Name | None = Field(None, description="every mover if left out")
+    reachable: bool | None = None
+    unhurt: Bounds | None = None
+    arrived: Bounds | None = None
+    fell: Bounds | None = None
+    downed: Bounds | None = None
+    turns: Bounds | None = None
+    expected_damage: Bounds | None = None
+
+    @model_validator(mode="after")
+    def _chances_are_fractions(self) -> "Expect":
+        for name in _CHANCES:
+            bounds = getattr(self, name)
+            if bounds and not all(0 <= end <= 1 for end in (bounds.min or 0, bounds.max or 0)):
+                raise BadInput(f"{name} is a chance from 0 to 1: write 0.4 for 40%")
+        return self
+
+    def misses(self, plan: "Plan") -> list[str]:
+        """A sentence for each bound that the plan misses."""
+        if self.mover and self.mover.casefold() != plan.mover.casefold():
+            return []
+        misses = []
+        if self.reachable not in (None, plan.reachable):
+            misses.append(f"the goal is {'' if plan.reachable else 'not '}reachable")
+        figures = {"unhurt": plan.unhurt, "arrived": 0.0}
+        if plan.reachable:
+            figures |= {"turns": plan.turns, "expected_damage": plan.expected_damage}
+            figures |= {str(outcome): chance for outcome, chance in plan.outcomes.items()}
+        for name, bounds in self:
+            if isinstance(bounds, Bounds) and (miss := bounds.miss(figures[name]) if name in figures else "unknown"):
+                misses.append(f"{name} is {miss}")
+        return [f"{plan.mover}: {miss}" for miss in misses]

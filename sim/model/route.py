@@ -1,0 +1,70 @@
+"""Routes, and how they are written."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sim.board.square import Square
+from sim.errors import BadInput, UnreadableRoute
+
+LONGEST_ROUTE = 100_000  # characters
+
+
+class Step(NamedTuple):
+    square: Square
+    marks: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return ":".join((str(self.square), *self.marks))
+
+
+class Turn(NamedTuple):
+    words: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join((*self.words, *map(str, self.steps)))
+
+
+@dataclass(frozen=True, repr=False)
+class Route:
+    """The squares entered, turn by turn. Which words and marks exist is for a ruleset to say.
+
+    >>> Route.parse("c3 D3:Tumble/charge E3 F3")
+    Route('C3 D3:tumble / charge E3 F3')
+    """
+
+    turns: tuple[Turn, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> "Route":
+        if len(text) > LONGEST_ROUTE:
+            raise UnreadableRoute(f"route: longer than the limit of {LONGEST_ROUTE:,} characters")
+        turns = text.split("/") if text.strip() else []
+        return cls(tuple(_parse_turn(turn, number) for number, turn in enumerate(turns, 1)))
+
+    def __str__(self) -> str:
+        return " / ".join(map(str, self.turns)).strip()
+
+    def __repr__(self) -> str:
+        return f"Route({str(self)!r})"
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for turn in self.turns for step in turn.steps]
+
+
+def _parse_turn(text: str, number: int) -> Turn:
+    words: list[str] = []
+    steps: list[Step] = []
+    for token in text.replace(",", " ").split():
+        head, *marks = token.lower().split(":")
+        if head.isalpha() and not steps:
+            words.append(token.lower())
+            continue
+        try:
+            steps.append(Step(Square.parse(head), tuple(marks)))
+        except BadInput:
+            raise UnreadableRoute(
+                f"route, turn {number}: {token!r} is not a step; write a square and its marks, as in C4:tumble"
+            ) from None
+    return Turn(tuple(words), tuple(steps))

@@ -1,0 +1,101 @@
+"""The numbers of a d20 mover and its foes."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, model_validator
+
+from sim.errors import BadInput
+from sim.model import creatures
+from sim.model.values import IN_FEET, Bonus, Damage, HitPoints, Record, Score, Speed, Word, number_in
+
+Armor = Literal["none", "light", "medium", "heavy"]
+Load = Literal["light", "medium", "heavy"]
+Bond = Literal["ropes", "net", "spell", "snare", "manacles", "masterwork manacles", "grapple"]
+CritRange = Annotated[int, Field(ge=2, le=20), number_in("-20")]
+CritMultiplier = Annotated[int, Field(ge=1, le=5), number_in("x", "×")]
+
+
+class Mover(creatures.Mover):
+    speed: Speed = Field(30, description="in feet")
+    acrobatics: Bonus | None = Field(None, description="the whole bonus; Tumble under srd35")
+    ranks: Score = 0
+    dex_modifier: Bonus | None = Field(None, description="with ranks, makes up a missing acrobatics")
+    armor_check_penalty: Bonus = Field(0, description="taken off a bonus made from its parts, whatever its sign")
+    balance: Bonus | None = Field(None, description="acrobatics if left out")
+    escape_artist: Bonus | None = Field(None, description="acrobatics if left out")
+    jump: Bonus | None = Field(None, description="without it the mover does not jump, except under pf1")
+    ac: Score
+    flat_footed_ac: Score | None = Field(None, description="ac if left out")
+    hp: HitPoints | None = Field(None, description="never downed if left out")
+    armor: Word[Armor] = "none"
+    load: Word[Load] = "light"
+    slow_and_steady: bool = Field(False, description="armor and load do not lower its speed, as for a dwarf")
+    mobility: bool = False
+    prone: bool = False
+    bound: Word[Bond] | None = None
+    binder: Bonus | None = Field(None, description="the grappler's check or CMD, or the binder's Use Rope check or CMB")
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> "Mover":
+        if self.acrobatics is None and self.dex_modifier is None and "ranks" not in self.model_fields_set:
+            raise BadInput("acrobatics is missing; give it, or its parts: ranks, dex_modifier and armor_check_penalty")
+        if self.bound == "grapple" and self.binder is None:
+            raise BadInput("a grappled mover needs binder: the grappler's check, or under pf1 its CMD")
+        return self
+
+    @property
+    def bonus(self) -> int:
+        if self.acrobatics is not None:
+            return self.acrobatics
+        return self.ranks + (self.dex_modifier or 0) - abs(self.armor_check_penalty)
+
+    @property
+    def balance_bonus(self) -> int:
+        return self.bonus if self.balance is None else self.balance
+
+    @property
+    def escape_bonus(self) -> int:
+        return self.bonus if self.escape_artist is None else self.escape_artist
+
+    @property
+    def downed_at(self) -> int | None:
+        return self.hp
+
+    @property
+    def posture(self) -> str:
+        if self.bound:
+            return "bound"
+        return "prone" if self.prone else "standing"
+
+
+class Attack(Record):
+    attack: Bonus
+    damage: Damage
+    crit_range: CritRange = Field(20, description="the lowest roll that threatens a critical")
+    crit_multiplier: CritMultiplier = 2
+
+
+class Ranged(Attack):
+    range: Annotated[int, Field(ge=5, le=10_000), IN_FEET] | None = Field(None, description="as far as it sees")
+
+
+class Foe(Attack, creatures.Foe):
+    bab: Score = Field(description="base attack bonus")
+    cmd: Score | None = Field(None, description="needed under pf1")
+    attacks: tuple[Attack, ...] = Field((), max_length=12, description="its full attack, made at the end of a turn")
+    ranged: Ranged | None = Field(None, description="made at the end of a turn, at a mover that it does not threaten")
+    combat_reflexes: bool = False
+    flat_footed: bool = Field(False, description="makes no attacks of opportunity, unless it has Combat Reflexes")
+
+    @property
+    def takes_opportunities(self) -> bool:
+        return self.threatens and (self.combat_reflexes or not self.flat_footed)
+
+    @property
+    def full_attack(self) -> tuple[Attack, ...]:
+        return self.attacks or (self,)
+
+
+class PathfinderFoe(Foe):
+    cmd: Score
+    bab: Score = 0

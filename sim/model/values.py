@@ -21,7 +21,9 @@ from sim.chance.dice import Dice
 from sim.errors import BadInput
 
 LONGEST_NAME = 80
+LONGEST_PROSE = 5_000
 SPELLINGS = {"armour": "armor", "defence": "defense"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 T = TypeVar("T")
 
@@ -75,9 +77,15 @@ def _plain_word(value: Any) -> Any:
 
 def _printable(name: str) -> str:
     name = " ".join(name.split())
-    if not name or re.search(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", name):
+    if not name or _CONTROL.search(name):
         raise BadInput(f"{name!r} is not a name: it is empty or holds a control character")
     return name
+
+
+def _plain_prose(text: str) -> str:
+    if _CONTROL.search(" ".join(text.split())):
+        raise BadInput("this holds a control character; remove it")
+    return "\n".join(" ".join(line.split()) for line in text.strip().splitlines())
 
 
 def _parsed(kind: type[T], parse: Callable[[str], T]) -> PlainValidator:
@@ -89,6 +97,7 @@ _AS_TEXT = PlainSerializer(str, return_type=str)
 IN_FEET = number_in("feet", "ft", "ft.", "foot", "'", "′")
 Word = Annotated[T, BeforeValidator(_plain_word)]
 Name = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(_printable)]
+Prose = Annotated[str, Field(max_length=LONGEST_PROSE), AfterValidator(_plain_prose)]
 Bonus = Annotated[int, Field(ge=-200, le=200), number_in()]
 Score = Annotated[int, Field(ge=0, le=200), number_in()]
 HitPoints = Annotated[int, Field(ge=1, le=10_000), number_in("hp")]

@@ -1,0 +1,1 @@
+"""Scenario and map files: reading, checking and saving them."""

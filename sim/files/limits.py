@@ -1,0 +1,22 @@
+"""How much a file may hold. The limits on single values are in `sim.model.values` and `sim.chance.dice`."""
+
+from sim.errors import BadInput
+
+MEGABYTE = 1_000_000
+
+LONGEST_MAP_SIDE = 500  # squares
+MOST_WALLS = 100_000  # thin walls and doors together
+LONGEST_WALLS = 600_000  # squares, end to end: more than every edge of the largest map
+MOST_RANGES = 10_000  # entries of a [terrain] or [doors] table
+MOST_CREATURES = 2_000
+MOST_TURNS = 1_000
+LARGEST_TOML_FILE = 10 * MEGABYTE
+LARGEST_IMAGE_FILE = 100 * MEGABYTE
+MOST_IMAGE_PIXELS = 150_000_000
+
+
+def check_map_size(width: int, height: int) -> None:
+    if max(width, height) > LONGEST_MAP_SIDE:
+        raise BadInput(
+            f"the map is {width:,} by {height:,} squares, past the limit of {LONGEST_MAP_SIDE} a side; crop it"
+        )

@@ -1,0 +1,135 @@
+"""The keys of a map file, and of a scenario's [map] table."""
+
+import re
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from sim.board.ground import HIGHEST_COST, TERRAINS, Degree, Ground, Size
+from sim.board.walls import Door, Wall
+from sim.errors import BadInput, suggest
+from sim.files.importers import ImportOptions
+from sim.files.limits import LONGEST_MAP_SIDE, MOST_RANGES, MOST_WALLS
+from sim.model.values import IN_FEET, Prose, Record, Word, number_in
+
+Coordinate = Annotated[float, Field(ge=-LONGEST_MAP_SIDE, le=2 * LONGEST_MAP_SIDE), number_in()]
+Extent = Annotated[float, Field(gt=0, le=4 * LONGEST_MAP_SIDE), number_in()]
+DoorState = Literal["open", "closed", "locked"]
+
+
+def _four(names: str) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if not isinstance(value, list | tuple) or len(value) != 4:
+            raise BadInput(f"this should be four numbers, in squares: [{names}]")
+        return value
+
+    return BeforeValidator(check)
+
+
+def _known_terrain(name: str) -> str:
+    name = name.replace("-", " ")
+    if name not in TERRAINS:
+        raise BadInput(f"there is no terrain called {name!r}; {suggest(name, TERRAINS)}")
+    return name
+
+
+def _one_sign(mark: str) -> str:
+    if not re.fullmatch(r"\S", mark) or not mark.isprintable():
+        raise BadInput("a mark is one character, and not a space")
+    return mark
+
+
+Terrain = Annotated[Word[str], AfterValidator(_known_terrain), Field(json_schema_extra={"examples": [*TERRAINS]})]
+
+
+class LegendEntry(Record):
+    """A terrain, and whatever sets this ground apart from it."""
+
+    terrain: Terrain = "floor"
+    cost: Annotated[int, Field(ge=1, le=HIGHEST_COST), number_in()] | None = Field(None, description="in squares")
+    obstruction: Word[Degree] | None = None
+    slippery: Word[Degree] | None = None
+    slope: Annotated[float, Field(ge=0, le=90), number_in("degrees", "deg", "°")] | None = Field(
+        None, description="in degrees"
+    )
+    width: Annotated[float, Field(gt=0, le=1200), number_in("inches", "inch", "in", "in.", '"', "″")] | None = Field(
+        None, description="in inches"
+    )
+    drop: Annotated[int, Field(ge=0, le=10_000), IN_FEET] | None = Field(None, description="feet fallen from here")
+    elevation: Annotated[int, Field(ge=-10_000, le=10_000), IN_FEET] | None = Field(None, description="in feet")
+    tight: bool | None = Field(None, description="has to be squeezed through")
+    sticky: bool | None = None
+    furniture: bool | None = None
+    vault_target: Annotated[Literal[5, 7, 9, 12, 15, 18, 21, 25], number_in()] | None = None
+    passage: Word[Size] | None = Field(None, description="the size that fits through freely")
+    difficulty: Annotated[int, Field(ge=-60, le=60), number_in()] | None = Field(None, description="if treacherous")
+    visibility: Word[Literal["good", "poor"]] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"terrain": value} if isinstance(value, str) else value
+
+    @property
+    def ground(self) -> Ground:
+        return replace(TERRAINS[self.terrain], **{key: value for key, value in self if value is not None})
+
+
+class WallEntry(Record):
+    line: Annotated[tuple[Coordinate, Coordinate, Coordinate, Coordinate], _four("x1, y1, x2, y2")] = Field(
+        description="x1, y1, x2, y2, in squares from the top-left corner"
+    )
+    stops_movement: bool = True
+    stops_sight: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_line(cls, value: Any) -> Any:
+        return value if isinstance(value, dict) else {"line": value}
+
+    @property
+    def wall(self) -> Wall:
+        return Wall(**dict(self))
+
+
+class DoorEntry(WallEntry):
+    open: bool = False
+    locked: bool = False
+
+    @property
+    def wall(self) -> Door:
+        return Door(**dict(self))
+
+
+Ranges = Annotated[dict[str, Any], Field(max_length=MOST_RANGES, description='ground by range: "C3:F7" = "ice"')]
+
+
+class MapTable(ImportOptions):
+    """A map: a `grid`, or another `file`, and what is laid over it."""
+
+    title: Prose = ""
+    description: Prose = ""
+    grid: str | None = Field(None, description="rows of marks")
+    file: str | None = Field(None, description="a map beside this file, in any importable format, or a bundled name")
+    legend: dict[Annotated[str, AfterValidator(_one_sign)], LegendEntry] = Field({}, max_length=MOST_RANGES)
+    terrain: Ranges = {}
+    walls: tuple[WallEntry, ...] = Field((), max_length=MOST_WALLS)
+    doors: tuple[DoorEntry, ...] = Field((), max_length=MOST_WALLS)
+    image: str | None = Field(None, description="a picture in this file's folder or below it")
+    image_box: Annotated[tuple[Coordinate, Coordinate, Extent, Extent], _four("left, top, width, height")] | None = (
+        Field(None, description="left, top, width and height, in squares; the whole map if left out")
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_file_name(cls, value: Any) -> Any:
+        return {"file": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> "MapTable":
+        if (self.grid is None) == (self.file is None):
+            raise BadInput("a map needs either a grid of marks or the name of a file, and not both")
+        if self.image_box and not self.image:
+            raise BadInput("image_box places an image, and there is none; add image, or remove image_box")
+        return self

@@ -1,0 +1,49 @@
+"""Reading files that a stranger may have written or named."""
+
+import os
+import stat
+from pathlib import Path
+
+from sim.errors import BadInput
+from sim.files.limits import MEGABYTE
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The contents of an ordinary file of at most `limit` bytes. A device or a pipe is never opened."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise BadInput(f"{path}: this is {'a folder' if path.is_dir() else 'a device or a pipe'}, not a file")
+        if status.st_size > limit:
+            raise BadInput(f"{path}: the file is past the limit of {limit // MEGABYTE} MB")
+        with path.open("rb") as file:
+            return file.read(status.st_size)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    contents = read_bytes(path, limit)
+    try:
+        return contents.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = contents.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{path}, line {line}: this is not UTF-8 text; save the file with the encoding UTF-8") from None
+
+
+def within(folder: Path, name: str) -> Path:
+    """The path that a file in `folder` means by `name`. Links followed, it must lie in that folder or below it."""
+    refusal = BadInput(f"{name!r} is hidden or outside this file's folder; put it beside this file, or below it")
+    name = name.replace("\\", "/")
+    # On Windows, merely looking up //host/share would reach the network.
+    if name.startswith("//") or not name.replace("\xa0", " ").replace("\u3000", " ").isprintable():
+        raise refusal
+    home, target = Path(os.path.realpath(folder)), Path(os.path.realpath(folder / name))
+    if not target.is_relative_to(home) or any(part.startswith(".") for part in target.relative_to(home).parts):
+        raise refusal
+    return folder / name
+
+
+def exists(path: Path) -> bool:
+    """Unlike `Path.exists`, this takes any name, however long or odd."""
+    return os.path.exists(path)  # noqa: PTH110

@@ -1,0 +1,38 @@
+"""Ready foes and movers, for `like = "ogre"`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sim.errors import BadInput, suggest
+from sim.model.creatures import Ally
+from sim.model.ruleset import Ruleset
+from sim.model.values import plain_key
+from sim.rules import FOLDERS
+
+
+def listing(ruleset: Ruleset, role: str) -> dict[str, dict[str, Any]]:
+    """The keys of each ready "mover", "foe" or "ally", by the name that `like` takes. They lack `at` and `goal`."""
+    game = _games().get(FOLDERS[ruleset.name], {})
+    if role != "ally":
+        return {name: dict(keys) for name, keys in game.get(role, {}).items()}
+    everyone = listing(ruleset, "mover") | listing(ruleset, "foe")
+    return {name: {key: keys[key] for key in keys if key in Ally.model_fields} for name, keys in everyone.items()}
+
+
+def filled_in(table: Any, role: str, ruleset: Ruleset) -> Any:
+    """A creature's table, with the keys that it leaves out taken from the one that it is `like`."""
+    given = {plain_key(key): value for key, value in table.items()} if isinstance(table, dict) else {}
+    if "like" not in given:
+        return table
+    ready = listing(ruleset, role)
+    like = plain_key(str(given["like"])).replace("_", " ")
+    if like not in ready:
+        raise BadInput(f"the {ruleset.name} roster has no {role} called {like!r}; {suggest(like, ready)}")
+    return {key: value for key, value in ready[like].items() if key not in given} | table
+
+
+@cache
+def _games() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("roster.toml").read_text("utf-8"))

@@ -1,0 +1,231 @@
+"""From a scenario file to a Scenario."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from sim import rules
+from sim.board.board import Board
+from sim.errors import BadInput, suggest
+from sim.files import bundled, roster
+from sim.files.document import Document
+from sim.files.limits import MOST_CREATURES, MOST_RANGES, MOST_TURNS
+from sim.files.map_table import Ranges
+from sim.files.maps import Map, foreign_map, is_map, map_of_document, map_of_table
+from sim.files.mistakes import Mistakes
+from sim.files.overlays import lay_terrain, set_doors
+from sim.files.reading import exists
+from sim.model.creatures import Ally, Creature
+from sim.model.expect import Expect
+from sim.model.movement import DiagonalRule, Pace
+from sim.model.placement import misplacements
+from sim.model.ruleset import Ruleset
+from sim.model.scenario import Scenario
+from sim.model.values import Prose, Record, Word, number_in
+
+Entry = TypeVar("Entry", bound=Record)
+
+DEFAULT_RULES = "d20"
+LISTS = ("mover", "foe", "ally", "expect")
+
+
+class Settings(Record):
+    """The top-level keys that are single values."""
+
+    title: Prose = ""
+    description: Prose = ""
+    pace: Word[Pace] = "double"
+    turns: Annotated[int, Field(ge=1, le=MOST_TURNS), number_in("turns", "turn")] | None = Field(
+        None, description="at most; no limit if left out"
+    )
+    diagonals: Annotated[DiagonalRule, BeforeValidator(lambda rule: str(rule).strip().lower().replace("/", "-"))] = (
+        "5-10-5"
+    )
+
+
+class Overlays(Record):
+    terrain: Ranges = {}
+    doors: dict[str, str] = Field({}, max_length=MOST_RANGES, description='by the squares they part: "C3|D3" = "open"')
+
+
+_MISPLACED = {
+    **dict.fromkeys(("rules", "map", *Settings.model_fields), "move this key above the file's first [table]"),
+    **dict.fromkeys(("grid", "walls", "image"), "this key belongs directly under [map]"),
+    "legend": "in a scenario this table is called [map.legend]",
+}
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A scenario, with what was learnt in reading it."""
+
+    scenario: Scenario
+    notes: tuple[str, ...]  # what an importer has to tell the user about the map
+    files: tuple[Path, ...]  # that it was read from, its own first
+
+
+def load(source: Path | str) -> Scenario:
+    """The scenario in a file, or the bundled one of that name."""
+    return open_scenario(source).scenario
+
+
+def open_any(source: Path | str) -> Scenario:
+    """A scenario, which may lack movers, or any map file as a scenario with no creatures."""
+    return open_file(source).scenario
+
+
+def open_scenario(source: Path | str) -> Opened:
+    """`load`, with the notes."""
+    return open_document(read(source))
+
+
+def open_file(source: Path | str) -> Opened:
+    """`open_any`, with the notes."""
+    path = locate(source, "scenarios", "maps")
+    if path.suffix.lower() not in (".toml", ""):
+        return _bare(foreign_map(path), path)
+    document = Document.read(path)
+    return _bare(map_of_document(document), path) if is_map(document) else open_document(document, need_mover=False)
+
+
+def read(source: Path | str) -> Document:
+    """The first half of `load`: the file as plain data."""
+    path = locate(source, "scenarios")
+    try:
+        return Document.read(path)
+    except BadInput as error:
+        if path.suffix.lower() in (".toml", ""):
+            raise
+        raise BadInput(f'{error}\nIf this is a map, name it in a scenario: map = "{path.name}"') from None
+
+
+def from_document(document: Document, need_mover: bool = True) -> Scenario:
+    """The second half of `load`."""
+    return open_document(document, need_mover).scenario
+
+
+def locate(source: Path | str, *shelves: bundled.Shelf) -> Path:
+    """The file at a path, or else the bundled one of that name."""
+    path, name = Path(source), str(source)
+    for candidate in (path, Path(f"{name}.toml"), *(bundled.find(shelf, name) for shelf in shelves)):
+        if candidate and exists(candidate) and not candidate.is_dir():
+            return candidate
+    if exists(path):
+        return path
+    if path.name != name:
+        raise BadInput(f"{source}: there is no such file")
+    hint = suggest(path.stem, [known for shelf in shelves for known in bundled.listing(shelf)])
+    raise BadInput(f"{source}: there is no such file, nor a bundled one; {hint}")
+
+
+def open_document(document: Document, need_mover: bool = True) -> Opened:
+    """`from_document`, with the notes."""
+    _refuse_other_kinds(document)
+    mistakes = Mistakes(document, _MISPLACED)
+    ruleset = _ruleset(mistakes)
+    apart = ("rules", "map", *Overlays.model_fields, *LISTS, ruleset.options_key)
+    settings = mistakes.validate(Settings, document.data, apart=apart) or Settings()
+    options = mistakes.validate(ruleset.options, document.get(ruleset.options_key, {}), (ruleset.options_key,))
+    found = _map(mistakes)
+    tables = _listed_tables(mistakes)
+    if need_mover and not tables["mover"]:
+        mistakes.add((), "there is no [[mover]] to plan for; add one")
+    movers = _creatures(ruleset.mover, "mover", tables, ruleset, mistakes)
+    foes = _creatures(ruleset.foe, "foe", tables, ruleset, mistakes)
+    allies = _creatures(Ally, "ally", tables, ruleset, mistakes)
+    expected = [mistakes.validate(Expect, table, ("expect", number)) for number, table in enumerate(tables["expect"])]
+    if found is None:
+        raise BadInput(str(mistakes))
+    scenario = Scenario(
+        ruleset,
+        options or Record(),
+        found.board,
+        _sound(movers),
+        _sound(foes),
+        _sound(allies),
+        expectations=_sound(expected),
+        name=document.path.stem,
+        **dict(settings),
+    )
+    _check_placement(scenario, {"mover": movers, "foe": foes, "ally": allies, "expect": expected}, mistakes)
+    mistakes.raise_any()
+    return Opened(scenario, found.notes, (document.path, *found.files))
+
+
+def blank(board: Board, rules_name: str = DEFAULT_RULES) -> Scenario:
+    """A scenario with no creatures."""
+    ruleset = rules.ruleset(rules_name)
+    return Scenario(ruleset, ruleset.options(), board)
+
+
+def _bare(found: Map, path: Path) -> Opened:
+    scenario = replace(blank(found.board), name=path.stem, title=found.title, description=found.description)
+    return Opened(scenario, found.notes, found.files)
+
+
+def _refuse_other_kinds(document: Document) -> None:
+    path = document.path
+    if "chase" in document or "quarry" in document:
+        raise BadInput(f"{path}: this is a chase, not a scenario; run `tumblegrid chase {path}`")
+    if is_map(document):
+        raise BadInput(f'{path}: this is a map, with no [[mover]]; name it in a scenario: map = "{path.name}"')
+
+
+def _ruleset(mistakes: Mistakes) -> Ruleset:
+    """Nothing else can be checked without it."""
+    with mistakes.at("rules"):
+        return rules.ruleset(str(mistakes.document.get("rules", DEFAULT_RULES)))
+    raise BadInput(str(mistakes))
+
+
+def _map(mistakes: Mistakes) -> Map | None:
+    document = mistakes.document
+    overlays = mistakes.validate(Overlays, {key: document.get(key, {}) for key in Overlays.model_fields}) or Overlays()
+    if "map" not in document:
+        mistakes.add((), 'there is no map; add map = "NAME" at the top, or a [map] table with a grid')
+        return None
+    found = map_of_table(document.get("map"), mistakes, ("map",))
+    if found is None:
+        return None
+    board = lay_terrain(found.board, overlays.terrain, found.legend, mistakes, ("terrain",))
+    return replace(found, board=set_doors(board, overlays.doors, mistakes, ("doors",)))
+
+
+def _listed_tables(mistakes: Mistakes) -> dict[str, list[Any]]:
+    """A lone [mover] counts as a list of one."""
+    values = {key: mistakes.document.get(key, []) for key in LISTS}
+    tables = {key: value if isinstance(value, list) else [value] for key, value in values.items()}
+    expectations = len(tables["expect"])
+    if max(sum(map(len, tables.values())) - expectations, expectations) > MOST_CREATURES:
+        raise BadInput(
+            f"{mistakes.document.path}: this is past the limit of {MOST_CREATURES:,} creatures or [[expect]]"
+        )
+    return tables
+
+
+Being = TypeVar("Being", bound=Creature)
+
+
+def _creatures(
+    model: type[Being], role: str, tables: dict[str, list[Any]], ruleset: Ruleset, mistakes: Mistakes
+) -> list[Being | None]:
+    creatures: list[Being | None] = [None] * len(tables[role])
+    for number, table in enumerate(tables[role]):
+        with mistakes.at(role, number, "like"):
+            filled = roster.filled_in(table, role, ruleset)
+            creatures[number] = mistakes.validate(model, filled, (role, number), apart=("like",))
+    return creatures
+
+
+def _sound(entries: list[Entry | None]) -> tuple[Entry, ...]:
+    return tuple(entry for entry in entries if entry is not None)
+
+
+def _check_placement(scenario: Scenario, entries: dict[str, list[Any]], mistakes: Mistakes) -> None:
+    """`entries` holds None for each table that could not be read, which the scenario therefore lacks."""
+    numbers = {role: [number for number, entry in enumerate(listed) if entry] for role, listed in entries.items()}
+    for problem in misplacements(scenario):
+        if not (problem.lacks and None in entries[problem.lacks]):
+            mistakes.add((problem.role, numbers[problem.role][problem.number], problem.key), problem.cause)

@@ -1,0 +1,86 @@
+"""What is wrong with where a scenario's creatures stand, and with the names that it uses."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sim.board.board import Board
+from sim.board.ground import STEEPEST_SLOPE
+from sim.board.square import Square
+from sim.errors import BadInput
+from sim.model.creatures import Creature, Mover
+from sim.model.scenario import Scenario
+
+
+class Misplacement(NamedTuple):
+    role: str  # "mover", "foe", "ally" or "expect"
+    number: int  # in the scenario's list of those
+    key: str
+    cause: str  # a whole sentence
+    square: Square | None = None
+    lacks: str | None = None  # the role of a creature that is named and is not there
+
+
+def misplacements(scenario: Scenario) -> Iterator[Misplacement]:
+    """Movers are alternatives, so they may share a square. A goal that cannot be entered is merely unreachable."""
+    roles = {"foe": scenario.foes, "ally": scenario.allies, "mover": scenario.movers}
+    holders: dict[Square, Creature] = {}
+    for role, creatures in roles.items():
+        names: set[str] = set()
+        for number, creature in enumerate(creatures):
+            if creature.name.casefold() in names:
+                cause = f"another {role} is named {creature.name!r}; give each a name of its own"
+                yield Misplacement(role, number, "name", cause, creature.at)
+            names.add(creature.name.casefold())
+            if cause := _why_not_there(creature, scenario.board, holders):
+                yield Misplacement(role, number, "at", cause, creature.at)
+            elif role != "mover":
+                holders.update(dict.fromkeys(creature.space, creature))
+    yield from _goal_mistakes(scenario)
+    yield from _unknown_movers(scenario)
+
+
+def off_the_map(square: Square, board: Board) -> str:
+    return f"{square} is off the map, which runs from A1 to {Square(board.height - 1, board.width - 1)}"
+
+
+def _why_not_there(creature: Creature, board: Board, holders: dict[Square, Creature]) -> str:
+    space = creature.space
+    if isinstance(creature, Mover) and not all(square in board and not board[square].is_wall for square in space):
+        space = creature.at.space((creature.side + 1) // 2)  # squeezed
+    for square in space:
+        if obstacle := _obstacle(square, board, holders):
+            verb = "stand at" if square == creature.at else f"fit, being {creature.size}, at"
+            return f"{creature.name} cannot {verb} {creature.at}: {obstacle}"
+    return ""
+
+
+def _obstacle(square: Square, board: Board, holders: dict[Square, Creature]) -> str:
+    if square not in board:
+        return off_the_map(square, board)
+    if square in holders:
+        return f"{holders[square].name} is on {square}"
+    ground = board[square]
+    if ground.is_wall or ground.is_chasm:
+        return f"{square} is a {ground.terrain}"
+    return "" if ground.can_enter else f"{square} is steeper than {STEEPEST_SLOPE}°"
+
+
+def _goal_mistakes(scenario: Scenario) -> Iterator[Misplacement]:
+    for number, mover in enumerate(scenario.movers):
+        for square in mover.goal.squares:
+            if square not in scenario.board:
+                yield Misplacement("mover", number, "goal", f"the goal {off_the_map(square, scenario.board)}")
+        try:
+            if mover.goal.foe:
+                scenario.foe(mover.goal.foe)
+        except BadInput as error:
+            yield Misplacement("mover", number, "goal", str(error), mover.at, lacks="foe")
+
+
+def _unknown_movers(scenario: Scenario) -> Iterator[Misplacement]:
+    for number, expect in enumerate(scenario.expectations):
+        try:
+            if expect.mover:
+                scenario.mover(expect.mover)
+        except BadInput as error:
+            yield Misplacement("expect", number, "mover", str(error), lacks="mover")

@@ -1,0 +1,135 @@
+"""One moment of a film, drawn on the map: who is where, the blows, and the words that fly up."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+from pygame import Surface, Vector2
+
+from sim.board.square import Square
+from sim.draw.caption import SETTLES, caption_of
+from sim.draw.film import Fell, Film, Moment, Stage
+from sim.draw.palette import BAD, GOLD, INK, WHITE
+from sim.draw.scene import Scene
+from sim.draw.sketch import Sketch, put, star, stroke
+from sim.draw.text import outlined, tag
+from sim.draw.tokens import Piece, draw_pieces
+from sim.draw.trail import check_colour, draw_steps
+from sim.draw.view import View
+from sim.model.events import Attacked, Checked, Damaged, Ended, FoeMoved, Stepped
+
+_FALLEN_SCALE = 0.5
+_LONGEST_TRAIL = 400  # steps
+
+
+@lru_cache(maxsize=4)
+def _scene_with(film: Film, places: tuple[Square, ...]) -> Scene:
+    foes = tuple(foe.model_copy(update={"at": at}) for foe, at in zip(film.scenario.foes, places, strict=True))
+    return Scene.of(replace(film.scenario, movers=(film.mover,), foes=foes))
+
+
+def scene_at(film: Film, stage: Stage) -> Scene:
+    """The scene with the foes, and so their threats, where they now stand. The same object until one moves."""
+    return _scene_with(film, tuple(stage.foes.values()))
+
+
+def _corner(square: Square) -> Vector2:
+    return Vector2(square.column, square.row)
+
+
+def _eased(progress: float) -> float:
+    return progress * progress * (3 - 2 * progress)
+
+
+def mover_at(film: Film, moment: Moment) -> Piece:
+    shot, progress = moment
+    stage = shot.after if progress == 1 else shot.before
+    place, swell = _corner(stage.square), math.sin(math.pi * progress)
+    scale, spin = (_FALLEN_SCALE, 200.0) if stage.fallen else (1.0, 0.0)
+    match event := shot.event:
+        case Stepped(gaits=gaits):
+            place = _corner(event.origin).lerp(_corner(event.square), progress)
+            scale = 1 + swell * (0.35 if {"jump", "vault", "drop", "climb"} & set(gaits) else 0.05)
+            forwards = 1 if event.square.column >= event.origin.column else -1
+            spin = forwards * 360 * _eased(progress) % 360 if "tumble" in gaits else 0
+            spin = spin or 16 * math.sin(math.tau * progress) * ("balance" in gaits)
+        case Fell():
+            place = _corner(shot.before.square).lerp(_corner(event.square), min(1, progress * 2.5))
+            scale, spin = 1 - (1 - _FALLEN_SCALE) * progress**2, 560 * progress**2
+        case Damaged() if event.amount:
+            place.x += 0.07 * math.sin(progress * 3 * math.tau)
+        case Ended(outcome="blocked" | "stalled") if stage.facing:
+            place = place.move_towards(_corner(stage.facing), 0.4 * swell)
+        case Ended(outcome="arrived"):
+            scale += 0.2 * swell
+    return Piece(film.mover, place.x, place.y, stage.posture, scale, spin, 0.75 if stage.fallen else 1)
+
+
+def _lunge(progress: float) -> float:
+    """Out to 1 as the die settles, and then part of the way back."""
+    return (progress / SETTLES) ** 4 if progress < SETTLES else 1 - (progress - SETTLES)
+
+
+def _posed(piece: Piece, moment: Moment, target: Vector2) -> Piece:
+    """A foe that is moving or striking."""
+    event, place = moment.shot.event, Vector2(piece.x, piece.y)
+    if isinstance(event, FoeMoved) and event.foe == piece.creature.name:
+        done, part = divmod(moment.progress * (len(event.path) - 1), 1)
+        place = _corner(event.path[int(done)]).lerp(_corner(event.path[min(int(done) + 1, len(event.path) - 1)]), part)
+    elif isinstance(event, Attacked) and event.foe == piece.creature.name:
+        place = place.move_towards(target - Vector2(piece.creature.side / 2), 0.22 * _lunge(moment.progress))
+    return piece._replace(x=place.x, y=place.y)
+
+
+def draw_moment(surface: Surface, view: View, film: Film, moment: Moment) -> None:
+    """All that lies above the shading of `scene_at(film, moment.shot.before)`."""
+    shot, side = moment.shot, film.mover.side
+    made = (shot.after if moment.progress > 0.9 else shot.before).steps
+    draw_steps(surface, view, film.steps[max(0, made - _LONGEST_TRAIL) : made], side)
+    mover = mover_at(film, moment)
+    target = Vector2(mover.x + side / 2, mover.y + side / 2)
+    others = {each.creature.name: _posed(each, moment, target) for each in scene_at(film, shot.before).pieces[:-1]}
+    draw_pieces(surface, view, [*others.values(), mover])
+    if isinstance(shot.event, Attacked) and shot.event.foe in others:
+        _draw_blow(surface, view, others[shot.event.foe], mover, shot.event.result != "miss", moment.progress)
+    _draw_words(surface, view, mover, moment)
+
+
+def _draw_blow(surface: Surface, view: View, foe: Piece, mover: Piece, hits: bool, progress: float) -> None:
+    """A spear of light from the foe, which strikes the mover or goes wide."""
+    cell, start, end = max(view.cell, 14), foe.centre(view), mover.centre(view)
+    way = (end - start or Vector2(0, -1)).normalize()
+    landed = progress >= SETTLES
+    wide = way.rotate(90) * cell * 0.6 * min(1, (progress - SETTLES) * 8) * (landed and not hits)
+    start, end = start + way * view.cell * foe.creature.side * 0.2, end + (wide or -way * view.cell * 0.25)
+    tip = start.lerp(end, 1 if landed else 0.25 + 0.75 * _lunge(progress))
+    back = (start - tip or -way).normalize() * cell * 0.26
+    for colour, width in ((INK, cell * 0.09 + 4), (WHITE if wide else BAD, cell * 0.09)):
+        for tail in (start, tip + back.rotate(32), tip + back.rotate(-32)):
+            stroke(surface, tail, tip, colour, width)
+    if landed and hits:
+        put(surface, _burst(round(cell * (0.95 - (progress - SETTLES) * 0.7))), center=tip)
+
+
+@lru_cache(maxsize=32)
+def _burst(size: int) -> Surface:
+    sketch = Sketch(size)
+    for colour, outer in ((INK, 0.5), (GOLD, 0.42), (WHITE, 0.24)):
+        sketch.polygon(star(0.5, 0.5, outer, outer * 0.48, 8), colour)
+    return sketch.surface()
+
+
+def _draw_words(surface: Surface, view: View, mover: Piece, moment: Moment) -> None:
+    event, caption = moment.shot.event, caption_of(moment.shot)
+    size = max(14, min(22, round(view.cell * 0.36)))
+    if isinstance(event, Checked) and moment.progress < SETTLES:
+        sprite = tag(f"{event.check.dc_name} {event.check.dc}", size - 4, check_colour(event.check.kind))
+    elif not caption.verdict or (caption.dice and moment.progress < SETTLES):
+        return
+    elif isinstance(event, Damaged):
+        sprite = outlined(caption.verdict, round(size * 1.4), caption.colour)
+    else:
+        sprite = tag(caption.verdict, size - 3, caption.colour)
+    rise = view.cell * mover.creature.side * 0.45 + 5 * moment.progress
+    place = sprite.get_rect(midbottom=round(mover.centre(view) - Vector2(0, rise)))
+    surface.blit(sprite, place.clamp(surface.get_clip()))

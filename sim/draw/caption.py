@@ -1,0 +1,119 @@
+"""The strip under an animation that tells what is happening: the roll, what it needed, and the verdict."""
+
+from typing import NamedTuple
+
+from pygame import Rect, Surface
+
+from sim.chance.die import Die, Roll
+from sim.draw.dice import thrown
+from sim.draw.film import Fell, Film, Moment, Shot
+from sim.draw.palette import BAD, EDGE, FOE, GOLD, GOOD, MOVER, MUTED, PANEL, TEXT, WHITE, Colour, lit
+from sim.draw.sketch import plate, put
+from sim.draw.text import label, tag
+from sim.draw.tokens import initials, token
+from sim.model.check import Check
+from sim.model.events import Attacked, Checked, Damaged, Ended, Rolled, Stepped
+
+HEIGHT = 76
+SETTLES = 0.65  # the share of a shot's motion after which its roll can be read
+_ATTACK_WORDS = {"miss": "Miss", "hit": "Hit", "threat": "Hit, threat", "critical": "Critical"}
+
+
+class Caption(NamedTuple):
+    title: str
+    detail: str = ""
+    verdict: str = ""
+    colour: Colour = TEXT
+    dice: tuple[Die, Roll] | None = None
+    check: Check | None = None
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _against(check: Check, roll: Roll) -> str:
+    total = f" {'−' if check.bonus < 0 else '+'} {abs(check.bonus)} = {roll.low + check.bonus}" * bool(check.bonus)
+    return f"{roll.low}{total} against {check.dc_name} {check.dc}"
+
+
+def caption_of(shot: Shot) -> Caption:
+    match event := shot.event:
+        case Checked(check, roll, held):
+            verdict, colour = ("Passed", GOOD) if event.passed else ("Failed", BAD)
+            return Caption(
+                check.title, "held: " * held + _against(check, roll), verdict, colour, (check.die, roll), check
+            )
+        case Attacked(check=check, roll=roll, result=result):
+            colour = GOOD if result == "miss" else BAD
+            return Caption(check.title, _against(check, roll), _ATTACK_WORDS[result], colour, (check.die, roll), check)
+        case Rolled():
+            return Caption(event.title, event.result, dice=(event.die, event.roll))
+        case Damaged():
+            rolled = f"{event.dice}, rolled {event.shown}" * bool(event.dice.sides)
+            verdict, colour = (f"−{event.amount}", BAD) if event.amount else ("No damage", GOOD)
+            return Caption(f"{event.amount} damage from {event.source}", rolled, verdict, colour)
+        case Fell():
+            return Caption(str(event), "", "Falls", BAD)
+        case Ended():
+            colour = BAD if event.outcome in ("fell", "downed") else GOLD if event.damage else GOOD
+            return Caption(str(event), "", _sentence(event.outcome), colour if event.outcome == "arrived" else BAD)
+        case Stepped():
+            return Caption(f"{' and '.join(event.gaits) or 'walk'} to {event.square}")
+    return Caption(str(event))
+
+
+def draw_caption(surface: Surface, area: Rect, film: Film, moment: Moment) -> None:
+    surface.blit(plate(area.size, PANEL, 10, EDGE), area)
+    caption, settled = caption_of(moment.shot), min(1, moment.progress / SETTLES)
+    stage = moment.shot.after if settled == 1 else moment.shot.before
+    if caption.dice:
+        colour = FOE if isinstance(moment.shot.event, Attacked) else lit(MOVER, -0.1)
+        icon = thrown(*caption.dice, HEIGHT - 16, colour, settled)
+    else:
+        icon = token("mover", initials(film.mover.name), HEIGHT - 16)
+    left = put(surface, icon, midleft=(area.left + 10, area.centery)).right + 12
+    right = _draw_status(surface, area, film, max(1, moment.shot.after.turn), stage.damage) - 14
+    told = settled == 1 or not caption.dice
+    if caption.verdict:
+        verdict = tag(caption.verdict, 17, caption.colour, caption.colour)
+        if told:
+            put(surface, verdict, midright=(right, area.centery))
+        right -= max(verdict.width, 84) + 12
+    title = label(_sentence(caption.title), 17, TEXT, True, right - left)
+    rise = 20 if caption.check else 10 if caption.detail else 0
+    put(surface, title, midleft=(left, area.centery - rise))
+    detail = caption.detail if told else caption.check.ask if caption.check else ""
+    put(surface, label(detail, 15, MUTED, width=right - left), midleft=(left, area.centery - rise + 22))
+    if caption.check and caption.dice:
+        gauge = Rect(left, area.bottom - 18, min(260, right - left), 6)
+        good_for_mover = not isinstance(moment.shot.event, Attacked)
+        _draw_gauge(surface, gauge, caption.check, caption.dice[1] if told else None, GOOD if good_for_mover else BAD)
+
+
+def _draw_status(surface: Surface, area: Rect, film: Film, turn: int, damage: int) -> int:
+    """The turn and the damage so far. Gives their left edge."""
+    left, limit = area.right - 112, film.mover.downed_at
+    surface.fill(EDGE, (left, area.top + 12, 1, area.height - 24))
+    put(surface, label(f"Turn {turn}", 15, TEXT, True), midleft=(left + 14, area.centery - 16))
+    state = label(f"{damage} damage" if damage else "unhurt", 13, BAD if damage else MUTED)
+    put(surface, state, midleft=(left + 14, area.centery + 3))
+    if limit:
+        surface.fill(EDGE, bar := Rect(left + 14, area.bottom - 18, 84, 6))
+        surface.fill(GOOD, (bar.topleft, (round(bar.width * max(0, 1 - damage / limit)), bar.height)))
+    return left
+
+
+def _draw_gauge(surface: Surface, bar: Rect, check: Check, roll: Roll | None, passing: Colour) -> None:
+    """Every result of the die in a row, with those that meet the DC lit, and a pin on the one that fell."""
+    low, high, _ = check.die.anything
+
+    def x_of(value: float) -> int:
+        return round(bar.left + bar.width * min(1, max(0, (value - low) / (high - low + 1))))
+
+    cut = x_of(check.cut)
+    start, end = (bar.left, cut) if check.roll_under else (cut, bar.right)
+    surface.fill(EDGE, bar)
+    surface.fill(lit(passing, -0.2), (start, bar.top, end - start, bar.height))
+    if roll:
+        put(surface, plate((6, 14), WHITE, 2, PANEL), center=(x_of(roll.low + 0.5), bar.centery))

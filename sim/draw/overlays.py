@@ -1,0 +1,115 @@
+"""Shading laid over the ground: threat, the goal, marked squares, and a field's odds or turns."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pygame import Surface
+
+from sim.board.board import Board, Mask, neighbours
+from sim.board.square import Square
+from sim.chance.percent import percent
+from sim.draw.palette import GOLD, INK, THREAT, Colour, faded, heat, ink_on, lit
+from sim.draw.sketch import Sketch, canvas, put
+from sim.draw.text import label
+from sim.draw.tiles import SMALLEST_LETTERED
+from sim.draw.view import EAST, NORTH, SIDES, SOUTH, WEST, View, bits
+from sim.model.answers import Field
+
+Figure = Literal["odds", "turns"]
+_ALL_SIDES = NORTH | EAST | SOUTH | WEST
+_DEEPEST_THREAT = 3  # foes
+
+
+def tally(board: Board, groups: Iterable[Iterable[Square]]) -> NDArray[np.int64]:
+    """How many of the groups hold each square."""
+    counts = np.zeros(board.shape, np.int64)
+    for squares in groups:
+        for square in squares:
+            if square in board:
+                counts[square] += 1
+    return counts
+
+
+def _borders(mask: Mask) -> NDArray[np.int64]:
+    return np.where(mask, bits(~neighbours(mask)) & _ALL_SIDES, -1)
+
+
+@lru_cache(maxsize=512)
+def zone(cell: int, colour: Colour, sides: int = _ALL_SIDES, tint: float = 0.3, stripes: int = 0) -> Surface:
+    """A square of an area, with a border on those of its sides where the area ends."""
+    sketch = Sketch(cell)
+    sketch.box(0, 0, 1, 1, faded(colour, tint))
+    for stripe in range(2 * stripes + 1 if stripes else 0):
+        along = stripe / stripes
+        sketch.line([(along + 0.1, -0.1), (along - 1.1, 1.1)], faded(lit(colour, -0.15), tint + 0.22), 0.035)
+    for side, ends in SIDES.items():
+        if sides & side:
+            sketch.line(ends, lit(colour, 0.12), max(0.07, 2.4 / cell))
+    return sketch.surface()
+
+
+def threat(cell: int, foes: int = 1, sides: int = _ALL_SIDES) -> Surface:
+    """The more foes, the closer the stripes."""
+    return zone(cell, THREAT, sides, 0.12 + 0.07 * foes, foes + 2)
+
+
+def draw_threat(surface: Surface, view: View, foes: NDArray[np.int64]) -> None:
+    keys = np.where(foes > 0, np.minimum(foes, _DEEPEST_THREAT) * 256 + _borders(foes > 0), -1)
+    view.stamp(surface, keys, lambda key: threat(view.cell, *divmod(key, 256)))
+
+
+def draw_zone(surface: Surface, view: View, mask: Mask, colour: Colour, tint: float = 0.3) -> None:
+    view.stamp(surface, _borders(mask), lambda sides: zone(view.cell, colour, sides, tint))
+
+
+@lru_cache(maxsize=16)
+def goal(cell: int, flag: bool = True) -> Surface:
+    sketch = Sketch(cell)
+    sketch.box(0, 0, 1, 1, faded(GOLD, 0.22 if cell > 12 else 1))
+    for colour, rim in ((INK, 0.04), (GOLD, 0)):
+        for x, dx in ((0.08, 0.18), (0.92, -0.18)):
+            for y, dy in ((0.08, 0.18), (0.92, -0.18)):
+                sketch.line([(x + dx, y), (x, y), (x, y + dy)], colour, 0.055 + rim)
+        if flag:
+            pennant = [(0.4, 0.22), (0.74, 0.36), (0.4, 0.5)]
+            sketch.line([(0.4, 0.76), *pennant], colour, 0.05 + rim)
+            sketch.polygon(pennant, colour)
+    return sketch.surface()
+
+
+def draw_goal(surface: Surface, view: View, mask: Mask, flag: bool) -> None:
+    view.stamp(surface, np.where(mask, 0, -1), lambda _: goal(view.cell, flag and int(mask.sum()) <= 4))
+
+
+def turns_colour(turns: int, most: int) -> Colour:
+    return heat(1 - turns / max(most, 3) * 0.85)
+
+
+def draw_field(surface: Surface, view: View, field: Field, figure: Figure) -> None:
+    """Colour and number each square that a route ends on, and dim the others."""
+    reached = field.turns >= 0
+    view.stamp(surface, np.where(reached | ~field.scenario.board.enterable, -1, 0), lambda _: _figure(view.cell, INK))
+    if figure == "turns":
+        most = int(field.turns.max())
+        view.stamp(surface, field.turns, lambda turns: _figure(view.cell, turns_colour(turns, most), str(turns)))
+        return
+    chances, keys = np.unique(field.unhurt, return_inverse=True)
+
+    def sprite(key: int) -> Surface:
+        return _figure(view.cell, heat(round(float(chances[key]), 2)), percent(chances[key]).removesuffix("%"))
+
+    view.stamp(surface, np.where(reached, keys.reshape(reached.shape), -1), sprite)
+
+
+@lru_cache(maxsize=1024)
+def _figure(cell: int, colour: Colour, text: str = "") -> Surface:
+    surface = canvas(cell, cell)
+    gap = cell >= 10
+    surface.fill(faded(colour, 0.8 if text else 0.55), (0, 0, cell - gap, cell - gap))
+    if text and cell >= SMALLEST_LETTERED - 4:
+        size = min(17, round(cell * (0.44 if len(text) < 4 else 0.3)), 6 + cell // 5)
+        put(surface, label(text, size, ink_on(colour), True), center=(cell / 2 - 0.5, cell / 2 - 0.5))
+    return surface

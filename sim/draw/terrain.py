@@ -1,0 +1,174 @@
+"""A whole board: ground, artwork, thin walls and doors."""
+
+import io
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from PIL import Image
+from pygame import Rect, Surface, Vector2
+
+from sim.board.board import Artwork, Board, Mask, neighbours
+from sim.board.ground import FLOOR
+from sim.board.square import DIRECTIONS
+from sim.board.walls import Door, Wall
+from sim.draw import relief
+from sim.draw.palette import GOLD, INK, SKY
+from sim.draw.sketch import Sketch, put, stroke, translucent
+from sim.draw.tiles import VARIANTS, beam, tile
+from sim.draw.view import View, bits
+from sim.errors import BadInput
+
+_LONGEST_ARTWORK = 4096  # pixels kept of an artwork's longer side
+_STONE, _OAK = "#aab3cc", "#d08a3e"
+
+
+def draw_board(surface: Surface, view: View, board: Board) -> None:
+    variants = _variants(board.shape)
+    keys = board.kinds * VARIANTS + variants
+    cell = view.cell
+
+    def ground(key: int) -> Surface:
+        sprite = tile(board.grounds[key // VARIANTS], cell, key % VARIANTS)
+        return translucent(sprite, 0.72) if board.artwork else sprite
+
+    if board.artwork:
+        surface.fill(INK, view.bounds(board.shape).clip(surface.get_clip()))
+        _draw_artwork(surface, view, board.artwork, board.shape)
+        keys[board.table(lambda each: each == FLOOR)] = -1
+    view.stamp(surface, keys, ground)
+    _draw_relief(surface, view, board, variants)
+    _draw_beams(surface, view, board)
+    draw_walls(surface, view, (*board.walls, *board.doors))
+
+
+@lru_cache(maxsize=4)
+def _variants(shape: tuple[int, int]) -> NDArray[np.int64]:
+    rows, columns = np.indices(shape)
+    return np.asarray((rows * 73856093 ^ columns * 19349663) // 7 % VARIANTS)
+
+
+def _draw_relief(surface: Surface, view: View, board: Board, variants: NDArray[np.int64]) -> None:
+    cell, solid = view.cell, board.solid
+    void = board.table(lambda ground: ground.is_chasm or (ground.width is not None and ground.drop > 0))
+    height = np.where(solid, np.inf, np.where(void, -np.inf, board.table(lambda ground: ground.elevation)))
+    on_map = neighbours(np.ones(board.shape, np.bool_))
+    taller = bits(on_map & (neighbours(height) > height[..., None]))
+    view.stamp(surface, np.where(solid | void, -1, 0), lambda _: relief.grid_lines(cell))
+    view.stamp(surface, np.where(void | (taller == 0), -1, taller), lambda key: relief.shadow(cell, key))
+    rims = np.where(void & (taller > 0), taller * VARIANTS + variants, -1)
+    view.stamp(surface, rims, lambda key: relief.cliffs(cell, *divmod(key, VARIANTS)))
+    view.stamp(surface, np.where(solid, bits(neighbours(~solid)), -1), lambda key: relief.wall_edges(cell, key))
+
+
+def beam_links(board: Board) -> Mask:
+    """Where each beam runs, as [row, column, direction]: to the beams beside it, and on to land at its ends."""
+    narrow = board.table(lambda ground: ground.width is not None)
+    links, land = neighbours(narrow), neighbours(board.enterable & ~narrow)
+    straight = links[..., ::2].copy()
+    links[..., 1::2] &= ~(straight | np.roll(straight, -1, axis=-1))
+    for row, column in np.argwhere(narrow & (links.sum(axis=-1) < 2)):
+        own, shore = links[row, column], land[row, column]
+        if own.any():
+            onward = int(own.argmax()) + 4
+            ends = [end for bend in (0, 1, -1, 2, -2) if shore[end := (onward + bend) % 8]][:1]
+        else:
+            axis = max((0, 2, 1, 3), key=lambda each: int(shore[each]) + int(shore[each + 4]))
+            ends = [axis, axis + 4]
+        own[ends] = True
+    return links & narrow[..., None]
+
+
+def _draw_beams(surface: Surface, view: View, board: Board) -> None:
+    if all(ground.width is None for ground in board.grounds):
+        return
+    links = bits(beam_links(board))
+    keys = np.where(board.table(lambda ground: ground.width is not None), board.kinds * 256 + links, -1)
+    # A slanting beam crosses the corners of the two squares beside it, so it is drawn again, centred on that corner.
+    for bit in range(1, len(DIRECTIONS), 2):
+        corner = view.point(*(each / 2 for each in DIRECTIONS[bit]))
+        both_ways = 1 << bit | 1 << (bit + 4) % 8
+        joints = np.where(links >> bit & 1, board.kinds * 256 + both_ways, -1)
+        _stamp_beams(surface, View(round(corner.x), round(corner.y), view.cell), board, joints)
+    _stamp_beams(surface, view, board, keys)
+
+
+def _stamp_beams(surface: Surface, view: View, board: Board, keys: NDArray[np.int64]) -> None:
+    view.stamp(surface, keys, lambda key: beam(board.grounds[key // 256], view.cell, key % 256))
+
+
+@lru_cache(maxsize=2)
+def _decoded(picture: bytes) -> Surface:
+    try:
+        image = Image.open(io.BytesIO(picture))
+        image.thumbnail((_LONGEST_ARTWORK, _LONGEST_ARTWORK), reducing_gap=1)
+        return pygame.image.frombytes(image.convert("RGBA").tobytes("raw", "BGRA"), image.size, "BGRA")
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise BadInput("the map's picture cannot be read; export it again as PNG, JPEG or WebP") from error
+
+
+def _draw_artwork(surface: Surface, view: View, artwork: Artwork, shape: tuple[int, int]) -> None:
+    """Only the part in sight is scaled, so zooming in costs nothing."""
+    picture, (left, top, width, height) = _decoded(artwork.picture), artwork.box
+    corner, clip = view.point(left, top), surface.get_clip()
+    seen = view.bounds(shape).clip(clip)
+    across, down = width * view.cell / picture.width, height * view.cell / picture.height
+    part = Rect((seen.x - corner.x) / across, (seen.y - corner.y) / down, seen.width / across, seen.height / down)
+    part = part.inflate(4, 4).clip(picture.get_rect())
+    if seen and part:
+        scaled = pygame.transform.smoothscale(picture.subsurface(part), round(Vector2(part.w * across, part.h * down)))
+        surface.set_clip(seen)
+        put(surface, scaled, topleft=corner + Vector2(part.x * across, part.y * down))
+        surface.set_clip(clip)
+
+
+def draw_walls(surface: Surface, view: View, walls: tuple[Wall, ...]) -> None:
+    width, clip = max(1.0, view.cell * 0.08), surface.get_clip().inflate(2 * view.cell, 2 * view.cell)
+    placed = [(wall, view.point(*wall.line[:2]), view.point(*wall.line[2:])) for wall in walls]
+    placed = [(wall, start, end) for wall, start, end in placed if clip.clipline(start, end)]
+    thin = [each for each in placed if not isinstance(each[0], Door)]
+    for _, start, end in thin:
+        stroke(surface, start, end, INK, width * 1.4 + 2)
+    for wall, start, end in thin:
+        if wall.stops_movement:
+            stroke(surface, start, end, _STONE if wall.stops_sight else SKY, width if wall.stops_sight else width / 2)
+        else:
+            dots = max(1, round(start.distance_to(end) / (width * 3)))
+            for dot in range(dots + 1):
+                pygame.draw.aacircle(surface, _STONE, start.lerp(end, dot / dots), max(1, width / 2))
+    for wall, start, end in placed:
+        if isinstance(wall, Door):
+            _draw_door(surface, wall, start, end, view.cell)
+
+
+def _draw_door(surface: Surface, door: Door, start: Vector2, end: Vector2, cell: int) -> None:
+    width = max(2.0, cell * (0.09 if door.open else 0.15))
+    swung = start + (end - start).clamp_magnitude(cell * 0.7).rotate(-70) if door.open and start != end else end
+    stroke(surface, start, swung, INK, width + 3)
+    stroke(surface, start, swung, _OAK, width)
+    for post in (start, end):
+        stroke(surface, post, post, INK, cell * 0.2 + 3)
+        stroke(surface, post, post, _STONE, cell * 0.2)
+    if door.locked and not door.open:
+        put(surface, _padlock(max(8, cell // 2)), center=(start + end) / 2)
+
+
+@lru_cache(maxsize=8)
+def _padlock(size: int) -> Surface:
+    sketch = Sketch(size)
+    for colour, rim in ((INK, 0.08), (GOLD, 0)):
+        sketch.line(
+            [(0.33, 0.5), (0.33, 0.26), (0.43, 0.15), (0.57, 0.15), (0.67, 0.26), (0.67, 0.5)], colour, 0.1 + 2 * rim
+        )
+        sketch.box(0.2 - rim, 0.44 - rim, 0.6 + 2 * rim, 0.44 + 2 * rim, colour, 0.08)
+    sketch.disc(0.5, 0.66, 0.08, INK)
+    return sketch.surface()
+
+
+def describe_wall(wall: Wall) -> str:
+    if isinstance(wall, Door):
+        return "open door" if wall.open else "locked door" if wall.locked else "closed door"
+    if not wall.stops_movement:
+        return "blocks sight only" if wall.stops_sight else "blocks nothing"
+    return "thin wall" if wall.stops_sight else "see-through wall"

@@ -1,0 +1,153 @@
+"""A route on the map: each gait has its own line, each turn ends in a number, and each check has a badge."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from pygame import Rect, Surface, Vector2
+
+from sim.board.square import Square
+from sim.draw.palette import FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
+from sim.draw.sketch import Point, Sketch, canvas, put, ring
+from sim.draw.text import tag
+from sim.draw.view import View
+from sim.model.answers import Plan
+from sim.model.events import Stepped
+
+Lines = list[list[Point]]  # each point is (share of the way along a step, squares to its side)
+_FINE = [each / 40 for each in range(41)]
+_STRAIGHT: Lines = [[(0, 0), (1, 0)]]
+_SMALLEST_BADGED = 16  # pixels to a square
+
+
+class Style(NamedTuple):
+    colour: Colour
+    width: float
+    lines: Lines
+
+
+def _curve(along: Callable[[float], float], aside: Callable[[float], float]) -> Lines:
+    return [[(along(t), aside(t)) for t in _FINE]]
+
+
+def _each(places: Iterable[float], mark: list[Point]) -> Lines:
+    return [[(place + along, aside) for along, aside in mark] for place in places]
+
+
+_THIRDS = (1 / 6, 1 / 2, 5 / 6)
+_LOOP = _curve(lambda t: t + 0.3 * math.sin(math.tau * t), lambda t: -0.15 * (1 - math.cos(math.tau * t)))
+STYLES = {
+    "walk": Style(WHITE, 0.085, _STRAIGHT),
+    "tumble": Style(GOLD, 0.07, _LOOP),
+    "balance": Style(SKY, 0.06, _STRAIGHT + _each(_THIRDS, [(0, -0.1), (0, 0.1)])),
+    "run": Style(GOOD, 0.065, _each(_THIRDS, [(-0.06, -0.11), (0.06, 0), (-0.06, 0.11)])),
+    "jump": Style(VIOLET, 0.07, _curve(lambda t: t, lambda t: -1.2 * t * (1 - t))),
+    "vault": Style(VIOLET, 0.07, [[(0, 0), (0.25, 0), (0.3, -0.24), (0.7, -0.24), (0.75, 0), (1, 0)]]),
+    "climb": Style(VIOLET, 0.06, [[(0, 0), *((0.125 + i / 4, 0.11 * (-1) ** i) for i in range(4)), (1, 0)]]),
+    "drop": Style(VIOLET, 0.08, _each((0.25, 0.75), [(-0.12, 0), (0.12, 0)])),
+    "crawl": Style(WHITE, 0.11, _each(_THIRDS, [(0, 0)])),
+    "squeeze": Style(WHITE, 0.045, [[(0, 0.13 * side), (0.5, 0.04 * side), (1, 0.13 * side)] for side in (1, -1)]),
+}
+
+
+class Badge(NamedTuple):
+    """A place in the picture that has more to say."""
+
+    rect: Rect
+    text: str
+
+
+@lru_cache(maxsize=1024)
+def _step(gait: str, across: int, down: int, cell: int, rim: bool) -> Surface:
+    """One step, with a square's width of room around the line."""
+    colour, width, lines = STYLES[gait]
+    way = Vector2(across, down)
+    aside = (way or Vector2(1, 0)).normalize().rotate(90 if across >= 0 else -90)
+    start = Vector2(0.5 + max(0, -across), 0.5 + max(0, -down))
+    sketch = Sketch(cell, abs(across) + 1, abs(down) + 1)
+    width = max(width, 1.6 / cell) + rim * max(0.06, 2 / cell)
+    for line in lines:
+        points = [start + way * along + aside * off for along, off in line]
+        sketch.line([(point.x, point.y) for point in points], INK if rim else colour, width)
+    return sketch.surface()
+
+
+def sample(gait: str, cell: int) -> Surface:
+    """A step in that gait, for a legend."""
+    surface = canvas(cell * 1.2, cell)
+    put(surface, _step(gait, 1, 0, cell, False), center=(cell * 0.6, cell * 0.55))
+    return surface
+
+
+def gaits_of(step: Stepped) -> tuple[str, ...]:
+    return step.gaits or ("walk",)
+
+
+def draw_steps(surface: Surface, view: View, steps: Sequence[Stepped], side: int = 1) -> None:
+    for rim in (True, False):
+        for step in steps:
+            middle = (view.centre(step.origin, side) + view.centre(step.square, side)) / 2
+            across, down = step.square.column - step.origin.column, step.square.row - step.origin.row
+            for gait in reversed(gaits_of(step)):
+                put(surface, _step(gait, across, down, view.cell, rim), center=middle)
+
+
+@lru_cache(maxsize=64)
+def _arrowhead(angle: int, size: int) -> Surface:
+    sketch = Sketch(size)
+    for colour, radius in ((INK, 0.5), (WHITE, 0.34)):
+        sketch.polygon(ring(0.5, 0.5, radius, 3, (angle + 90) / 120), colour)
+    return sketch.surface()
+
+
+def _lettering(cell: int) -> int:
+    return max(9, min(14, round(cell * 0.24)))
+
+
+def turn_end(turn: int, cell: int) -> Surface:
+    return tag(str(turn), _lettering(cell) + 1, WHITE)
+
+
+def draw_route(surface: Surface, view: View, steps: Sequence[Stepped], side: int = 1) -> None:
+    if not steps:
+        return
+    draw_steps(surface, view, steps, side)
+    last = steps[-1]
+    angle = round((view.centre(last.square) - view.centre(last.origin)).as_polar()[1])
+    put(surface, _arrowhead(angle, max(9, round(view.cell * 0.5))), center=view.centre(last.square, side))
+    for step, following in pairwise(steps):
+        if following.turn != step.turn and view.cell >= _SMALLEST_BADGED // 2:
+            put(surface, turn_end(step.turn, view.cell), center=view.centre(step.square, side))
+
+
+def check_colour(kind: str) -> Colour:
+    return STYLES[kind].colour if kind in STYLES else VIOLET
+
+
+def warning(cell: int) -> Surface:
+    return tag("!", _lettering(cell), FOE, WHITE)
+
+
+def draw_badges(surface: Surface, view: View, plan: Plan) -> list[Badge]:
+    """Each check's DC, and a warning wherever harm is risked without one."""
+    if view.cell < _SMALLEST_BADGED:
+        return []
+    size, side = _lettering(view.cell), plan.scenario.mover(plan.mover).side
+    notes: list[tuple[Square, Surface, str]] = []
+    for check in plan.checks:
+        if check.square:
+            text = f"{check.dc_name} {check.dc}" if view.cell >= 36 and len(check.dc_name) < 4 else str(check.dc)
+            failure = f"\nOn a failure: {check.failure}" * bool(check.failure)
+            notes.append((check.square, tag(text, size, check_colour(check.kind)), f"{check}{failure}"))
+    for square in dict.fromkeys(each.square for each in plan.exposures):
+        warnings = [each.warning for each in plan.exposures if each.square == square]
+        notes.append((square, warning(view.cell), "\n".join(warnings)))
+    badges, stacked = [], Counter[Square]()
+    for square, sprite, text in notes:
+        place = view.centre(square, side) + Vector2(0, -0.46 * view.cell - stacked[square] * (sprite.height - 1))
+        badges.append(Badge(put(surface, sprite, center=place), text))
+        stacked[square] += 1
+    return badges

@@ -1,6 +1,6 @@
 """What every importer is told, and what it gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -51,3 +51,6 @@ class Imported:
     def counts(self) -> dict[str, int]:
         """What `import --json` prints."""
         return {"width": self.board.width, "height": self.board.height, "walls": self.walls, "doors": self.doors}
+
+    def noting(self, *notes: str) -> "Imported":
+        return replace(self, notes=(*self.notes, *notes))

@@ -8,11 +8,12 @@ from typing import Any
 
 from sim.errors import BadInput
 from sim.files.limits import LARGEST_TOML_FILE
+from sim.files.lines import STRING
 from sim.files.reading import read_text
 from sim.model.values import plain_key
 
-# tomllib takes time and memory that grow with the square of a dotted key's length.
-_ENDLESS_KEY = re.compile(r"""^[\[ \t]*(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){600}""", re.MULTILINE)
+# tomllib takes time and memory that grow with the square of a dotted key's length, and Python cannot print any number.
+_ENDLESS = re.compile(r"(?:\.[\w \t-]++){16}|\b0[xob]\w{100}")
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,13 @@ class Document:
     @classmethod
     def parse(cls, text: str, path: Path) -> "Document":
         try:
-            if _ENDLESS_KEY.search(text):
-                raise RecursionError
-            return cls(tomllib.loads(text), path, text)
+            if not _ENDLESS.search(re.sub(f"{STRING}|#.*", "text", text)):
+                return cls(tomllib.loads(text), path, text)
         except tomllib.TOMLDecodeError as error:
             raise BadInput(_syntax_message(str(error), text, path)) from None
         except (RecursionError, ValueError):
-            raise BadInput(f"{path}: a value is nested too deeply, or a number is too long") from None
+            pass
+        raise BadInput(f"{path}: a value is nested too deeply, or a number is too long")
 
     def spelling(self, key: str) -> str | None:
         """How the file spells a top-level key, if it has it."""
@@ -51,6 +52,8 @@ class Document:
 
 
 def _syntax_message(complaint: str, text: str, path: Path) -> str:
+    """It quotes nothing, for a stranger's scenario may have named this file."""
+    complaint = re.sub(r"\(['\"].*['\"],?\)|(?<=table key ).*(?= \(at)", "this", complaint)
     found = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", complaint)
     if not found:
         return f"{path}, last line: this is not TOML: {complaint}; is a quote or a bracket left open?"

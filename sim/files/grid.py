@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sim.board.square import Square, column_name
@@ -34,7 +34,20 @@ def read_grid(text: str, marks: Collection[str]) -> list[str]:
     >>> read_grid("The cellar\\n  A B C\\n1 . . #\\n\\n2 . # #", ".#")
     ['..#', '.##']
     """
-    known = set(marks)
+    return ["".join(row.text.split()) for row in _typed_rows(text, set(marks))]
+
+
+def repaint(text: str, marks: Collection[str], rows: Sequence[str]) -> str:
+    """A grid with other rows of the same size, and with its spacing and labels as they were."""
+    lines = text.split("\n")
+    for (line, typed), row in zip(_typed_rows(text, set(marks)), rows, strict=True):
+        before, _, after = lines[line].rpartition(typed)
+        signs = iter(row)
+        lines[line] = before + "".join(sign if sign.isspace() else next(signs) for sign in typed) + after
+    return "\n".join(lines)
+
+
+def _typed_rows(text: str, known: set[str]) -> list[Row]:
     rows = [Row(number, line.strip()) for number, line in enumerate(text.split("\n")) if line.strip()]
     if len(rows) > 2 * LONGEST_MAP_SIDE or any(len(row.text) > 8 * LONGEST_MAP_SIDE for row in rows):
         check_map_size(max(len("".join(row.text.split())) for row in rows), len(rows))
@@ -52,7 +65,7 @@ def read_grid(text: str, marks: Collection[str]) -> list[str]:
     flaws = [Row(row.line, cause) for row in headings if (cause := _heading_flaw(row, width, known, labelled))]
     if flaws := flaws + _row_flaws(bare, width, known):
         raise BadGrid(*flaws)
-    return ["".join(row.text.split()) for row in bare]
+    return bare
 
 
 def _column_count(row: Row, known: set[str]) -> int:

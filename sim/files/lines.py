@@ -10,12 +10,9 @@ from sim.model.values import plain_key
 
 KeyPath = tuple[str | int, ...]
 
-_TOKEN = re.compile(
-    r"""(?P<gap>\s+|\#.*)
-    | "{3}(?:\\[\s\S]|[^\\])*?"{3,5} | '{3}[\s\S]*?'{3,5} | "(?:\\.|[^"\\])*" | '[^']*'
-    | [][{},=] | [^][{},=\s"'\#]+""",
-    re.VERBOSE,
-)
+# A text that is never closed runs to the end, so that no input takes more than one pass.
+STRING = r"""(?:"{3}(?:\\[\s\S]|[^\\"]|"(?!""))*+"{0,5}|'{3}(?:[^']|'(?!''))*+'{0,5}|"(?:\\.|[^"\\])*+"?|'[^']*+'?)"""
+_TOKEN = re.compile(rf"""(?P<gap>\s+|#.*)|{STRING}|[][{{}},=]|[^][{{}},=\s"'#]+""")
 
 
 @dataclass
@@ -52,6 +49,16 @@ class Outline:
 
 
 Tokens = deque[tuple[int, str]]
+
+
+def headers(toml: str) -> Iterator[tuple[int, int]]:
+    """For each [header]: the last line before it that is neither blank nor a comment, or 0, and its own line."""
+    depth = before = 0
+    for line, token in _tokens(toml):
+        if token == "[" and not depth and line > before:
+            yield before, line
+        depth += (token in "[{") - (token in "]}")
+        before = line + token.count("\n")
 
 
 def _tokens(toml: str) -> Iterator[tuple[int, str]]:

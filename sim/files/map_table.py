@@ -113,7 +113,7 @@ class MapTable(ImportOptions):
     grid: str | None = Field(None, description="rows of marks")
     file: str | None = Field(None, description="a map beside this file, in any importable format, or a bundled name")
     legend: dict[Annotated[str, AfterValidator(_one_sign)], LegendEntry] = Field({}, max_length=MOST_RANGES)
-    terrain: Ranges = {}
+    terrain: Ranges = Field({})
     walls: tuple[WallEntry, ...] = Field((), max_length=MOST_WALLS)
     doors: tuple[DoorEntry, ...] = Field((), max_length=MOST_WALLS)
     image: str | None = Field(None, description="a picture in this file's folder or below it")
@@ -133,3 +133,10 @@ class MapTable(ImportOptions):
         if self.image_box and not self.image:
             raise BadInput("image_box places an image, and there is none; add image, or remove image_box")
         return self
+
+
+class Overlays(Record):
+    """What a scenario lays over its map."""
+
+    terrain: Ranges = Field({})
+    doors: dict[str, str] = Field({}, max_length=MOST_RANGES, description='by the squares they part: "C3|D3" = "open"')

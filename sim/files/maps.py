@@ -16,14 +16,14 @@ from sim.files.grid import BadGrid, read_grid
 from sim.files.importers import ImportOptions, import_map
 from sim.files.limits import LARGEST_IMAGE_FILE, LONGEST_WALLS, MOST_WALLS
 from sim.files.lines import KeyPath
-from sim.files.map_table import MapTable
+from sim.files.map_table import MapTable, Overlays
 from sim.files.mistakes import Mistakes
-from sim.files.overlays import lay_terrain
+from sim.files.overlays import lay_terrain, set_doors
 from sim.files.reading import exists, read_bytes, within
 from sim.model.values import plain_key
 
 _LONGEST_CHAIN = 4  # of maps laid over other maps
-MISPLACED = dict.fromkeys(("grid", "walls", "doors", "image"), "this key belongs to the map; move it above [legend]")
+_MISPLACED = dict.fromkeys(("grid", "walls", "doors", "image"), "this key belongs to the map; move it above [legend]")
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,31 @@ class Map:
 
 
 def is_map(document: Document) -> bool:
-    return "map" not in document and "mover" not in document and ("grid" in document or "file" in document)
+    if "map" in document or "mover" in document:
+        return False
+    return "grid" in document or ("file" in document and set(map(plain_key, document.data)) <= {*MapTable.model_fields})
 
 
 def map_of_document(document: Document, depth: int = 0) -> Map:
-    mistakes = Mistakes(document, MISPLACED)
+    mistakes = Mistakes(document, _MISPLACED)
     found = map_of_table(document.data, mistakes, (), depth)
     mistakes.raise_any()
     assert found
     return replace(found, files=(document.path, *found.files))
+
+
+def map_of_scenario(mistakes: Mistakes) -> Map | None:
+    """A scenario's map, with its [terrain] and [doors] laid over it."""
+    document = mistakes.document
+    overlays = mistakes.validate(Overlays, {key: document.get(key, {}) for key in Overlays.model_fields}) or Overlays()
+    if "map" not in document:
+        mistakes.add((), 'there is no map; add map = "NAME" at the top, or a [map] table with a grid')
+        return None
+    found = map_of_table(document.get("map"), mistakes, ("map",))
+    if found is None:
+        return None
+    board = lay_terrain(found.board, overlays.terrain, found.legend, mistakes, ("terrain",))
+    return replace(found, board=set_doors(board, overlays.doors, mistakes, ("doors",)))
 
 
 def foreign_map(path: Path, options: ImportOptions | None = None) -> Map:
@@ -63,7 +79,7 @@ def map_of_table(value: Any, mistakes: Mistakes, place: KeyPath, depth: int = 0)
     found = None
     if table.file is not None:
         with mistakes.at(*place, *["file"] * isinstance(value, dict)):
-            found = _named_map(table.file, table, mistakes.document.path, depth)
+            found = _named_map(table.file, table, mistakes.document.path.parent, depth)
     elif rows := _rows(table.grid or "", MARKS | own_marks, mistakes, place):
         found = Map(Board.parse("\n".join(rows), MARKS | own_marks))
     if found is None:
@@ -100,26 +116,20 @@ def _check_grid_alone(value: Any, mistakes: Mistakes, place: KeyPath) -> None:
         _rows(grid, MARKS | {mark: None for mark in legend if mark.isprintable()}, mistakes, place)
 
 
-def _named_map(name: str, table: MapTable, asker: Path, depth: int) -> Map:
-    path = _locate(name, asker)
-    if path.suffix.lower() != ".toml":
-        return foreign_map(path, table)
+def _named_map(name: str, options: ImportOptions, folder: Path, depth: int) -> Map:
+    """The map of that name beside the file, or else the bundled one."""
     if depth >= _LONGEST_CHAIN:
         raise BadInput(f"maps name one another in a circle, or more than {_LONGEST_CHAIN} deep")
-    document = Document.read(path)
-    if not is_map(document):
-        raise BadInput(f"{path} is not a map: it has no grid at its top level")
-    return map_of_document(document, depth + 1)
-
-
-def _locate(name: str, asker: Path) -> Path:
-    """A scenario may have the name of its bundled map, so a file never means itself."""
-    for spelling in (name, f"{name}.toml"):
-        path = within(asker.parent, spelling)
-        if exists(path) and not path.is_dir() and path.resolve() != asker.resolve():
-            return path
-    if found := bundled.find("maps", name):
-        return found
+    beside = [path for path in (within(folder, name), within(folder, f"{name}.toml")) if exists(path)]
+    files = [path for path in beside if not path.is_dir()]
+    for path in filter(None, [*files, bundled.find("maps", name)]):
+        if path.suffix.lower() != ".toml":
+            return foreign_map(path, options)
+        document = Document.read(path)
+        if is_map(document):  # a scenario may well have the name of its bundled map
+            return map_of_document(document, depth + 1)
+    if files:
+        raise BadInput(f"{files[0]} is not a map: it has no grid at its top level")
     hint = suggest(name.removesuffix(".toml"), bundled.listing("maps"))
     raise BadInput(f"there is no map {name!r} beside this file, nor a bundled one; {hint}")
 

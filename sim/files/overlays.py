@@ -33,7 +33,7 @@ def lay_terrain(
             if ground := _ground(value, legend, mistakes, (*place, name)):
                 if numbers.setdefault(ground, len(grounds)) == len(grounds):
                     grounds.append(ground)
-                kinds[_range(name, board)] = numbers[ground]
+                kinds[squares_in(name, board)] = numbers[ground]
     return replace(board, kinds=kinds, grounds=tuple(grounds))
 
 
@@ -54,7 +54,8 @@ def _squares(name: str, board: Board, separators: str) -> list[Square]:
     return squares
 
 
-def _range(name: str, board: Board) -> tuple[slice, slice]:
+def squares_in(name: str, board: Board) -> tuple[slice, slice]:
+    """The rows and columns of a range such as "C3:F7"."""
     rows, columns = zip(*_squares(name, board, r"[:–-]|\.\."), strict=True)
     return slice(min(rows), max(rows) + 1), slice(min(columns), max(columns) + 1)
 
@@ -91,7 +92,7 @@ class DoorFinder:
         if numbers := self._across(first, direction):
             return numbers
         nearest = np.argsort(np.hypot(*(self._lines.mean(axis=1) - first[::-1]).T))[:3]
-        names = [name for number in nearest if (name := self.name(int(number)))]
+        names = list(filter(None, map(self.name, nearest.tolist())))
         way_out = f"the nearest are {', '.join(names)}" if names else "the map has no doors"
         raise BadInput(f"no door parts {first} from {rest[0]}; {way_out}")
 

@@ -11,11 +11,10 @@ from sim.board.board import Board
 from sim.errors import BadInput, suggest
 from sim.files import bundled, roster
 from sim.files.document import Document
-from sim.files.limits import MOST_CREATURES, MOST_RANGES, MOST_TURNS
-from sim.files.map_table import Ranges
-from sim.files.maps import Map, foreign_map, is_map, map_of_document, map_of_table
+from sim.files.limits import MOST_CREATURES, MOST_TURNS
+from sim.files.map_table import Overlays
+from sim.files.maps import Map, foreign_map, is_map, map_of_document, map_of_scenario
 from sim.files.mistakes import Mistakes
-from sim.files.overlays import lay_terrain, set_doors
 from sim.files.reading import exists
 from sim.model.creatures import Ally, Creature
 from sim.model.expect import Expect
@@ -26,6 +25,7 @@ from sim.model.scenario import Scenario
 from sim.model.values import Prose, Record, Word, number_in
 
 Entry = TypeVar("Entry", bound=Record)
+Being = TypeVar("Being", bound=Creature)
 
 DEFAULT_RULES = "d20"
 LISTS = ("mover", "foe", "ally", "expect")
@@ -43,11 +43,6 @@ class Settings(Record):
     diagonals: Annotated[DiagonalRule, BeforeValidator(lambda rule: str(rule).strip().lower().replace("/", "-"))] = (
         "5-10-5"
     )
-
-
-class Overlays(Record):
-    terrain: Ranges = {}
-    doors: dict[str, str] = Field({}, max_length=MOST_RANGES, description='by the squares they part: "C3|D3" = "open"')
 
 
 _MISPLACED = {
@@ -125,10 +120,9 @@ def open_document(document: Document, need_mover: bool = True) -> Opened:
     _refuse_other_kinds(document)
     mistakes = Mistakes(document, _MISPLACED)
     ruleset = _ruleset(mistakes)
-    apart = ("rules", "map", *Overlays.model_fields, *LISTS, ruleset.options_key)
-    settings = mistakes.validate(Settings, document.data, apart=apart) or Settings()
+    settings = mistakes.validate(Settings, document.data, apart=keys_beside_settings(ruleset)) or Settings()
     options = mistakes.validate(ruleset.options, document.get(ruleset.options_key, {}), (ruleset.options_key,))
-    found = _map(mistakes)
+    found = map_of_scenario(mistakes)
     tables = _listed_tables(mistakes)
     if need_mover and not tables["mover"]:
         mistakes.add((), "there is no [[mover]] to plan for; add one")
@@ -152,6 +146,10 @@ def open_document(document: Document, need_mover: bool = True) -> Opened:
     _check_placement(scenario, {"mover": movers, "foe": foes, "ally": allies, "expect": expected}, mistakes)
     mistakes.raise_any()
     return Opened(scenario, found.notes, (document.path, *found.files))
+
+
+def keys_beside_settings(ruleset: Ruleset) -> tuple[str, ...]:
+    return ("rules", "map", *Overlays.model_fields, *LISTS, ruleset.options_key)
 
 
 def blank(board: Board, rules_name: str = DEFAULT_RULES) -> Scenario:
@@ -180,19 +178,6 @@ def _ruleset(mistakes: Mistakes) -> Ruleset:
     raise BadInput(str(mistakes))
 
 
-def _map(mistakes: Mistakes) -> Map | None:
-    document = mistakes.document
-    overlays = mistakes.validate(Overlays, {key: document.get(key, {}) for key in Overlays.model_fields}) or Overlays()
-    if "map" not in document:
-        mistakes.add((), 'there is no map; add map = "NAME" at the top, or a [map] table with a grid')
-        return None
-    found = map_of_table(document.get("map"), mistakes, ("map",))
-    if found is None:
-        return None
-    board = lay_terrain(found.board, overlays.terrain, found.legend, mistakes, ("terrain",))
-    return replace(found, board=set_doors(board, overlays.doors, mistakes, ("doors",)))
-
-
 def _listed_tables(mistakes: Mistakes) -> dict[str, list[Any]]:
     """A lone [mover] counts as a list of one."""
     values = {key: mistakes.document.get(key, []) for key in LISTS}
@@ -203,9 +188,6 @@ def _listed_tables(mistakes: Mistakes) -> dict[str, list[Any]]:
             f"{mistakes.document.path}: this is past the limit of {MOST_CREATURES:,} creatures or [[expect]]"
         )
     return tables
-
-
-Being = TypeVar("Being", bound=Creature)
 
 
 def _creatures(

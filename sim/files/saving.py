@@ -1,0 +1,138 @@
+"""Saving an edited scenario, with the comments, order and spellings of the file that it came from."""
+
+from contextlib import ExitStack, suppress
+from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from sim.errors import BadInput
+from sim.files import bundled, captions, roster
+from sim.files.document import Document
+from sim.files.editing import fetch, make_table_say, make_tables_say, put, subtable
+from sim.files.map_editing import MapEditor, same_board
+from sim.files.map_writer import artwork_beside, write_toml
+from sim.files.maps import is_map, map_of_document
+from sim.files.mistakes import Mistakes
+from sim.files.reading import exists
+from sim.files.scenario import Settings, blank, from_document, keys_beside_settings, locate
+from sim.model.placement import misplacements
+from sim.model.scenario import Scenario
+
+_LISTS = {"mover": "movers", "foe": "foes", "ally": "allies", "expect": "expectations"}
+
+
+def save(scenario: Scenario, path: Path | str, origin: Path | str | None = None) -> None:
+    """Write a scenario so that `open_any(path)` gives it back. Raises BadInput, and changes nothing, if it cannot.
+
+    `origin` is what it was opened from: a scenario, any map file or a bundled name. Only `path` is written, and a
+    picture beside it if one is needed. A map file can be saved over itself as long as it is still only a map.
+    """
+    path = Path(path)
+    if reason := why_not_over(scenario, path, origin) or next((each.cause for each in misplacements(scenario)), ""):
+        raise BadInput(f"{path}: not saved: {reason}")
+    as_map = _is_map_file(path)
+    text, old = (Document.read(path).text, None) if as_map else _starting_point(scenario, path, origin)
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    tagged, comments = captions.set_aside(text.replace("\r\n", "\n").removesuffix("\n") + "\n" if text else "")
+    document = tomlkit.parse(tagged)
+    with ExitStack() as undo:
+        editor = MapEditor(scenario.board, path, lambda: undo.enter_context(artwork_beside(scenario.board, path)))
+        if old is None:
+            _edit_map_file(document, scenario, editor)
+        else:
+            _edit_scenario(document, old, scenario, editor)
+        text = captions.put_back(tomlkit.dumps(document), comments)
+        _check_whole(Document.parse(text, path), scenario)
+        write_toml(path, text.replace("\n", line_end))
+
+
+def why_not_over(scenario: Scenario, path: Path, origin: Path | str | None = None) -> str:
+    """Why `save` would refuse this path, so that another should be asked for; empty if it would not."""
+    if path.suffix.lower() != ".toml":
+        return "a scenario is saved as a .toml file; choose a name that ends so"
+    if bundled.is_bundled(path):
+        return "the bundled files are never changed; choose another folder"
+    only_a_map = replace(blank(scenario.board), title=scenario.title, description=scenario.description)
+    if _is_map_file(path) and not (_is_origin(path, origin) and same_scenario(scenario, only_a_map)):
+        return "this file is a map, which other scenarios may use; choose another name"
+    return ""
+
+
+def same_scenario(one: Scenario, other: Scenario) -> bool:
+    """Whether they would be saved alike. The names of their files do not count."""
+    keys = [field.name for field in fields(Scenario) if field.name not in ("board", "name", "ruleset")]
+    alike = one.ruleset.name == other.ruleset.name and all(getattr(one, key) == getattr(other, key) for key in keys)
+    return alike and same_board(one.board, other.board)
+
+
+def _is_origin(path: Path, origin: Path | str | None) -> bool:
+    return origin is not None and path.resolve() == Path(origin).resolve()
+
+
+def _is_map_file(path: Path) -> bool:
+    with suppress(BadInput):
+        return is_map(Document.read(path))
+    return False
+
+
+def _starting_point(scenario: Scenario, path: Path, origin: Path | str | None) -> tuple[str, Scenario]:
+    """The text to edit, and the scenario that it describes."""
+    nothing = blank(scenario.board)
+    if origin is None:
+        return "", nothing
+    try:
+        source = locate(origin, "scenarios", "maps")
+        if source.suffix.lower() not in (".toml", "") or _is_map_file(source):
+            return tomlkit.dumps({"map": _name_from(path.parent, source)}), nothing
+        document = Document.read(source)
+        return document.text, from_document(document, need_mover=False)
+    except BadInput as error:
+        if _is_origin(path, origin) and exists(path):
+            raise BadInput(f"{error}\nThe file has changed on disk. Mend it, or save under another name.") from None
+        return "", nothing
+
+
+def _name_from(folder: Path, source: Path) -> str:
+    """A map that is out of the folder's reach keeps its bare name, and so is found wanting and copied in."""
+    folder, source = folder.resolve(), source.resolve()
+    return source.relative_to(folder).as_posix() if source.is_relative_to(folder) else source.name
+
+
+def _edit_scenario(document: Any, old: Scenario, new: Scenario, editor: MapEditor) -> None:
+    ruleset = new.ruleset
+    if ruleset.name != old.ruleset.name:
+        put(document, "rules", ruleset.name)
+    mistakes = Mistakes(Document({}, editor.path))
+    settings = mistakes.validate(Settings, {key: getattr(new, key) for key in Settings.model_fields})
+    mistakes.raise_any()
+    assert settings
+    make_table_say(document, settings, apart=keys_beside_settings(ruleset))
+    editor.edit_scenario(document)
+    if fetch(document, ruleset.options_key) is not None or new.options != ruleset.options():
+        make_table_say(subtable(document, ruleset.options_key), new.options)
+    for role, listed in _LISTS.items():
+        fill = partial(roster.filled_in, role=role, ruleset=ruleset)
+        make_tables_say(document, role, getattr(old, listed), getattr(new, listed), fill)
+
+
+def _edit_map_file(document: Any, scenario: Scenario, editor: MapEditor) -> None:
+    old = map_of_document(Document(document.unwrap(), editor.path))
+    for key in ("title", "description"):
+        if getattr(old, key) != getattr(scenario, key):
+            put(document, key, getattr(scenario, key) or None)
+    if not same_board(old.board, scenario.board):
+        editor.edit_map(document)
+
+
+def _check_whole(document: Document, scenario: Scenario) -> None:
+    if is_map(document):
+        whole = same_board(map_of_document(document).board, scenario.board)
+    else:
+        tidy = Settings(title=scenario.title, description=scenario.description)
+        wanted = replace(scenario, title=tidy.title, description=tidy.description)
+        whole = same_scenario(from_document(document, need_mover=False), wanted)
+    if not whole:
+        raise BadInput(f"{document.path}: not saved, because it would not open as it is now; undo the last change")

@@ -3,12 +3,13 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sim.errors import BadInput
 from sim.files.limits import LARGEST_TOML_FILE
-from sim.files.lines import STRING
+from sim.files.lines import STRING, Outline
 from sim.files.reading import read_text
 from sim.model.values import plain_key
 
@@ -39,6 +40,10 @@ class Document:
             pass
         raise BadInput(f"{path}: a value is nested too deeply, or a number is too long")
 
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline.of(self.text)
+
     def spelling(self, key: str) -> str | None:
         """How the file spells a top-level key, if it has it."""
         return next((typed for typed in self.data if plain_key(typed) == key), None)
@@ -63,6 +68,12 @@ def _syntax_message(complaint: str, text: str, path: Path) -> str:
 
 def _advice(cause: str, text: str, line: int) -> str:
     typed = text.split("\n")[line - 1]
+    if re.search("\r.", typed):
+        return "; its lines end in bare carriage returns, so save it with Unix or Windows line ends"
+    if re.search(r"[^\S \t\r]", typed):
+        return "; the line has a non-breaking or other special space, so type its spaces again"
+    if typed.startswith("```"):
+        return "; delete the ``` lines that came with a pasted example"
     if re.search("[“”‘’]", typed):
         return '; use straight quotes ("), not curly ones'
     if "overwrite" in cause or "twice" in cause:

@@ -1,6 +1,7 @@
 """Making a hand-written file describe an edited board. A map that lives in another file is never written to."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from sim.board.board import Board, Mask
 from sim.board.ground import MARKS, Ground
 from sim.board.square import Square
 from sim.board.walls import Door
+from sim.errors import BadInput
 from sim.files.document import Document
 from sim.files.editing import Table, fetch, item, make_array_say, put, spelling, subtable
 from sim.files.grid import read_grid, repaint
@@ -70,8 +72,10 @@ class MapEditor:
     def _shown(self, data: dict[str, Any]) -> Board | None:
         """The board that a scenario's data would give, or None if it would not open."""
         mistakes = Mistakes(Document(data, self.path))
-        found = map_of_scenario(mistakes)
-        return found.board if found and not mistakes.found else None
+        with suppress(BadInput):
+            found = map_of_scenario(mistakes)
+            return found.board if found and not mistakes.found else None
+        return None
 
     def _edit_grid(self, table: Table, typed: MapTable, around: list[Table]) -> None:
         """`around` are the tables whose [terrain] lies over the grid, the lowest first."""

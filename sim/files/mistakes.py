@@ -1,5 +1,6 @@
 """Checking a document against pydantic models, and reporting all that is wrong with it at once."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, get_args
@@ -9,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from sim.errors import BadInput, suggest
 from sim.files.document import Document
-from sim.files.lines import KeyPath, Outline
+from sim.files.lines import KeyPath
 from sim.model.values import plain_key
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -61,7 +62,10 @@ class Mistakes:
         self._misplaced = misplaced or {}
 
     def add(self, place: KeyPath, cause: str, row: int | None = None) -> None:
+        """Raises BadInput once there are more than can be shown, so that a hopeless file is refused quickly."""
         self.found.append(Mistake(place, cause, row))
+        if len(self.found) > MOST_SHOWN:
+            self.raise_any()
 
     @contextmanager
     def at(self, *place: str | int) -> Iterator[None]:
@@ -76,8 +80,8 @@ class Mistakes:
     ) -> Model | None:
         """The table as a `model`, or None with its mistakes noted. The caller reads the keys in `apart` itself."""
         if isinstance(table, dict) and apart:
-            kept_apart = [plain_key(key) for key in table if plain_key(key) in apart]
-            for key in {key for key in kept_apart if kept_apart.count(key) > 1}:
+            spellings = Counter(map(plain_key, table))
+            for key in [key for key in apart if spellings[key] > 1]:
                 self.add((*place, key), "this key is given twice, in different spellings; keep one")
             table = {key: value for key, value in table.items() if plain_key(key) not in apart}
         try:
@@ -87,7 +91,9 @@ class Mistakes:
         found = [Mistake((*place, *each["loc"]), self._cause(each, model, apart)) for each in problems]
         # A misspelt key is one mistake, though its right spelling is missing too.
         meant = {(*at[:-1], cause.split("'")[-2]) for at, cause, _ in found if cause.startswith("unknown key; did")}
-        self.found += [mistake for mistake in found if mistake.place not in meant]
+        for mistake in found:
+            if mistake.place not in meant:
+                self.add(*mistake)
         return None
 
     def raise_any(self) -> None:
@@ -95,7 +101,7 @@ class Mistakes:
             raise BadInput(str(self))
 
     def __str__(self) -> str:
-        outline = Outline.of(self.document.text)
+        outline = self.document.outline
         placed = [(outline.line_of(each.place, each.row), each) for each in self.found[:MOST_SHOWN]]
         lines = [self._sentence(line, mistake) for line, mistake in sorted(placed, key=lambda pair: pair[0] or 0)]
         return "\n".join(lines + ["… and more"] * (len(self.found) > MOST_SHOWN))

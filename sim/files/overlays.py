@@ -10,13 +10,15 @@ import numpy as np
 from sim.board.board import Board
 from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
-from sim.board.walls import Door, blocked_steps
+from sim.board.walls import Door, _come_close
 from sim.errors import BadInput, suggest
 from sim.files.grid import unknown_mark
 from sim.files.lines import KeyPath
 from sim.files.map_table import DoorState, LegendEntry
 from sim.files.mistakes import Mistakes
 from sim.model.placement import off_the_map
+
+_THICKET = 100  # doors near one square
 
 
 def lay_terrain(
@@ -80,8 +82,9 @@ class DoorFinder:
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._lines = np.array([door.line for door in board.doors], np.float64).reshape(-1, 2, 2)
-        self._least, self._most = self._lines.min(axis=1), self._lines.max(axis=1)
+        lines = np.array([door.line for door in board.doors], np.float64).reshape(-1, 4)
+        self._starts, self._ends = lines.view(np.complex128).T
+        self._middles, self._radii = (self._starts + self._ends) / 2, abs(self._ends - self._starts) / 2
 
     def named(self, name: str) -> list[int]:
         """The numbers of the doors that a name stands for."""
@@ -91,7 +94,7 @@ class DoorFinder:
             raise BadInput('name a door by the two neighbouring squares that it parts, as in "C3|D3"')
         if numbers := self._across(first, direction):
             return numbers
-        nearest = np.argsort(np.hypot(*(self._lines.mean(axis=1) - first[::-1]).T))[:3]
+        nearest = np.argsort(abs(self._middles - complex(first.column + 0.5, first.row + 0.5)))[:3]
         names = list(filter(None, map(self.name, nearest.tolist())))
         way_out = f"the nearest are {', '.join(names)}" if names else "the map has no doors"
         raise BadInput(f"no door parts {first} from {rest[0]}; {way_out}")
@@ -113,9 +116,10 @@ class DoorFinder:
                         yield square, direction
 
     def _across(self, square: Square, direction: int) -> list[int]:
-        """Each nearby door is tried alone, on the three by three squares around the step's start."""
-        corner = np.array([square.column - 1, square.row - 1])
-        nearby = np.flatnonzero(((self._most > corner) & (self._least < corner + 3)).all(axis=1))
-        lines = (self._lines[nearby] - corner).reshape(-1, 4).tolist()
-        pairs = zip(nearby.tolist(), lines, strict=True)
-        return [number for number, line in pairs if blocked_steps([line], (3, 3))[1, 1, direction]]
+        start = complex(square.column + 0.5, square.row + 0.5)
+        end = start + complex(*DIRECTIONS[direction])
+        nearby = np.flatnonzero(abs(self._middles - start) <= self._radii + 2)
+        if len(nearby) > _THICKET:
+            raise BadInput(f"more than {_THICKET} doors lie near {square}, too many to tell apart")
+        stops = _come_close(np.array([start]), np.array([end]), self._starts[nearby], self._ends[nearby])
+        return [int(number) for number in nearby[stops]]

@@ -78,8 +78,10 @@ def test_control_characters_do_not_reach_a_message(tmp_path):
         ("a = {a" + ".a" * 50_000 + " = 1}", "too deeply"),
         ("turns = " + "9" * 5000, "too long"),
         ("turns = 0x" + "f" * 5000, "too long"),
+        (PLAIN + FOE.replace("bab", "bob") * 1990, "… and more"),
+        (f"[map]\n{GRID}doors = [{'[1, 0, 1, 1],' * 101}]{MOVER}[doors]\n'A1|B1' = 'open'", "100 doors"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_input_past_a_limit_is_refused(tmp_path, text, limit):
     assert limit in refusal(write(tmp_path, text))

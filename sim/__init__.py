@@ -1,0 +1,40 @@
+"""tumblegrid: the safest way across a battle map, with exact odds.
+
+>>> import sim
+>>> scenario = sim.load("ice_bridge")
+>>> plan = sim.plan(scenario)
+>>> sim.odds(scenario, plan.route).unhurt == plan.unhurt
+True
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sim.api import advise, extend, field, odds, plan, roll
+    from sim.board.square import Square
+    from sim.engine.rolled import MissingRoll
+    from sim.errors import BadInput
+    from sim.files.scenario import load
+    from sim.model.route import Route
+
+__all__ = ["BadInput", "MissingRoll", "Route", "Square", "advise", "extend", "field", "load", "odds", "plan", "roll"]
+
+# Names are imported when first used, so that `tumblegrid --help` does not wait for Numba.
+_HOMES = {
+    "BadInput": "sim.errors",
+    "MissingRoll": "sim.engine.rolled",
+    "Route": "sim.model.route",
+    "Square": "sim.board.square",
+    "load": "sim.files.scenario",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return getattr(import_module(_HOMES.get(name, "sim.api")), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,9 +3,9 @@
 import hashlib
 import inspect
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.core import event
 from numba.extending import register_jitable
@@ -21,16 +21,30 @@ def inlined(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def compiled(function: Function, *callees: Callable[..., Any]) -> Function:
+def compiled(function: Function) -> Function:
     """Compile `function` at its first call and keep the result on disk.
 
-    Numba notices a change to the function's own file only, so the cache is named after the source of its whole
-    folder, and of the folders of `callees`.
+    Numba notices a change to the function's own file only, so the cache is named after all that it is built from.
     """
-    folders = {Path(inspect.getfile(each)).parent for each in (function, *callees)}
-    sources = sorted(path for folder in folders for path in folder.glob("*.py"))
-    function.__qualname__ += "_" + hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:12]
+    ingredients = "".join(sorted(_ingredients(function, set())))
+    function.__qualname__ += "_" + hashlib.sha256(ingredients.encode()).hexdigest()[:12]
     return cast(Function, njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+
+
+def _ingredients(function: Callable[..., Any], found: set[str]) -> set[str]:
+    """The code of a function and of all that it calls, and the constants that they read."""
+    code = function.__code__
+    summary = repr((function.__module__, function.__name__, code.co_code, code.co_consts, code.co_names))
+    if summary not in found:
+        found.add(summary)
+        used = [(name, function.__globals__.get(name)) for name in code.co_names]
+        used += [("", cell.cell_contents) for cell in function.__closure__ or ()]
+        for name, value in used:
+            if inspect.isfunction(value):
+                _ingredients(value, found)
+            elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
+                found.add(f"{name}={value!r}")
+    return found
 
 
 def on_first_compile(tell: Callable[[], None]) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sim.board.square import Square
 from sim.model.check import Check
-from sim.model.events import Outcome, Stepped
+from sim.model.events import Event, Outcome, Stepped
 from sim.model.route import Route
 from sim.model.scenario import Scenario
 
@@ -61,7 +61,9 @@ class Plan(Drawable):
     optimal: bool = True  # false where the route is not proven best
     upper_bound: float | None = None  # where the search had to stop: no route has a higher `unhurt`
     why_not: str = ""
-    retries: Callable[[], float] = field(default=lambda: 0.0, repr=False, compare=False)
+    start: Square | None = None  # where the route begins: not the mover's own square if steps were made already
+    so_far: tuple[Event, ...] = field(default=(), repr=False)  # what happened on those steps
+    retries: Callable[[], float | None] = field(default=lambda: 0.0, repr=False, compare=False)
 
     @property
     def reachable(self) -> bool:
@@ -98,10 +100,10 @@ class Plan(Drawable):
         return self.outcomes.get("fell", 0) + self.outcomes.get("downed", 0)
 
     @property
-    def unhurt_with_retries(self) -> float:
+    def unhurt_with_retries(self) -> float | None:
         """The chance of arriving unhurt when each harmless stall or block is followed by the safest way on.
 
-        It takes further searches, so it is worked out when first read.
+        It takes further searches, so it is worked out when first read. It is None if one of them has to stop.
         """
         return self.retries()
 

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from sim.board.board import Mask
 from sim.board.square import Square
 from sim.model.check import Check
 from sim.model.creatures import Foe, Mover
@@ -87,8 +88,10 @@ class Move(ABC):
     Each method raises IllegalRoute where the rules forbid it.
     """
 
-    def __init__(self, stance: Stance) -> None:
+    def __init__(self, stance: Stance, words: tuple[str, ...], last: bool) -> None:
         self.square, self.posture = stance
+        self.words = words
+        self.last = last
         self.spent = 0  # the running total of movement, before `Diagonals.paid`
         self.rounds = 1
         self.gaits: tuple[Gait, ...] = ()  # of the latest step
@@ -99,11 +102,11 @@ class Move(ABC):
 
     @abstractmethod
     def step(self, step: Step) -> list[Beat]:
-        """Move to the step's square, and give what it takes to get there."""
+        """Move to the step's square, a neighbour on the map, and give what it takes to get there."""
 
     @abstractmethod
     def stop(self) -> None:
-        """Check that the turn may end here."""
+        """Check that the turn may end here, a square that is free."""
 
     @abstractmethod
     def attacks(self, stance: Stance) -> list[Beat]:
@@ -140,7 +143,12 @@ class Encounter(ABC):
 
     def readings(self, stance: Stance, turn: Turn) -> list[Callable[[], Move]]:
         """Each way to start a turn of which only these first steps are known, the likeliest first."""
-        return [lambda: self.begin(stance, turn, last=False), lambda: self.begin(stance, turn, last=True)]
+        return [partial(self.begin, stance, turn, last) for last in self.lasts]
+
+    @property
+    def lasts(self) -> tuple[bool, ...]:
+        """The values of `last` that make a difference: only a goal with a foe in it changes the last turn."""
+        return (False, True) if self.mover.goal.foe else (False,)
 
     @abstractmethod
     def tactics(self, taste: "Taste") -> "Tactics":
@@ -150,8 +158,10 @@ class Encounter(ABC):
     def checks_set_by(self, foe: Any) -> list[Check]:
         """What it takes to get past or through this foe alone, on open floor."""
 
-    def may_stop(self, square: Square) -> bool:
-        return bool(self.layout.free[square])
+    @cached_property
+    def stops(self) -> Mask:
+        """The positions where a turn may end."""
+        return self.layout.free
 
     def hindrance(self) -> str:
         """What about the mover rules some routes out, to explain an unreachable goal."""

@@ -15,12 +15,14 @@ from sim.model.check import Check
 from sim.model.events import Checked, Event, Outcome
 
 
+@dataclass(unsafe_hash=True)
 class RouteEnds(Exception):
-    """Raised by a rule to end the route short. A fall names the square fallen from."""
+    """Raised by a rule to end the route short."""
 
-    def __init__(self, outcome: Outcome, square: Square | None = None) -> None:
-        self.outcome = outcome
-        self.square = square
+    outcome: Outcome
+    square: Square | None = None  # where, if not where the mover stood: the square that it fell from
+    posture: str | None = None  # if the failure changes it
+    ends_turn: bool = True  # false where the mover may do something else at once
 
 
 class Table(ABC):

@@ -76,7 +76,7 @@ class Attack(Record):
 
 
 class Ranged(Attack):
-    range: Annotated[int, Field(ge=5, le=10_000), IN_FEET] | None = Field(None, description="as far as it sees")
+    range: Annotated[int, Field(ge=5, le=600), IN_FEET] = Field(300, description="in feet")
 
 
 class Foe(Attack, creatures.Foe):

@@ -1,0 +1,77 @@
+"""The functions behind `sim.plan` and its kin."""
+
+from collections.abc import Sequence
+from random import Random
+
+from sim.board.square import Square
+from sim.engine import advice, waypoints
+from sim.engine.field import field
+from sim.engine.planner import Planner, Preference
+from sim.engine.rolled import SeededTable
+from sim.engine.script import Script
+from sim.errors import BadInput
+from sim.model.answers import Plan
+from sim.model.events import Event
+from sim.model.route import Route
+from sim.model.scenario import Scenario
+
+__all__ = ["advise", "extend", "field", "odds", "plan", "roll"]
+
+
+def plan(
+    scenario: Scenario,
+    mover: str | None = None,
+    prefer: Preference = "safest",
+    *,
+    after: Route | str = "",
+    rolls: Sequence[int] = (),
+) -> Plan:
+    """The best route for a mover (by default the first), with its exact figures.
+
+    Given the steps already made and the dice that fell on them, it is the best way on, and `unhurt` means no further
+    damage. If the dice do not go far enough, `MissingRoll` names the next one.
+    """
+    return Planner(scenario, mover, _route(after), rolls).plan(prefer)
+
+
+def advise(
+    scenario: Scenario,
+    mover: str | None = None,
+    prefer: Preference = "safest",
+    *,
+    after: Route | str = "",
+    rolls: Sequence[int] = (),
+) -> advice.Advice:
+    """`plan`, with the alternatives that are worth hearing and what would help."""
+    return advice.advise(scenario, mover, prefer, _route(after), rolls)
+
+
+def odds(
+    scenario: Scenario,
+    route: Route | str,
+    mover: str | None = None,
+    *,
+    after: Route | str = "",
+    rolls: Sequence[int] = (),
+) -> Plan:
+    """The exact figures of a route, wherever it ends and whatever `turns` says."""
+    return Planner(scenario, mover, _route(after), rolls).odds(_route(route))
+
+
+def roll(
+    scenario: Scenario, route: Route | str | None, mover: str | None = None, *, seed: int | None = None
+) -> list[Event]:
+    """One attempt at a route, as the list of what happened. The same seed gives the same attempt."""
+    if route is None:
+        raise BadInput("there is no route to attempt: the goal cannot be reached")
+    encounter = scenario.encounter(mover)
+    return SeededTable(encounter.mover.downed_at, Random(seed)).attempt(Script.of(encounter, _route(route)))
+
+
+def extend(scenario: Scenario, route: Route | str, square: Square | str, mover: str | None = None) -> Route | None:
+    """A route, lengthened by the safest way on to a waypoint; None if there is none."""
+    return waypoints.extend(scenario, _route(route), Square.parse(str(square)), mover)
+
+
+def _route(route: Route | str) -> Route:
+    return Route.parse(route) if isinstance(route, str) else route

@@ -1,0 +1,1 @@
+"""For any ruleset: exact odds, rolled attempts and the search."""

@@ -1,0 +1,72 @@
+"""The cut against answers: drop a label once every square that it can reach has one as good.
+
+Odds only fall along a route and it only grows longer, so such a label cannot win anywhere. Labels leave the queue
+in that same order, so a square that is closed to one is closed to all later ones, and what was learnt stays true.
+"""
+
+from sim.compiled import inlined
+from sim.engine.kernel.records import FARTHEST_PROSPECT, STAMP, TOLERANCE, Grid, Job, Record, Space
+
+_UNREACHABLE = 1 << 20
+
+
+@inlined
+def _could_beat(answer: Record, odds: float, length: int, turn: int) -> bool:
+    is_level = (odds >= answer.odds * (1 - TOLERANCE)) & (answer.turn == turn) & (length <= answer.length)
+    return bool((odds > answer.odds * (1 + TOLERANCE)) | is_level)
+
+
+@inlined
+def is_open(job: Job, node: int, odds: float, length: int) -> bool:
+    """Whether ending the turn on `node` with these odds and this length might be an improvement."""
+    arrives = job.wanted[node] & _could_beat(job.arrivals[node], odds, length, job.turn)
+    resting = odds * job.stay[node]
+    return bool(arrives | ((resting >= job.floor) & _could_beat(job.rests[node], resting, length, job.turn)))
+
+
+@inlined
+def is_hopeless(space: Space, node: int, halves_left: int) -> bool:
+    """The quick half of `has_prospects`: true only where that has already been proven false."""
+    known = space.prospects[node]
+    return bool((halves_left < 0) | ((known.stamp == space.counts[STAMP]) & (known.at_least > halves_left)))
+
+
+@inlined
+def has_prospects(space: Space, grid: Grid, job: Job, start: int, halves_left: int, odds: float, length: int) -> bool:
+    """Look, depth first, for an open square in reach. Each square remembers the last one found, as its witness."""
+    if halves_left > FARTHEST_PROSPECT:
+        return True
+    depth, node, left = 0, start, halves_left
+    while True:
+        known = space.prospects[node]
+        if known.stamp != space.counts[STAMP]:
+            known.stamp, known.at_least, known.witness, known.at_most = space.counts[STAMP], 0, node, 0
+        if known.at_least <= left:
+            if known.at_most > left or not is_open(job, known.witness, odds, length):
+                known.witness, known.at_most = node, 0
+            if is_open(job, known.witness, odds, length):
+                for above in range(depth):
+                    frame = space.frames[above]
+                    learnt = space.prospects[frame.node]
+                    learnt.witness, learnt.at_most = known.witness, frame.left - left + known.at_most
+                return True
+            frame = space.frames[depth]
+            frame.node, frame.left, frame.direction, frame.nearest = node, left, 0, _UNREACHABLE
+            depth += 1
+        # Find the next neighbour that is not yet proven hopeless, closing each square that has none.
+        while True:
+            if depth == 0:
+                return False
+            frame = space.frames[depth - 1]
+            if frame.direction == len(grid.offsets):
+                space.prospects[frame.node].at_least = frame.nearest
+                depth -= 1
+                continue
+            cost = grid.halves[frame.node, frame.direction]
+            if cost:
+                node, left = frame.node + grid.offsets[frame.direction], frame.left - cost
+                if not is_hopeless(space, node, left):
+                    break
+                beyond = space.prospects[node]
+                frame.nearest = min(frame.nearest, cost + beyond.at_least * (beyond.stamp == space.counts[STAMP]))
+            frame.direction += 1

@@ -1,0 +1,46 @@
+"""Lengthening a route that a player is drawing."""
+
+from sim.board.square import Square
+from sim.engine.harmless import Harmless
+from sim.engine.ladder import Climber
+from sim.engine.start import Start
+from sim.errors import BadInput
+from sim.model.route import Route, Turn
+from sim.model.scenario import Scenario
+
+
+def extend(scenario: Scenario, route: Route, square: Square, mover: str | None = None) -> Route | None:
+    """`route`, followed by the safest way on to `square` if all has gone as well as is likeliest; None if there is none.
+
+    It keeps within the scenario's turns if it can. The square is a plain goal, whatever the mover's own is.
+    """
+    encounter = scenario.with_mover(mover, goal=square).encounter()
+    start = Start(encounter, encounter.start)
+    if route.turns:
+        earlier = start.so_far()
+        for turn in route.turns[:-1]:
+            earlier.open(turn, last=False)
+            earlier.take(turn.steps)
+            earlier.close(last=False)
+        start = _begun(Start(encounter, earlier.stance, earlier.turns), route.turns[-1])
+    ladder = Climber(encounter).climb(start)
+    if not ladder.rungs:
+        return None
+    way_on = ((scenario.turns and ladder.within(scenario.turns)) or ladder.rungs[-1]).route
+    if start.begun is None:
+        return way_on
+    joined = Turn(start.begun.words, start.begun.steps + way_on.turns[0].steps)
+    return Route((*route.turns[:-1], joined, *way_on.turns[1:]))
+
+
+def _begun(start: Start, turn: Turn) -> Start:
+    errors = []
+    for reading in range(len(start.encounter.readings(start.stance, turn))):
+        try:
+            cues = Start(start.encounter, start.stance, start.turns, turn, reading).so_far().cues
+        except BadInput as error:
+            errors.append(error)
+            continue
+        memory = {slot: max(belief, key=belief.__getitem__) for slot, belief in Harmless(cues, {}).beliefs.items()}
+        return Start(start.encounter, start.stance, start.turns, turn, reading, memory)
+    raise errors[0]

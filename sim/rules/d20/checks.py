@@ -1,0 +1,125 @@
+"""Every check of the page, and how its DC adds up."""
+
+from typing import NamedTuple
+
+from sim.errors import BadInput
+from sim.model.check import Check, Part
+from sim.rules.d20.creatures import Bond, Foe
+from sim.rules.d20.house import House
+from sim.rules.d20.underfoot import Parts, Underfoot
+
+MINUTE = 10  # rounds
+TAKE_20_TIMES = 20
+
+
+def _check(kind: str, title: str, parts: Parts, bonus: int, failure: str, foe: str | None = None) -> Check:
+    first, *rest = parts
+    return Check(kind, title, (first, *(part for part in rest if part.amount)), bonus, failure, foe)
+
+
+def tumble_base(house: House, foe: Foe, through: bool) -> Parts:
+    base = Part(house.tumble_through if through else house.tumble_past)
+    if house.tumble_adds == "cmd":
+        if foe.cmd is None:
+            raise BadInput(f"{foe.name} needs cmd, since tumble_adds is 'cmd'")
+        return Part(foe.cmd, "CMD"), Part(base.amount, "through" if through else "past")
+    return base, Part(foe.bab if house.tumble_adds == "bab" else 0, "BAB")
+
+
+def tumble(
+    house: House,
+    bonus: int,
+    foe: Foe,
+    *,
+    through: bool,
+    earlier_foes: int = 0,
+    surface: Parts = (),
+    fast: bool = False,
+    prone: bool = False,
+) -> Check:
+    parts = (
+        *tumble_base(house, foe, through),
+        Part(house.extra_foe * earlier_foes, f"for {earlier_foes} earlier foe{'s' * (earlier_foes > 1)}"),
+        *surface,
+        Part(house.fast_tumble * fast, "full speed"),
+        Part((house.prone_tumble or 0) * prone, "prone"),
+    )
+    attack = f"{foe.name} attacks" if foe.takes_opportunities else ""
+    failure = ", and ".join(filter(None, ("blocked" * through, attack)))
+    return _check("tumble", f"tumble {'through' if through else 'past'} {foe.name}", parts, bonus, failure, foe.name)
+
+
+def balance(house: House, bonus: int, ground: Underfoot, fast: bool = False) -> Check:
+    # Liquid has no slow way across, so its DC is that of full speed.
+    parts = (*ground.narrow, *ground.surface, Part(house.fast_balance * (fast and not ground.liquid), "full speed"))
+    return _check("balance", "balance", parts, bonus, _slip(house, ground))
+
+
+def footing(house: House, bonus: int, ground: Underfoot) -> Check:
+    return _check("balance", "keep footing", (*ground.footing, *ground.surface), bonus, _slip(house, ground))
+
+
+def stay_up(bonus: int, ground: Underfoot) -> Check:
+    return _check("balance", "stay up after the hit", (*ground.narrow, *ground.surface), bonus, _fall(ground))
+
+
+def _slip(house: House, ground: Underfoot) -> str:
+    return f"stall; by {house.fall_margin} or more, {_fall(ground)}"
+
+
+def _fall(ground: Underfoot) -> str:
+    return f"fall {ground.drop} ft" if ground.drop else "fall prone"
+
+
+def jump(house: House, bonus: int, squares: int, run_up: bool, ground: Underfoot) -> Check:
+    dc = house.jump_per_square * squares
+    parts = (Part(dc, f"for {5 * squares} ft"), Part(dc * (not run_up), "no run-up"))
+    return _check("jump", "jump", parts, bonus, _fall(ground))
+
+
+def bounce(house: House, bonus: int) -> Check:
+    return _check("bounce", "bounce up the walls", (Part(house.wall_bounce or 0),), bonus, "stall")
+
+
+def free_stand(house: House, bonus: int) -> Check:
+    return _check("stand", "free stand", (Part(house.free_stand or 0),), bonus, "stand the ordinary way instead")
+
+
+def tight_space(house: House, bonus: int) -> Check:
+    return _check("squeeze", "squeeze through", (Part(house.tight_space),), bonus, "stall")
+
+
+class Escape(NamedTuple):
+    rounds: int  # 0 for a standard action
+    may_retry: bool
+
+
+ESCAPES: dict[Bond, Escape] = {
+    "ropes": Escape(MINUTE, may_retry=False),
+    "manacles": Escape(MINUTE, may_retry=False),
+    "masterwork manacles": Escape(MINUTE, may_retry=False),
+    "net": Escape(1, may_retry=False),
+    "spell": Escape(1, may_retry=True),
+    "snare": Escape(1, may_retry=True),
+    "grapple": Escape(0, may_retry=True),
+}
+
+
+def escape(house: House, bonus: int, bond: Bond, binder: int | None) -> Check:
+    needs_binder = bond == "grapple" or (bond == "ropes" and house.ropes_add_binder)
+    if needs_binder and binder is None:
+        raise BadInput(
+            f"escaping {bond} needs binder: the grappler's check or CMD, or the binder's Use Rope check or CMB"
+        )
+    fixed = {
+        "ropes": house.escape_ropes,
+        "net": house.escape_net,
+        "spell": house.escape_net,
+        "snare": house.escape_snare,
+        "manacles": house.escape_manacles,
+        "masterwork manacles": house.escape_masterwork_manacles,
+    }
+    other = Part((binder or 0) * needs_binder, "grappler" if bond == "grapple" else "binder")
+    parts = (other,) if bond == "grapple" else (Part(fixed[bond]), other)
+    failure = "still held" if ESCAPES[bond].may_retry else "still held, with no second try"
+    return _check("escape", f"escape the {bond}", parts, bonus, failure)

@@ -1,0 +1,34 @@
+"""The three tables that share the d20 rules."""
+
+from typing import Any
+
+from sim.model.ruleset import FEET, Boost, Encounter, Ruleset
+from sim.model.scenario import Scenario
+from sim.rules.d20.creatures import Foe, Mover, PathfinderFoe
+from sim.rules.d20.house import House, Pf1, Srd35
+
+
+def _encounter(scenario: Scenario, mover: Mover) -> Encounter:
+    from sim.rules.d20.encounter import D20Encounter  # loads Numba, which reading a file does not need
+
+    return D20Encounter(scenario, mover)
+
+
+def _more_acrobatics(mover: Mover) -> dict[str, Any]:
+    return {"acrobatics": mover.bonus + 2, "balance": mover.balance_bonus + 2}
+
+
+def _more_armor(mover: Mover) -> dict[str, Any]:
+    return {"ac": mover.ac + 2, "flat_footed_ac": None if mover.flat_footed_ac is None else mover.flat_footed_ac + 2}
+
+
+BOOSTS = (
+    Boost("+2 Acrobatics", _more_acrobatics),
+    Boost("+2 AC", _more_armor),
+    Boost("Mobility", lambda mover: {} if mover.mobility else {"mobility": True}),
+)
+
+RULESETS = {
+    name: Ruleset(name, Mover, foe, "house", house, _encounter, FEET, range(-2, 31), BOOSTS)
+    for name, foe, house in (("d20", Foe, House), ("srd35", Foe, Srd35), ("pf1", PathfinderFoe, Pf1))
+}

@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim import rules
+from sim.files import bundled, roster
+from sim.files.scenario import open_any
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", bundled.listing("scenarios"))
+def test_a_scenario_meets_its_expectations(name):
+    scenario = sim.load(name)
+    assert all((scenario.title, scenario.description, scenario.expectations))
+    for mover in scenario.movers:
+        plan = sim.plan(scenario.with_mover(mover.name))
+        assert [miss for expect in scenario.expectations for miss in expect.misses(plan)] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "point"),
+    [
+        ("flagstone_charge", "charge"),
+        ("guarded_corridor", "H4:tumble"),
+        ("knocked_down", "stand:free"),
+        ("netted", "escape"),
+        ("tight_squeeze", "squeeze F2"),
+        ("wall_bounce", ":bounce"),
+        ("ledge_drop", ":drop"),
+        ("water_walk", "E2"),
+        ("side_door", "open"),
+        ("chasm_jump", ":jump"),
+        ("large_squeeze", "F3"),
+    ],
+)
+def test_the_safest_route_makes_the_point(name, point):
+    assert point in str(sim.plan(sim.load(name)).route)
+
+
+def test_the_default_shows_tumbling_balancing_and_the_price_of_haste():
+    plan = sim.plan(sim.load(bundled.DEFAULT_SCENARIO))
+    assert {check.kind for check in plan.checks} == {"tumble", "balance"}
+    assert plan.fewer_turns
+
+
+@pytest.mark.parametrize("name", bundled.listing("maps"))
+def test_a_map_opens_alone(name):
+    scenario = open_any(bundled.find("maps", name))
+    assert scenario.title
+    assert not scenario.movers
+
+
+@pytest.mark.parametrize("game", rules.FOLDERS)
+def test_the_manual_lists_the_roster(game):
+    for role in ("mover", "foe"):
+        assert f"| {', '.join(roster.listing(rules.ruleset(game), role))} |" in MANUAL

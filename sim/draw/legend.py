@@ -8,7 +8,7 @@ from pygame import Surface
 
 from sim.board.board import Board
 from sim.draw import overlays, trail
-from sim.draw.palette import BACKDROP, GOLD, MUTED, THREAT, VIOLET, heat
+from sim.draw.palette import BACKDROP, GOLD, MUTED, VIOLET, heat
 from sim.draw.scene import Scene
 from sim.draw.sketch import canvas, put
 from sim.draw.terrain import describe_wall, draw_walls
@@ -37,7 +37,7 @@ def entries(scene: Scene) -> list[Entry]:
     roles = dict.fromkeys(map(role_of, (*scenario.movers, *scenario.foes, *scenario.allies)))
     found += [Entry(token(role, "", ICON), role) for role in roles]
     if scene.threat_counts.any():
-        shading = overlays.zone(ICON, THREAT, tint=0) if scene.heat else overlays.threat(ICON)
+        shading = overlays.threat_edge(ICON) if scene.heat else overlays.threat(ICON)
         found.append(Entry(_on_floor(shading), "threatened"))
     if scene.goal is not None and scene.goal.any():
         found.append(Entry(overlays.goal(ICON, flag=False), "goal"))
@@ -64,6 +64,8 @@ def _field_entries(field: Field, figure: overlays.Figure) -> list[Entry]:
     put(scale, low, midleft=(0, ICON / 2))
     put(scale, high, midright=(scale.width, ICON / 2))
     found = [Entry(scale, "arrive unhurt" if figure == "odds" else "turns by the safest route")]
+    if figure == "odds":
+        found.append(Entry(_on_floor(overlays.certain(ICON)), "certain"))
     if ((field.turns < 0) & field.scenario.board.enterable).any():
         found.append(Entry(_on_floor(overlays.zone(ICON, BACKDROP, 0, 0.55)), "no route ends here"))
     return found

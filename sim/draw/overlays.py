@@ -51,6 +51,15 @@ def zone(cell: int, colour: Colour, sides: int = _ALL_SIDES, tint: float = 0.3, 
     return sketch.surface()
 
 
+def threat_edge(cell: int, sides: int = _ALL_SIDES) -> Surface:
+    """Threat over a field, whose colours must stay as they are."""
+    return zone(cell, lit(THREAT, -0.55), sides, tint=0)
+
+
+def draw_threat_edge(surface: Surface, view: View, mask: Mask) -> None:
+    view.stamp(surface, _borders(mask), lambda sides: threat_edge(view.cell, sides))
+
+
 def threat(cell: int, foes: int = 1, sides: int = _ALL_SIDES) -> Surface:
     """The more foes, the closer the stripes."""
     return zone(cell, THREAT, sides, 0.12 + 0.07 * foes, foes + 2)
@@ -65,14 +74,16 @@ def draw_zone(surface: Surface, view: View, mask: Mask, colour: Colour, tint: fl
     view.stamp(surface, _borders(mask), lambda sides: zone(view.cell, colour, sides, tint))
 
 
-@lru_cache(maxsize=16)
-def goal(cell: int, flag: bool = True) -> Surface:
+@lru_cache(maxsize=64)
+def goal(cell: int, flag: bool, sides: int = _ALL_SIDES) -> Surface:
+    """Brackets mark the corners of a goal; those of its `sides` that lie within it have none."""
     sketch = Sketch(cell)
-    sketch.box(0, 0, 1, 1, faded(GOLD, 0.22 if cell > 12 else 1))
+    sketch.box(0, 0, 1, 1, faded(GOLD, 0.3 if cell > 12 else 1))
     for colour, rim in ((INK, 0.04), (GOLD, 0)):
-        for x, dx in ((0.08, 0.18), (0.92, -0.18)):
-            for y, dy in ((0.08, 0.18), (0.92, -0.18)):
-                sketch.line([(x + dx, y), (x, y), (x, y + dy)], colour, 0.055 + rim)
+        for x, dx, beside in ((0.08, 0.18, WEST), (0.92, -0.18, EAST)):
+            for y, dy, over in ((0.08, 0.18, NORTH), (0.92, -0.18, SOUTH)):
+                if sides & beside and sides & over:
+                    sketch.line([(x + dx, y), (x, y), (x, y + dy)], colour, 0.055 + rim)
         if flag:
             pennant = [(0.4, 0.22), (0.74, 0.36), (0.4, 0.5)]
             sketch.line([(0.4, 0.76), *pennant], colour, 0.05 + rim)
@@ -81,11 +92,11 @@ def goal(cell: int, flag: bool = True) -> Surface:
 
 
 def draw_goal(surface: Surface, view: View, mask: Mask, flag: bool) -> None:
-    view.stamp(surface, np.where(mask, 0, -1), lambda _: goal(view.cell, flag and int(mask.sum()) <= 4))
+    view.stamp(surface, _borders(mask), lambda sides: goal(view.cell, flag and int(mask.sum()) <= 4, sides))
 
 
 def turns_colour(turns: int, most: int) -> Colour:
-    return heat(1 - turns / max(most, 3) * 0.85)
+    return heat(1 - turns / max(most, 4) * 0.85)
 
 
 def draw_field(surface: Surface, view: View, field: Field, figure: Figure) -> None:
@@ -99,16 +110,28 @@ def draw_field(surface: Surface, view: View, field: Field, figure: Figure) -> No
     chances, keys = np.unique(field.unhurt, return_inverse=True)
 
     def sprite(key: int) -> Surface:
-        return _figure(view.cell, heat(round(float(chances[key]), 2)), percent(chances[key]).removesuffix("%"))
+        odds = float(chances[key])
+        return certain(view.cell) if odds == 1 else _figure(view.cell, heat(round(odds, 2)), percent(odds)[:-1])
 
     view.stamp(surface, np.where(reached, keys.reshape(reached.shape), -1), sprite)
+
+
+@lru_cache(maxsize=16)
+def certain(cell: int) -> Surface:
+    """A quiet tick, so that the eye goes to the squares with a risk."""
+    sketch = Sketch(cell)
+    side = 1 - 1.1 / cell * (cell >= 10)
+    sketch.box(0, 0, side, side, faded(heat(1), 0.66))
+    if cell >= 10:
+        sketch.line([(0.4, 0.5), (0.48, 0.58), (0.62, 0.42)], "#4d8064cc", 0.04)
+    return sketch.surface()
 
 
 @lru_cache(maxsize=1024)
 def _figure(cell: int, colour: Colour, text: str = "") -> Surface:
     surface = canvas(cell, cell)
     gap = cell >= 10
-    surface.fill(faded(colour, 0.8 if text else 0.55), (0, 0, cell - gap, cell - gap))
+    surface.fill(faded(colour, 0.84 if text else 0.55), (0, 0, cell - gap, cell - gap))
     if text and cell >= SMALLEST_LETTERED - 4:
         size = min(17, round(cell * (0.44 if len(text) < 4 else 0.3)), 6 + cell // 5)
         put(surface, label(text, size, ink_on(colour), True), center=(cell / 2 - 0.5, cell / 2 - 0.5))

@@ -24,7 +24,7 @@ GOOD = "#6fe3c1"
 BAD = "#ff7f5c"
 
 # Lightness rises all the way, so the order reads in any kind of colour vision.
-_HEAT = ("#2d1152", "#453a8c", "#2f6b9a", "#21958f", "#4cbd75", "#b0de4a", "#fdf08a")
+_HEAT = ("#2a1048", "#64196b", "#a52c5c", "#d4543f", "#ec913f", "#edcb6c", "#d3f0c8")
 
 
 def mix(colour: Colour, other: Colour, share: float) -> Colour:

@@ -22,14 +22,12 @@ _SHADOW_REACH = (0.12, 0.08, 0.08, 0.08, 0.3, 0.3, 0.36, 0.12)
 @lru_cache(maxsize=512)
 def wall_edges(cell: int, open_sides: int) -> Surface:
     sketch = Sketch(cell)
-    if not open_sides:
-        sketch.box(0, 0, 1, 1, faded(INK, 0.3))
     foot = _FACE if open_sides & SOUTH else 1
     if open_sides & SOUTH:
         sketch.box(0, _FACE, 1, 1, "#191c27")
         for row, joints in enumerate(((-0.17, 0.17, 0.5, 0.83), (0, 0.335, 0.67))):
             for left in joints:
-                sketch.box(left + 0.01, _FACE + 0.02 + row * 0.15, 0.31, 0.125, lit("#333949", -0.22 * row), 0.02)
+                sketch.box(left + 0.01, _FACE + 0.02 + row * 0.15, 0.31, 0.125, lit("#2d3342", -0.22 * row), 0.02)
     for side, ends in SIDES.items():
         if open_sides & side:
             sketch.line([(x, min(y, foot)) for x, y in ends], "#727c98", 0.045 if side == SOUTH else 0.09)

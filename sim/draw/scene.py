@@ -11,7 +11,7 @@ from sim.board.board import Mask
 from sim.board.square import Square, column_name
 from sim.draw import overlays, trail
 from sim.draw.overlays import Figure
-from sim.draw.palette import MUTED, THREAT, VIOLET
+from sim.draw.palette import MUTED, VIOLET
 from sim.draw.sketch import put
 from sim.draw.terrain import draw_board
 from sim.draw.text import label, width_of
@@ -69,13 +69,13 @@ class Scene:
     def draw_shading(self, surface: Surface, view: View) -> None:
         if self.heat:
             overlays.draw_field(surface, view, self.heat, self.figure)
-            overlays.draw_zone(surface, view, self.threat_counts > 0, THREAT, tint=0)
+            overlays.draw_threat_edge(surface, view, self.threat_counts > 0)
         else:
             overlays.draw_threat(surface, view, self.threat_counts)
         if self.highlight:
             overlays.draw_zone(surface, view, overlays.tally(self.scenario.board, [self.highlight]) > 0, VIOLET, 0.55)
         if self.goal is not None:
-            overlays.draw_goal(surface, view, self.goal, flag=not self.heat)
+            overlays.draw_goal(surface, view, self.goal, flag=not (self.heat or (self.plan and self.plan.steps)))
 
     def draw_figures(self, surface: Surface, view: View) -> list[trail.Badge]:
         """The route and the creatures."""

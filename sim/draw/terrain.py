@@ -77,7 +77,8 @@ def beam_links(board: Board) -> Mask:
             axis = max((0, 2, 1, 3), key=lambda each: int(shore[each]) + int(shore[each + 4]))
             ends = [axis, axis + 4]
         own[ends] = True
-    return links & narrow[..., None]
+    links[~narrow] = False
+    return links
 
 
 def _draw_beams(surface: Surface, view: View, board: Board) -> None:

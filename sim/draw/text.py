@@ -17,8 +17,16 @@ from sim.draw.sketch import canvas, plate, put
 
 _RIGHT_TO_LEFT = {"AL": "Arab", "R": "Hebr"}
 _JOINED_SCRIPTS = {
-    **{"DEVANAGARI": "Deva", "BENGALI": "Beng", "GURMUKHI": "Guru", "GUJARATI": "Gujr", "TAMIL": "Taml"},
-    **{"TELUGU": "Telu", "KANNADA": "Knda", "MALAYALAM": "Mlym", "THAI": "Thai", "KHMER": "Khmr"},
+    "DEVANAGARI": "Deva",
+    "BENGALI": "Beng",
+    "GURMUKHI": "Guru",
+    "GUJARATI": "Gujr",
+    "TAMIL": "Taml",
+    "TELUGU": "Telu",
+    "KANNADA": "Knda",
+    "MALAYALAM": "Mlym",
+    "THAI": "Thai",
+    "KHMER": "Khmr",
 }
 
 

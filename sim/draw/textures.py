@@ -181,7 +181,7 @@ TEXTURES: dict[str, tuple[Colour, Painter]] = {
     "oil": ("#867e74", _oil),
     "ice": ("#9ccbe2", _ice),
     "liquid": ("#2f6ea6", _liquid),
-    "wall": ("#454c60", _masonry),
+    "wall": ("#3d4458", _masonry),
     "chasm": (DEPTHS, _depths),
 }
 

@@ -1,6 +1,5 @@
 """The picture and the name of one square's ground: its terrain, with a sign for each further feature."""
 
-from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
@@ -27,8 +26,8 @@ def _usual(ground: Ground) -> Ground:
 
 def describe(ground: Ground) -> str:
     """
-    >>> describe(Ground(width=6, drop=20)), describe(replace(TERRAINS["ice"], slope=20))
-    ('beam 6 in, 20 ft drop', 'ice, slope 20°')
+    >>> describe(Ground(width=6, drop=20)), describe(Ground("liquid", slope=20))
+    ('beam 6 in, 20 ft drop', 'liquid, slope 20°')
     """
     phrases = {
         "width": f"beam {ground.width or 0:g} in",

@@ -146,8 +146,11 @@ def draw_badges(surface: Surface, view: View, plan: Plan) -> list[Badge]:
         warnings = [each.warning for each in plan.exposures if each.square == square]
         notes.append((square, warning(view.cell), "\n".join(warnings)))
     badges, stacked = [], Counter[Square]()
+    # A badge goes above its square, unless the route is there.
+    lower_ends = {max(step.origin, step.square) for step in plan.steps if step.origin.row != step.square.row}
     for square, sprite, text in notes:
-        place = view.centre(square, side) + Vector2(0, -0.46 * view.cell - stacked[square] * (sprite.height - 1))
+        rise = 0.46 * view.cell + stacked[square] * (sprite.height - 1)
+        place = view.centre(square, side) + Vector2(0, rise if square in lower_ends else -rise)
         badges.append(Badge(put(surface, sprite, center=place), text))
         stacked[square] += 1
     return badges

@@ -60,6 +60,10 @@ class Board:
     def shape(self) -> tuple[int, int]:
         return self.height, self.width
 
+    @property
+    def last_square(self) -> Square:
+        return Square(self.height - 1, self.width - 1)
+
     def __contains__(self, square: Square) -> bool:
         return 0 <= square.row < self.height and 0 <= square.column < self.width
 

@@ -14,7 +14,7 @@ from sim.engine.search import NO_LIMIT
 from sim.engine.start import Start, starts_after
 from sim.engine.why_not import why_not
 from sim.errors import BadInput, IllegalRoute, suggest
-from sim.model.answers import Exposure, Plan, Rung
+from sim.model.answers import Plan, Rung
 from sim.model.events import Stepped
 from sim.model.route import Route
 from sim.model.scenario import Scenario
@@ -72,10 +72,7 @@ class Planner:
             outcomes=tree.outcomes,
             damage=damage,
             expected=expected | {name: tree.tallies[name] for name in self.encounter.tallies},
-            checks=script.checks,
-            exposures=tuple(
-                Exposure(cue.turn, cue.standing, cue.beat.warning, cue.beat.foe) for cue in cues if cue.beat.warning
-            ),
+            ordeals=script.ordeals,
             steps=tuple(line for line in script.lines if isinstance(line, Stepped)),
             costs=harmless.costs,
             retries=cache(lambda: self.retries.unhurt(harmless)),

@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.board.square import Square
 from sim.errors import IllegalRoute, UnreadableRoute, suggest
+from sim.model.answers import Exposure
 from sim.model.check import Check
 from sim.model.events import Event, PostureChanged, Stepped, TurnBegan
 from sim.model.movement import SQUARE
@@ -91,9 +92,7 @@ class Script:
         with self._naming_turn(self.turns):
             for step in steps:
                 if step.square not in board:
-                    raise IllegalRoute(
-                        f"{step.square} is off the map, which ends at {board.square(board.kinds.size - 1)}"
-                    )
+                    raise IllegalRoute(f"{step.square} is off the map, which ends at {board.last_square}")
                 if move.square.direction_to(step.square) is None:
                     raise IllegalRoute(f"{step.square} is not next to {move.square}; list every square entered")
                 before = copy(move)
@@ -135,15 +134,19 @@ class Script:
         return (self.length / SQUARE if part else squares) * self.encounter.scenario.ruleset.unit.per_square
 
     @property
-    def checks(self) -> tuple[Check, ...]:
-        """What the player is asked to roll if all goes well: for a held roll, the hardest check that it meets."""
-        hardest: dict[Hashable, Check] = {}
-        for cue in self.cues:
+    def ordeals(self) -> tuple[Check | Exposure, ...]:
+        """The checks and the certain risks. A held roll comes where it is first made, as the hardest check it meets."""
+        ordeals: dict[Hashable, Check | Exposure] = {}
+        for place, cue in enumerate(self.cues):
+            if cue.beat.warning:
+                ordeals[place, "risk"] = Exposure(cue.turn, cue.standing, cue.beat.warning, cue.beat.foe)
             if check := cue.beat.check:
-                rival = hardest.get(key := cue.slot or cue)
-                if rival is None or (check.dc < rival.dc if check.roll_under else check.dc > rival.dc):
-                    hardest[key] = replace(check, turn=cue.turn, square=cue.square)
-        return tuple(hardest.values())
+                rival = ordeals.get(key := cue.slot or place)
+                if not isinstance(rival, Check):
+                    ordeals[key] = replace(check, turn=cue.turn, square=cue.square)
+                elif check.dc < rival.dc if check.roll_under else check.dc > rival.dc:
+                    ordeals[key] = replace(check, turn=cue.turn, square=rival.square)
+        return tuple(ordeals.values())
 
 
 def _require_known(typed: Iterable[str], known: tuple[str, ...], complaint: str) -> None:

@@ -52,8 +52,7 @@ class Plan(Drawable):
     outcomes: Mapping[Outcome, float] = field(default_factory=dict)
     damage: tuple[float, ...] = field(default=(), repr=False)  # the chance of each total, from 0 up
     expected: Mapping[str, float] = field(default_factory=dict)  # "damage", "opportunity_attacks", ...
-    checks: tuple[Check, ...] = field(default=(), repr=False)
-    exposures: tuple[Exposure, ...] = field(default=(), repr=False)
+    ordeals: tuple[Check | Exposure, ...] = field(default=(), repr=False)  # in the order in which they come
     steps: tuple[Stepped, ...] = field(default=(), repr=False)
     # What `unhurt` would gain without each foe or square, by name, the costliest first.
     costs: Mapping[str, float] = field(default_factory=dict, repr=False)
@@ -68,6 +67,15 @@ class Plan(Drawable):
     @property
     def reachable(self) -> bool:
         return self.route is not None
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        """What the player is asked to roll if all goes well: for a held roll, the hardest check that it meets."""
+        return tuple(ordeal for ordeal in self.ordeals if isinstance(ordeal, Check))
+
+    @property
+    def exposures(self) -> tuple[Exposure, ...]:
+        return tuple(ordeal for ordeal in self.ordeals if isinstance(ordeal, Exposure))
 
     @property
     def feet(self) -> float:

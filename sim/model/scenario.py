@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from pydantic import ValidationError
+
 from sim.board.board import Board
 from sim.errors import BadInput, suggest
 from sim.model.creatures import Ally, Creature, Foe, Mover
@@ -47,7 +49,16 @@ class Scenario:
     def with_mover(self, name: str | None = None, /, **changes: Any) -> "Scenario":
         """This scenario with that mover alone, and any of its keys changed: `with_mover("Lidda", goal="K3")`."""
         mover = self.mover(name)
-        return replace(self, movers=(type(mover).model_validate({**dict(mover), **changes}),))
+        keys = {key: getattr(mover, key) for key in mover.model_fields_set} | changes
+        try:
+            changed = type(mover).model_validate(keys)
+        except ValidationError as error:
+            mistake = error.errors()[0]
+            raise BadInput(f"{mover.name}, {'.'.join(map(str, mistake['loc']))}: {mistake['msg']}") from None
+        for square in (changed.at, *changed.goal.squares):
+            if square not in self.board:
+                raise BadInput(f"{square} is off the map, which ends at {self.board.last_square}")
+        return replace(self, movers=(changed,))
 
 
 def _named(creatures: tuple[Named, ...], name: str, role: str) -> Named:

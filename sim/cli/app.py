@@ -1,0 +1,86 @@
+"""The `tumblegrid` command, and how it ends."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from sim.errors import BadInput
+
+MISSED_EXPECTATION, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+# Each is imported only when it is run or listed, and leaves its own heavy imports until it runs.
+COMMANDS = {
+    "show": "pictures:show",
+    "plan": "planning:plan",
+    "odds": "planning:odds",
+    "field": "planning:field",
+    "check": "check:check",
+    "chase": "chase:chase",
+    "render": "pictures:render",
+    "report": "report:report",
+    "batch": "batch:batch",
+    "new": "starting:new",
+    "list": "starting:list_bundled",
+    "import": "importing:import_map",
+}
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"tumblegrid {version('tumblegrid')}"
+
+
+def build() -> App:
+    app = App(
+        name="tumblegrid",
+        help="The safest way to tumble and balance across a battle map, with exact odds.\n\n"
+        "Start with `tumblegrid show`, or `tumblegrid plan ice_bridge`. A SCENARIO is a .toml file or a bundled name.",
+        version=_version,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for place, (name, home) in enumerate(COMMANDS.items()):
+        app.command(f"sim.cli.{home}", name=name, sort_key=place)
+    app.register_install_completion_command()
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command, and give its exit status."""
+    try:
+        status = build()(list(arguments), exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except (BadInput, CycloptsError) as error:
+        return _refuse(str(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_output()
+        return PIPE_CLOSED
+    except OSError as error:
+        _drop_output()
+        return _refuse(f"{error.filename or 'the output'}: {error.strerror or error}")
+    return status if isinstance(status, int) else 0
+
+
+def _refuse(message: str) -> int:
+    from sim.cli.console import plain
+
+    print(f"tumblegrid: {plain(message)}", file=sys.stderr)
+    return BAD_INPUT
+
+
+def _drop_output() -> None:
+    """Python flushes standard output as it exits, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))

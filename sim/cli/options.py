@@ -1,0 +1,74 @@
+"""The options that several commands share."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from sim.errors import BadInput
+
+if TYPE_CHECKING:
+    from sim.model.scenario import Scenario
+
+ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled one.")]
+Mover = Annotated[str | None, Parameter(help="The mover's name.")]
+Goal = Annotated[str | None, Parameter(help="A square to go to, in place of the mover's own goal.")]
+Prefer = Annotated[
+    Literal["safest", "survive", "fastest", "no-rolls"],
+    Parameter(
+        help="The best odds of no damage; the least chance of a fall or of being downed; the fewest turns; no risk."
+    ),
+]
+After = Annotated[str, Parameter(help='The steps already made, as in "B3 C3:tumble". End with / if the turn is over.')]
+Rolls = Annotated[
+    str,
+    Parameter(help="The dice that fell on those steps, in order, as in 4,17,6. Damage is the dice alone, added up."),
+]
+Json = Annotated[bool, Parameter(help="Print JSON and nothing else.")]
+Output = Annotated[Path, Parameter(name=["--output", "-o"])]
+
+
+def opened(source: str, mover: str | None = None, goal: str | None = None, any_map: bool = False) -> "Scenario":
+    """The scenario, narrowed to the chosen mover and goal."""
+    from dataclasses import replace
+
+    from sim.board.square import Square
+    from sim.cli.console import explain_compiling, warn
+    from sim.files.scenario import open_file, open_scenario
+
+    found = open_file(source) if any_map else open_scenario(source)
+    warn(found.notes)
+    explain_compiling()
+    scenario = found.scenario
+    with naming(source):
+        if mover:
+            scenario = replace(scenario, movers=(scenario.mover(mover),))
+        if goal:
+            square = Square.parse(goal)
+            movers = (scenario.with_mover(each.name, goal=square).mover() for each in scenario.movers)
+            scenario = replace(scenario, movers=tuple(movers), expectations=())
+    return scenario
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Put the file's name before an error that does not know it."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{source}: {error}") from None
+
+
+def read_rolls(text: str) -> list[int]:
+    """
+    >>> read_rolls("4, 17 6")
+    [4, 17, 6]
+    """
+    rolls = re.findall(r"[^\s,;]+", text)
+    for roll in rolls:
+        if not re.fullmatch(r"[0-9]{1,6}", roll):
+            raise BadInput(f"rolls: {roll!r} is not a number that a die shows; write them as in 4,17,6")
+    return [int(roll) for roll in rolls]

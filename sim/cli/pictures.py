@@ -1,0 +1,101 @@
+"""The `show` and `render` commands."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter, validators
+
+from sim.cli.options import Goal, Mover, Output, Prefer, naming, opened
+from sim.errors import BadInput
+
+if TYPE_CHECKING:
+    from sim.model.answers import Plan
+    from sim.model.scenario import Scenario
+
+Source = Annotated[str, Parameter(help="A scenario or any map: a file, or the name of a bundled one.")]
+Seed = Annotated[int | None, Parameter(help="The same seed rolls the same attempt.")]
+Foes = Annotated[
+    Literal["hold", "chase"], Parameter(help="With chase, play the trial of batch --foes chase that has this seed.")
+]
+
+
+def show(
+    scenario: Source = "ice_bridge",
+    /,
+    *,
+    prefer: Prefer = "safest",
+    mover: Mover = None,
+    seed: Seed = None,
+    foes: Foes = "hold",
+) -> None:
+    """Open the window, to play or to design."""
+    from sim.window.app import show
+
+    events = None
+    if foes == "chase":
+        from sim.studies.trials import chase_events
+
+        events = chase_events(opened(scenario, mover), mover, seed or 0)
+    show(scenario, mover=mover, seed=seed, prefer=prefer, events=events)
+
+
+def render(
+    scenario: Source,
+    /,
+    *,
+    output: Annotated[Output, Parameter(help="A .png of the plan, or a .gif of one attempt.")],
+    field: Annotated[bool, Parameter(help="Draw the best odds to every square.")] = False,
+    route: Annotated[str | None, Parameter(help="Draw this route instead of the planned one.")] = None,
+    prefer: Prefer = "safest",
+    mover: Mover = None,
+    goal: Goal = None,
+    seed: Seed = 0,
+    foes: Foes = "hold",
+    width: Annotated[int | None, Parameter(help="In pixels.", validator=validators.Number(gte=100, lte=8000))] = None,
+) -> None:
+    """Draw the plan or an attempt to a file, with no display."""
+    from sim.cli.console import say
+    from sim.files.atomic import write_atomically
+
+    kind = output.suffix.lower()
+    if kind not in (".png", ".gif"):
+        raise BadInput(f"{output}: end the name in .png for the plan, or .gif for an attempt")
+    if (field and kind == ".gif") or (foes == "chase" and kind == ".png"):
+        raise BadInput(f"{output}: --field draws a .png, and --foes chase a .gif")
+    loaded = opened(scenario, mover, goal, any_map=True)
+    with naming(scenario):
+        if kind == ".png":
+            picture = _still(loaded, route, prefer, field, width)
+        else:
+            picture = _attempt(loaded, route, prefer, seed or 0, foes, width)
+    write_atomically(output, picture)
+    say(f"Wrote {output}.")
+
+
+def _plan(scenario: "Scenario", route: str | None, prefer: Prefer) -> "Plan":
+    import sim
+
+    return sim.plan(scenario, prefer=prefer) if route is None else sim.odds(scenario, route)
+
+
+def _still(scenario: "Scenario", route: str | None, prefer: Prefer, field: bool, width: int | None) -> bytes:
+    import sim
+    from sim.draw.picture import png
+
+    if field:
+        return png(sim.field(scenario), plan=None if route is None else sim.odds(scenario, route), width=width)
+    return png(_plan(scenario, route, prefer) if scenario.movers or route else scenario, width=width)
+
+
+def _attempt(
+    scenario: "Scenario", route: str | None, prefer: Prefer, seed: int, foes: Foes, width: int | None
+) -> bytes:
+    import sim
+    from sim.draw.picture import gif
+
+    if foes == "chase":
+        from sim.studies.trials import chase_events
+
+        return gif(scenario, chase_events(scenario, None, seed), width=width)
+    plan = _plan(scenario, route, prefer)
+    # An unreachable goal is an answer too: the picture says why.
+    return gif(plan, sim.roll(scenario, plan.route, seed=seed) if plan.route else [], width=width)

@@ -1,0 +1,88 @@
+"""The `plan`, `odds` and `field` commands."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from sim.cli.app import MISSED_EXPECTATION
+from sim.cli.options import After, Goal, Json, Mover, Prefer, Rolls, ScenarioName, naming, opened, read_rolls
+
+Detail = Annotated[bool, Parameter(help="Also print the damage, every cost, and the routes of the alternatives.")]
+
+
+def plan(
+    scenario: ScenarioName,
+    /,
+    *,
+    prefer: Prefer = "safest",
+    mover: Mover = None,
+    goal: Goal = None,
+    after: After = "",
+    rolls: Rolls = "",
+    detail: Detail = False,
+    json: Json = False,
+) -> int:
+    """Find the safest route, and say what to roll."""
+    import sim
+    from sim.cli.briefing import brief
+    from sim.cli.console import print_json, warn
+
+    loaded = opened(scenario, mover, goal)
+    with naming(scenario):
+        movers = loaded.movers[:1] if after or rolls else loaded.movers
+        advice = [sim.advise(loaded, each.name, prefer, after=after, rolls=read_rolls(rolls)) for each in movers]
+    if json:
+        print_json({"plans": [each.as_json() for each in advice]})
+    else:
+        brief(advice, detail)
+    # Expectations speak of the safest route from the start.
+    expectations = () if after or rolls else loaded.expectations
+    safest = (each.plan if prefer == "safest" else sim.plan(loaded, each.plan.mover) for each in advice if expectations)
+    misses = [miss for each in safest for expected in expectations for miss in expected.misses(each)]
+    warn(f"{scenario}: expectation missed: {miss}" for miss in misses)
+    return MISSED_EXPECTATION if misses else 0
+
+
+def odds(
+    scenario: ScenarioName,
+    /,
+    *,
+    route: Annotated[str, Parameter(help='The squares entered, with / between turns: "C3 D3:tumble / E3".')],
+    mover: Mover = None,
+    goal: Goal = None,
+    after: After = "",
+    rolls: Rolls = "",
+    detail: Detail = False,
+    json: Json = False,
+) -> None:
+    """Give the exact odds of a route of your own."""
+    import sim
+    from sim.cli.briefing import brief
+    from sim.cli.console import print_json
+    from sim.engine.advice import Advice
+
+    loaded = opened(scenario, mover, goal)
+    with naming(scenario):
+        priced = sim.odds(loaded, route, after=after, rolls=read_rolls(rolls))
+    if json:
+        print_json({"plans": [priced.as_json()]})
+    else:
+        brief([Advice(priced)], detail, retries=False)
+
+
+def field(scenario: ScenarioName, /, *, mover: Mover = None, json: Json = False) -> None:
+    """Give the best odds to every square."""
+    import sim
+    from sim.cli.console import print_json
+    from sim.cli.heat import print_field
+    from sim.model.layout import threats
+
+    loaded = opened(scenario, mover)
+    with naming(scenario):
+        fields = [sim.field(loaded, each.name) for each in loaded.movers]
+    if json:
+        squares = {foe: [str(square) for square in threatened] for foe, threatened in threats(loaded).items()}
+        print_json({"fields": [each.as_json() for each in fields], "threats": squares})
+    else:
+        for each in fields:
+            print_field(each)

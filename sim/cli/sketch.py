@@ -1,0 +1,111 @@
+"""The map and a route on it, in characters."""
+
+from collections.abc import Callable, Iterator
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from sim.board.ground import MARKS, Ground
+from sim.board.square import Square, column_name
+from sim.model.answers import Plan
+from sim.model.creatures import Creature
+from sim.model.events import Gait
+from sim.model.scenario import Scenario
+
+Cell = tuple[str, str]  # characters and style
+
+_ARROWS = "→↘↓↙←↖↑↗"
+_GAITS: dict[Gait, str] = {"jump": "j", "climb": "c", "drop": "d", "vault": "v", "tumble": "t", "balance": "b"}
+_MARK_OF = {ground.terrain: mark for mark, ground in reversed(MARKS.items())}
+_COLOURS = {"wall": "white", "chasm": "bright_black", "ice": "cyan", "oil": "magenta", "liquid": "blue"}
+_MOST_ROWS = 24
+
+
+def ground_cell(ground: Ground) -> Cell:
+    if ground.width is not None:
+        return "=", _COLOURS.get(ground.terrain, "yellow")
+    if ground.slope > 15 and not ground.is_wall:
+        return "^" if ground.slope > 30 else "/", _COLOURS.get(ground.terrain, "dim")
+    lookalike = "~" if ground.terrain in ("oil", "liquid") else ":"
+    return _MARK_OF.get(ground.terrain, lookalike), _COLOURS.get(ground.terrain, "dim")
+
+
+def initial(creature: Creature) -> str:
+    letter = creature.name[0].upper()
+    return letter if letter.isalpha() and cell_len(letter) == len(letter) == 1 else "X"
+
+
+def creature_cells(scenario: Scenario) -> dict[Square, Cell]:
+    sides = [(foe, "bold red") for foe in scenario.foes] + [(ally, "bold blue") for ally in scenario.allies]
+    return {square: (initial(creature), style) for creature, style in sides for square in creature.space}
+
+
+def grid(rows: range, columns: range, cell: Callable[[Square], Text], width: int) -> Iterator[Text]:
+    """Labelled rows of cells, each `width` characters wide."""
+    indent = len(str(rows[-1] + 1))
+    names = [column_name(column) for column in columns]
+    # Where names are too long for a cell, their letters are stacked.
+    depth = 1 if len(names[-1]) < width else len(names[-1])
+    for level in range(depth):
+        labels = names if depth == 1 else [name.rjust(depth)[level] for name in names]
+        yield Text(" " * indent + "".join(label.rjust(width) for label in labels), "dim")
+    for row in rows:
+        yield Text.assemble((str(row + 1).rjust(indent), "dim"), *(cell(Square(row, column)) for column in columns))
+
+
+def sketch(plan: Plan, screen_width: int) -> list[Text]:
+    """A large map is cut down to the part around the route."""
+    scenario, board = plan.scenario, plan.scenario.board
+    layout = scenario.encounter(plan.mover).layout
+    start = plan.start or scenario.mover(plan.mover).at
+    cells = {board.square(number): ("×", "green") for number in layout.goal.ravel().nonzero()[0]}
+    route = {**_route_cells(plan), start: ("●", "bold green")}
+    cells |= creature_cells(scenario) | route
+    threatened = layout.watchers.any.reshape(board.shape)
+
+    def cell(square: Square) -> Text:
+        mark, style = cells.get(square) or ground_cell(board[square])
+        is_parted = square.column > 0 and not board.steps[square][4]
+        is_floored = square.row < board.height - 1 and not board.steps[square][2]
+        style = "red" if threatened[square] and square not in cells and board[square].can_enter else style
+        return Text.assemble("|" if is_parted else " ", (mark, style + " underline" * is_floored))
+
+    rows = _span([square.row for square in route], board.height, _MOST_ROWS)
+    columns = _span([square.column for square in route], board.width, (screen_width - 4) // 2)
+    if 2 * len(columns) + 4 > screen_width or len(rows) > 2 * _MOST_ROWS:
+        return [Text("The route is too long to draw here; `tumblegrid render` draws it.", "dim")]
+    return [*grid(rows, columns, cell, 2), _key(plan, rows, columns)]
+
+
+def _route_cells(plan: Plan) -> dict[Square, Cell]:
+    cells = {}
+    for step in plan.steps:
+        arrow = _ARROWS[step.origin.direction_to(step.square) or 0]
+        mark = next((letter for gait, letter in _GAITS.items() if gait in step.gaits), arrow)
+        cells[step.square] = (mark, "bold green" if mark == arrow else "bold yellow")
+    ends = {step.turn: step.square for step in plan.steps}
+    return cells | {square: (str(turn % 10), "bold green reverse") for turn, square in ends.items()}
+
+
+def _span(needed: list[int], size: int, room: int) -> range:
+    """All of 0 to `size` if there is room, or else what is needed and as much around it as fits."""
+    first, last = min(needed), max(needed)
+    spare = max(room - (last - first + 1), 0)
+    first = max(0, min(first - spare // 2, size - room))
+    return range(first, min(size, max(last + 1, first + room)))
+
+
+def _key(plan: Plan, rows: range, columns: range) -> Text:
+    used = {mark for mark, _ in _route_cells(plan).values()}
+    entries = [f"● {plan.mover}", *(f"{letter} {gait}" for gait, letter in _GAITS.items() if letter in used)]
+    entries += [f"{plan.steps[0].turn % 10} end of turn {plan.steps[0].turn}"] if plan.steps else ["× goal"]
+    shown = [
+        each
+        for each in (*plan.scenario.foes, *plan.scenario.allies)
+        if each.at.row in rows and each.at.column in columns
+    ]
+    names = {initial(creature): creature.name for creature in reversed(shown)}
+    for letter, name in sorted(names.items()):
+        others = sum(initial(creature) == letter for creature in shown) - 1
+        entries.append(f"{letter} {name}" + f" and {others} more" * bool(others))
+    return Text("   ".join(entries), "dim")

@@ -1,0 +1,47 @@
+"""The `new` and `list` commands."""
+
+from pathlib import Path
+
+from sim.errors import BadInput
+
+
+def new(file: Path = Path("scenario.toml"), /, *, force: bool = False) -> None:
+    """Write a commented scenario to start from.
+
+    Parameters
+    ----------
+    file
+        Where to write it.
+    force
+        Replace the file if it exists.
+    """
+    from os.path import lexists
+    from shlex import quote
+
+    from sim.cli.console import say
+    from sim.files.atomic import write_atomically
+    from sim.files.template import template_text
+
+    if file.suffix.lower() != ".toml":
+        file = Path(f"{file}.toml")
+    if lexists(file) and not force:
+        raise BadInput(f"{file}: this file exists; choose another name, or replace it with --force")
+    write_atomically(file, template_text())
+    say(f"Wrote {file}. Edit it, then run: tumblegrid plan {quote(str(file))}")
+
+
+def list_bundled() -> None:
+    """List the bundled scenarios and maps."""
+    from rich.table import Table
+
+    from sim.cli.console import say
+    from sim.files import bundled
+    from sim.files.document import Document
+
+    for shelf in ("scenarios", "maps"):
+        table = Table(shelf.capitalize(), "", box=None, pad_edge=False)
+        for name, path in bundled.listing(shelf).items():
+            document = Document.read(path)
+            rules = f" ({document.get('rules')})" if document.get("rules", "d20") != "d20" else ""
+            table.add_row(name, f"{document.get('title', '')}{rules}")
+        say(table, "")

@@ -66,12 +66,12 @@ def _mark_blocked(blocked: NDArray[np.bool_], starts: Points, ends: Points) -> N
     rows, columns = np.floor(centres.imag).astype(np.int64) + 1, np.floor(centres.real).astype(np.int64) + 1
     on_map = (rows > 0) & (rows < blocked.shape[0] - 1) & (columns > 0) & (columns < blocked.shape[1] - 1)
     for direction, (across, down) in enumerate(DIRECTIONS[:4]):
-        stopped = on_map & _come_close(centres, centres + complex(across, down), starts, ends)
+        stopped = on_map & come_close(centres, centres + complex(across, down), starts, ends)
         blocked[rows[stopped], columns[stopped], direction] = True
         blocked[rows[stopped] + down, columns[stopped] + across, direction + 4] = True
 
 
-def _come_close(a: Points, b: Points, c: Points, d: Points) -> NDArray[np.bool_]:
+def come_close(a: Points, b: Points, c: Points, d: Points) -> NDArray[np.bool_]:
     """Whether the segments ab and cd cross, or pass within the clearance."""
     cross = (_side(a, b, c) * _side(a, b, d) < -_ROUNDING) & (_side(c, d, a) * _side(c, d, b) < -_ROUNDING)
     gap = np.minimum(np.minimum(_gap(a, c, d), _gap(b, c, d)), np.minimum(_gap(c, a, b), _gap(d, a, b)))

@@ -10,7 +10,7 @@ import numpy as np
 from sim.board.board import Board
 from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
-from sim.board.walls import Door, _come_close
+from sim.board.walls import Door, come_close
 from sim.errors import BadInput, suggest
 from sim.files.grid import unknown_mark
 from sim.files.lines import KeyPath
@@ -121,5 +121,5 @@ class DoorFinder:
         nearby = np.flatnonzero(abs(self._middles - start) <= self._radii + 2)
         if len(nearby) > _THICKET:
             raise BadInput(f"more than {_THICKET} doors lie near {square}, too many to tell apart")
-        stops = _come_close(np.array([start]), np.array([end]), self._starts[nearby], self._ends[nearby])
+        stops = come_close(np.array([start]), np.array([end]), self._starts[nearby], self._ends[nearby])
         return [int(number) for number in nearby[stops]]

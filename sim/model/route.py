@@ -39,7 +39,7 @@ class Route:
     def parse(cls, text: str) -> "Route":
         if len(text) > LONGEST_ROUTE:
             raise UnreadableRoute(f"route: longer than the limit of {LONGEST_ROUTE:,} characters")
-        turns = text.split("/") if text.strip() else []
+        turns = text.split("/") if text.replace(",", "").strip() else []
         return cls(tuple(_parse_turn(turn, number) for number, turn in enumerate(turns, 1)))
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.board.board import Mask
 from sim.board.square import DIRECTIONS
-from sim.board.walls import CLEARANCE, Door, Line, Wall, _come_close, blocked_steps
+from sim.board.walls import CLEARANCE, Door, Line, Points, Wall, come_close, blocked_steps
 from sim.files.importers.fitting.segments import ends_of, line_between, near, within_box
 
 Step = frozenset[complex]  # the centres of two neighbouring squares
@@ -17,6 +17,7 @@ Lane = tuple[complex, ...]  # the centres along one or two steps
 
 AROUND = 3  # how many squares are looked at on every side
 _APPROACH = 1.7  # a mover goes through from a square whose centre is this near to the doorway's middle
+_NICHE = 0.9  # squares deep
 _HALF_LANE = CLEARANCE + 0.01
 _LANES_TRIED = 8
 
@@ -46,8 +47,13 @@ class Doorway:
         return not reached.isdisjoint(self._approaches(-1))
 
     @property
-    def leads_somewhere(self) -> bool:
-        return bool(self._approaches(1) and self._approaches(-1))
+    def is_niche(self) -> bool:
+        """Whether one side has no square, and ends before it would have room for one."""
+        outward = 1j * self._half / abs(self._half)
+        return any(
+            not self._approaches(side) and self._hidden(np.array([self._middle + side * _NICHE * outward]))[0]
+            for side in (1, -1)
+        )
 
     def widening(self) -> Widening | None:
         """Move a jamb just clear of the nearest steps. None if that cannot be done without a leak."""
@@ -96,9 +102,11 @@ class Doorway:
     def _in_sight(self) -> set[complex]:
         """The centres from which a straight walk reaches the doorway's middle: those that it truly joins."""
         centres = np.array(list(set[complex]().union(*self._floor)), np.complex128)
+        return set(centres[~self._hidden(centres)].tolist())
+
+    def _hidden(self, points: Points) -> Mask:
         obstacles = ends_of(wall.line for wall in (*self.walls, *self.other_doors))
-        hidden = _come_close(centres[:, None], np.array(self._middle), *obstacles).any(axis=1)
-        return set(centres[~hidden].tolist())
+        return np.asarray(come_close(points[:, None], np.array(self._middle), *obstacles).any(axis=1))
 
     def _approaches(self, side: int) -> list[complex]:
         return [

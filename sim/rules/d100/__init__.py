@@ -1,0 +1,1 @@
+"""The d100 rules: percentile tests, engagement, treacherous ground and pursuits."""

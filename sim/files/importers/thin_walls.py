@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
 from sim.board.board import Board
 from sim.board.ground import FLOOR
 from sim.board.walls import Door, Line, Wall
-from sim.files.importers.fitting.passable import keep_doorways
+from sim.files.importers.fitting.passable import Barrier, keep_doorways
 from sim.files.importers.fitting.segments import ends_of, line_between, within_box
 from sim.files.importers.imported import Imported
 from sim.files.importers.limits import check_size, check_walls
 from sim.files.importers.wording import listed, square_at, tally
 
-Barrier = TypeVar("Barrier", bound=Wall)
 _EDGE = 1e-4 + 1e-4j  # exporters round, so a wall on the map's edge can lie a hair outside it
 
 
@@ -41,8 +39,8 @@ def with_thin_walls(
 
     notes = tally("Walls off the map, left out", len(walls) - len(kept_walls))
     notes += tally("Doors off the map, left out", len(doors) - len(kept_doors))
-    if fitted.nudged:
-        notes.append("Walls through the centres of squares were moved by under a tenth of a square, to open passages.")
+    if fitted.shifted:
+        notes.append("All walls were moved by a tenth of a square, to open passages whose sides ran over centres.")
     if fitted.widened:
         notes.append(f"Doorways that no step fitted were widened a little, at {at(fitted.widened)}.")
     if fitted.lost:
@@ -55,6 +53,8 @@ def _cropped(walls: Sequence[Barrier], board: Board) -> list[Barrier]:
     starts, ends = ends_of(wall.line for wall in walls)
     size = complex(board.width, board.height)
     enters, leaves = within_box(starts, ends, -_EDGE, size + _EDGE)
+    # A wall that only pokes the edge from outside does not lie on the map.
+    on_map = (enters <= leaves) & ((leaves - enters == 1) | ((leaves - enters) * abs(ends - starts) > 1e-3))
 
     def point(number: int, share: float) -> complex:
         at = starts[number] + share * (ends[number] - starts[number])
@@ -62,7 +62,7 @@ def _cropped(walls: Sequence[Barrier], board: Board) -> list[Barrier]:
 
     return [
         replace(walls[number], line=line_between(point(number, enters[number]), point(number, leaves[number])))
-        for number in np.flatnonzero(enters <= leaves).tolist()
+        for number in np.flatnonzero(on_map).tolist()
     ]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.board.board import Mask
 from sim.board.square import DIRECTIONS
-from sim.board.walls import CLEARANCE, Door, Line, Points, Wall, come_close, blocked_steps
+from sim.board.walls import CLEARANCE, Door, Line, Points, Wall, blocked_steps, come_close
 from sim.files.importers.fitting.segments import ends_of, line_between, near, within_box
 
 Step = frozenset[complex]  # the centres of two neighbouring squares

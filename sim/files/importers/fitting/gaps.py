@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from sim.board.walls import Line, Points
-from sim.files.importers.fitting.segments import ends_of, line_between, near, nearest_on
+from sim.files.importers.fitting.segments import Numbers, ends_of, line_between, near, nearest_on
 
 NARROWEST, WIDEST = 0.7, 1.6  # a wider gap always holds a step
 _BLOCK = 4  # jambs are looked at a block of this many squares at a time
@@ -21,14 +21,23 @@ def find_gaps(lines: Sequence[Line]) -> list[Line]:
     """
     starts, ends = ends_of(lines)
     jambs, backs = _jambs(starts, ends)
-    blocks = np.round(jambs / _BLOCK) * _BLOCK
     by_middle: dict[complex, Line] = {}
-    for block in np.unique(blocks):
-        around, here = near(starts, ends, block, _BLOCK * 0.71 + WIDEST), blocks == block
+    for here, around in _blocks(jambs, starts, ends):
         if len(around) <= _THICKET:
             for jamb, across in _gaps_from(jambs[here], backs[here], starts[around], ends[around]):
                 by_middle.setdefault(complex(np.round(2 * (jamb + across))), line_between(jamb, across))
     return list(by_middle.values())
+
+
+def _blocks(jambs: Points, starts: Points, ends: Points) -> Iterator[tuple[Numbers, Numbers]]:
+    """The jambs of each block, and the walls that a gap from them could end on."""
+    blocks, reach = np.round(jambs / _BLOCK) * _BLOCK, _BLOCK * 0.71 + WIDEST
+    tops, bottoms = np.minimum(starts.imag, ends.imag), np.maximum(starts.imag, ends.imag)
+    for level in np.unique(blocks.imag):
+        row = np.flatnonzero(blocks.imag == level)
+        band = np.flatnonzero((tops <= level + reach) & (bottoms >= level - reach))
+        for block in np.unique(blocks[row]):
+            yield row[blocks[row] == block], band[near(starts[band], ends[band], block, reach)]
 
 
 def _jambs(starts: Points, ends: Points) -> tuple[Points, Points]:

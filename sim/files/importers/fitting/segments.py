@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from sim.board.walls import Line, Points
 
+Numbers = NDArray[np.intp]
 Shares = NDArray[np.float64]  # places along lines: 0 at the start and 1 at the end
 
 
@@ -43,6 +44,6 @@ def nearest_on(starts: Points, ends: Points, points: Points | complex) -> Points
     return np.asarray(starts + along * share.clip(0, 1))
 
 
-def near(starts: Points, ends: Points, point: complex, reach: float) -> NDArray[np.intp]:
+def near(starts: Points, ends: Points, point: complex, reach: float) -> Numbers:
     """Which lines come within reach of a point."""
     return np.flatnonzero(abs(nearest_on(starts, ends, point) - point) <= reach)

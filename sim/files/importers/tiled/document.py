@@ -55,7 +55,7 @@ class Layer(Labelled, Chunk):
     compression: str = ""
     chunks: Many[Chunk] = Field([])
     objects: Many[Shape] = Field([])
-    layers: Many["Layer"] = Field([])
+    layers: Many["Layer"] = Field([], max_length=1000)
 
 
 class Tile(Labelled):
@@ -92,4 +92,4 @@ class Map(Foreign):
     tilewidth: Length
     tileheight: Length
     tilesets: Many[Tileset] = Field([], max_length=1000)
-    layers: Many[Layer]
+    layers: Many[Layer] = Field(max_length=1000)

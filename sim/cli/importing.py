@@ -1,0 +1,88 @@
+"""The `import` command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from sim.errors import BadInput
+
+if TYPE_CHECKING:
+    from sim.files.importers import ImportOptions
+
+
+def import_map(
+    file: Path,
+    *,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    force: Annotated[bool, Parameter(negative=())] = False,
+    wall_layer: Annotated[list[str] | None, Parameter(negative=())] = None,
+    tile: Annotated[list[str] | None, Parameter(negative=())] = None,
+    square_pixels: float | None = None,
+    level: str | None = None,
+    json: Annotated[bool, Parameter(negative=())] = False,
+) -> None:
+    """Turn a map from another tool into a map file that you can edit.
+
+    Parameters
+    ----------
+    file
+        Universal VTT, a Foundry scene, Tiled, donjon, One Page Dungeon, MovingAI, a text or CSV grid, or a picture.
+    output
+        The .toml file to write; its picture goes beside it. Without it, only say what the file holds.
+    force
+        Replace the output file if it exists.
+    wall_layer
+        A Tiled layer or group whose tiles and objects are walls. May be repeated.
+    tile
+        What a Tiled tile, class or layer, or a grid's cell, stands for, as in water=liquid. May be repeated.
+    square_pixels
+        The side of one square of a bare picture.
+    level
+        The level to take from a Foundry scene that has several.
+    json
+        Print the size, counts, notes and tokens as JSON.
+    """
+    from json import dumps
+
+    from sim.files import importers
+    from sim.files.importers.summary import as_table, findings, map_heading
+    from sim.files.map_writer import save_map
+
+    if output:
+        _check_output(output, force)
+    imported = importers.import_map(file, _options(wall_layer or [], tile or [], square_pixels, level))
+    written = save_map(imported.board, output, map_heading(imported, file.name)) if output else []
+    if json:
+        print(dumps(as_table(imported) | {"files": list(map(str, written))}))
+        return
+    print(f"{file.name}: {findings(imported)}.")
+    for note in imported.notes:
+        print(f"- {note}")
+    print(f"Wrote {' and '.join(map(str, written))}." if written else "Nothing was written; add -o MAP.toml.")
+
+
+def _check_output(output: Path, force: bool) -> None:
+    from os.path import lexists
+
+    if output.suffix.lower() != ".toml":
+        raise BadInput(f"{output}: a map is written as TOML; end its name in .toml")
+    if lexists(output) and not force:
+        raise BadInput(f"{output}: this file exists; choose another name, or replace it with --force")
+
+
+def _options(layers: list[str], tiles: list[str], square_pixels: float | None, level: str | None) -> "ImportOptions":
+    from pydantic import ValidationError
+
+    from sim.files.importers import ImportOptions
+
+    table = {}
+    for entry in tiles:
+        # The mark of a beam is "=", on either side.
+        if (split := entry.find("=", 1)) < 0:
+            raise BadInput(f"--tile {entry!r}: write the tile, =, and a terrain or mark, as in --tile water=liquid")
+        table[entry[:split].strip()] = entry[split + 1 :]
+    try:
+        return ImportOptions(wall_layers=tuple(layers), tiles=table, square_pixels=square_pixels, level=level)
+    except ValidationError as error:
+        raise BadInput(f"--square-pixels: {error.errors()[0]['msg'].lower()}") from None

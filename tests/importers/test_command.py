@@ -1,0 +1,64 @@
+import json
+import tomllib
+
+import pytest
+
+from sim.cli.importing import import_map
+from sim.errors import BadInput
+from tests.support.foreign_maps import encoded, picture, reopened, sketch, universal_vtt
+
+
+@pytest.fixture
+def source(tmp_path):
+    path = tmp_path / "the crypt.dd2vtt"
+    path.write_text(json.dumps(universal_vtt([(2, 0, 2, 1)], [(2, 1, 2, 2)], image=encoded(picture()))))
+    return path
+
+
+def test_json_holds_the_counts_and_nothing_else_is_printed(source, tmp_path, capsys):
+    import_map(source, output=tmp_path / "map.toml", json=True)
+    assert json.loads(capsys.readouterr().out).items() >= {"width": 6, "height": 4, "walls": 1, "doors": 1}.items()
+    assert reopened(tmp_path / "map.toml").artwork.picture == picture()
+
+
+def test_without_an_output_it_only_reports(source, tmp_path, capsys):
+    import_map(source)
+    assert "Universal VTT, 6 × 4 squares, 1 thin wall, 1 door" in capsys.readouterr().out
+    assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_map_is_replaced_only_by_force_and_a_picture_never(source, tmp_path):
+    output, own_picture = tmp_path / "map.toml", tmp_path / "map.png"
+    for path in (output, own_picture):
+        path.write_text("mine")
+    with pytest.raises(BadInput, match="--force"):
+        import_map(source, output=output)
+    assert output.read_text() == "mine"
+    import_map(source, output=output, force=True)
+    assert (reopened(output).artwork.picture, own_picture.read_text()) == (picture(), "mine")
+
+
+def test_tokens_are_written_as_tables_to_copy(tmp_path):
+    tokens = [{"name": 'Orc "Red"\ngrid = 1', "x": x} for x in (0, 100)] + [{"name": "Lidda", "disposition": 1}]
+    scene = {"width": 300, "height": 100, "grid": 100, "padding": 0, "tokens": tokens}
+    (tmp_path / "scene.json").write_text(json.dumps(scene))
+    import_map(tmp_path / "scene.json", output=tmp_path / "map.toml")
+    text = (tmp_path / "map.toml").read_text()
+    assert tomllib.loads(text).keys() == {"grid"}
+    copied = tomllib.loads(text[text.index("# [[foe]]") :].replace("\n# ", "\n").removeprefix("# "))
+    assert copied["foe"][1] == {"name": 'Orc "Red" grid = 1 2', "at": "B1", "size": "medium"}
+    assert copied["ally"][0]["name"] == "Lidda"
+
+
+def test_tiles_are_given_as_pairs(tmp_path):
+    (tmp_path / "a.csv").write_text("X,=,b\n")
+    import_map(tmp_path / "a.csv", output=tmp_path / "map.toml", tile=["X=Wall", "==ice", "b=="])
+    assert sketch(reopened(tmp_path / "map.toml")) == "#i."
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"tile": ["water"]}, "--tile 'water'"), ({"square_pixels": 0}, "--square-pixels")]
+)
+def test_bad_options(source, options, cause):
+    with pytest.raises(BadInput, match=cause):
+        import_map(source, **options)

@@ -1,0 +1,1 @@
+"""Many scenarios and variations, a row for each."""

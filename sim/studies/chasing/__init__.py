@@ -1,0 +1,1 @@
+"""Whole crossings, in which the foes move between the mover's turns."""

@@ -1,0 +1,108 @@
+"""Rolled attempts, and what a number of them add up to."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from statistics import NormalDist
+from typing import Literal, NamedTuple, cast
+
+from sim.board.square import Square
+from sim.engine.rolled import SeededTable
+from sim.engine.script import Script
+from sim.model.answers import Plan
+from sim.model.events import Ended, Event, Outcome
+from sim.model.scenario import Scenario
+from sim.studies.chasing.crossing import Crossing
+from sim.studies.chasing.moves import Moves
+
+Foes = Literal["hold", "chase"]
+CONFIDENCE = 0.95
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+
+class Estimate(NamedTuple):
+    """A sampled figure and its confidence interval. One sample gives a mean no interval."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+def share(count: int, trials: int) -> Estimate:
+    """Wilson's interval, which holds near 0 and 1 too.
+
+    >>> [round(figure, 4) for figure in share(81, 263)]
+    [0.308, 0.2553, 0.3662]
+    """
+    middle = (count + _Z**2 / 2) / (trials + _Z**2)
+    margin = _Z * math.sqrt(count * (trials - count) / trials + _Z**2 / 4) / (trials + _Z**2)
+    return Estimate(count / trials, middle - margin if count else 0.0, middle + margin if count < trials else 1.0)
+
+
+def mean(samples: Counter[int]) -> Estimate | None:
+    """Of values that are never negative."""
+    if not (count := samples.total()):
+        return None
+    value = sum(sample * times for sample, times in samples.items()) / count
+    if count == 1:
+        return Estimate(value, None, None)
+    variance = sum((sample - value) ** 2 * times for sample, times in samples.items()) / (count - 1)
+    margin = _Z * math.sqrt(variance / count)
+    return Estimate(value, max(0.0, value - margin), value + margin)
+
+
+@dataclass
+class Tally:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    unhurt: int = 0
+    damage: Counter[int] = field(default_factory=Counter)
+    rounds: Counter[int] = field(default_factory=Counter)  # of those that arrived
+    went_down: Counter[Square] = field(default_factory=Counter)  # downed, or fell and did not get up
+    seeds: dict[str, int] = field(default_factory=dict)  # of the first trial to end each way
+    proven: bool = True  # false if a search on the way had to stop
+
+    def add(self, seed: int, events: list[Event], rounds: int) -> None:
+        ended = cast(Ended, events[-1])
+        self.outcomes[ended.outcome] += 1
+        self.damage[ended.damage] += 1
+        if ended.outcome == "arrived":
+            self.unhurt += not ended.damage
+            self.rounds[rounds] += 1
+            self.seeds.setdefault("hurt" if ended.damage else "unhurt", seed)
+        else:
+            self.seeds.setdefault(ended.outcome, seed)
+        if ended.outcome in ("downed", "fell"):
+            self.went_down[ended.square] += 1
+
+
+def roll_route(plan: Plan, seeds: range) -> Tally:
+    """An attempt at the plan's route for each seed: the one that `sim.roll` gives."""
+    tally, attempt = Tally(), _attempt(plan)
+    for seed in seeds:
+        tally.add(seed, attempt(seed), plan.turns)
+    return tally
+
+
+def _attempt(plan: Plan) -> Callable[[int], list[Event]]:
+    encounter = plan.scenario.encounter(plan.mover)
+    if plan.route is None:
+        return lambda _: [Ended("blocked", encounter.start.square, 0)]
+    script = Script.of(encounter, plan.route)
+    return lambda seed: SeededTable(encounter.mover.downed_at, Random(seed)).attempt(script)
+
+
+def roll_crossings(scenario: Scenario, mover: str | None, seeds: range) -> Tally:
+    """A crossing with chasing foes for each seed: the one that `chase_events` gives."""
+    tally, moves = Tally(), Moves(scenario, mover)
+    for seed in seeds:
+        crossing = Crossing(moves, seed)
+        tally.add(seed, crossing.play(), crossing.rounds)
+    tally.proven = moves.proven
+    return tally
+
+
+def chase_events(scenario: Scenario, mover: str | None, seed: int) -> list[Event]:
+    """What happens in the trial of `batch --foes chase` that has this seed. The last event says how it ended."""
+    return Crossing(Moves(scenario, mover), seed).play()

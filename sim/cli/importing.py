@@ -15,12 +15,12 @@ def import_map(
     file: Path,
     *,
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
-    force: Annotated[bool, Parameter(negative=())] = False,
-    wall_layer: Annotated[list[str] | None, Parameter(negative=())] = None,
-    tile: Annotated[list[str] | None, Parameter(negative=())] = None,
+    force: bool = False,
+    wall_layer: list[str] | None = None,
+    tile: list[str] | None = None,
     square_pixels: float | None = None,
     level: str | None = None,
-    json: Annotated[bool, Parameter(negative=())] = False,
+    json: bool = False,
 ) -> None:
     """Turn a map from another tool into a map file that you can edit.
 
@@ -43,8 +43,7 @@ def import_map(
     json
         Print the size, counts, notes and tokens as JSON.
     """
-    from json import dumps
-
+    from sim.cli.console import print_json, say
     from sim.files import importers
     from sim.files.importers.summary import as_table, findings, map_heading
     from sim.files.map_writer import save_map
@@ -54,12 +53,10 @@ def import_map(
     imported = importers.import_map(file, _options(wall_layer or [], tile or [], square_pixels, level))
     written = save_map(imported.board, output, map_heading(imported, file.name)) if output else []
     if json:
-        print(dumps(as_table(imported) | {"files": list(map(str, written))}))
+        print_json(as_table(imported) | {"files": list(map(str, written))})
         return
-    print(f"{file.name}: {findings(imported)}.")
-    for note in imported.notes:
-        print(f"- {note}")
-    print(f"Wrote {' and '.join(map(str, written))}." if written else "Nothing was written; add -o MAP.toml.")
+    say(f"{file.name}: {findings(imported)}.", *(f"- {note}" for note in imported.notes))
+    say(f"Wrote {' and '.join(map(str, written))}." if written else "Nothing was written; add -o MAP.toml.")
 
 
 def _check_output(output: Path, force: bool) -> None:

@@ -40,7 +40,7 @@ def keep_doorways(board: Board) -> Fitted:
     best = _Widener(board).widen_all()
     # Where a passage's sides run over the centres, it holds no square that a wider doorway could lead to.
     for shift in _SHIFTS if best.effort * len(_SHIFTS) < _MOST_EFFORT and not board.solid.any() else ():
-        if best.lost:
+        if any(math.dist(line[:2], line[2:]) <= 1 + 2 * CLEARANCE for line in best.lost):  # wider, it is only a nook
             moved = replace(board, walls=_shifted(board.walls, shift), doors=_shifted(board.doors, shift))
             tried = replace(_Widener(moved).widen_all(), shifted=True)
             best = min(best, tried, key=lambda fitted: len(fitted.lost) + fitted.unchecked)

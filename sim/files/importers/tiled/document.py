@@ -92,4 +92,4 @@ class Map(Foreign):
     tilewidth: Length
     tileheight: Length
     tilesets: Many[Tileset] = Field([], max_length=1000)
-    layers: Many[Layer] = Field(max_length=1000)
+    layers: Many[Layer] = Field([], max_length=1000)

@@ -131,7 +131,7 @@ def _after(stage: Stage, event: Event | Fell) -> Stage:
 def _timing(event: Event | Fell) -> tuple[float, float]:
     match event:
         case Stepped():
-            return (0.14 if "run" in event.gaits else 0.4 if event.gaits else 0.22), 0
+            return (0.14 if "run" in event.gaits else 0.4 if event.gaits else 0.22), 0.001  # enough to stop on
         case Checked() if event.held:
             return 0, 0.5 if event.passed else 1.2
         case Checked() | Rolled():

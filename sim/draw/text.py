@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import pygame
@@ -72,23 +72,25 @@ def _font(path: Path, size: int, script: str) -> Font:
     return font
 
 
+@cache
 def _script(letter: str) -> str:
     first_word = unicodedata.name(letter, "").partition(" ")[0]
     return _RIGHT_TO_LEFT.get(unicodedata.bidirectional(letter)) or _JOINED_SCRIPTS.get(first_word, "")
 
 
+@lru_cache(maxsize=4096)
 def _runs(text: str, size: int, bold: bool) -> list[tuple[Font, str]]:
-    if text.isascii():
-        return [(_font(font_file("a", bold), size, ""), text)]
     styles: list[tuple[Path, str]] = []
-    for letter, following in zip(text, text[1:] + " ", strict=True):
+    for letter, following in pairwise(text + " "):
         # A space within a phrase that runs from right to left belongs to it, or its words would swap places.
         joins = styles and (
             unicodedata.combining(letter) or (letter == " " and _script(following) == styles[-1][1] != "")
         )
         styles.append(styles[-1] if joins else (font_file(letter, bold), _script(letter)))
     runs = groupby(zip(styles, text, strict=True), lambda pair: pair[0])
-    return [(_font(path, size, script), "".join(letter for _, letter in run)) for (path, script), run in runs]
+    joined = [(path, script, "".join(letter for _, letter in run)) for (path, script), run in runs]
+    # At small sizes the usual space rounds down until words run together.
+    return [(_font(path, size, script), run if script else run.replace(" ", "\u2004")) for path, script, run in joined]
 
 
 def _one_line(text: str) -> str:

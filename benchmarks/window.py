@@ -1,0 +1,91 @@
+"""The window on `skirmish`: a frame while hovering, new odds after an edit, and the cost of doing nothing."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from benchmarks.measure import Row, Timing, beside_peer
+from sim.board.square import Square
+from sim.window.app import App, open_display
+from sim.window.state import creature_edits
+from sim.window.state.bench import Overlay
+from sim.window.state.creature_edits import Who
+from sim.window.state.editor import Editor
+
+# isort: split
+import pygame  # after sim.window, which silences its greeting
+
+SKIRMISH = Path(__file__).parents[1] / "tests/cases/speed/skirmish.toml"
+IDLE_SECONDS = 3
+
+
+def _run_until(app: App, done: Callable[[], object]) -> None:
+    while not done():
+        app.tick()
+        time.sleep(0.001)
+
+
+def _settle(app: App) -> None:
+    _run_until(app, lambda: not app.tick() and app.settled and not app.bench.answers.busy)
+
+
+def _hovering(app: App) -> tuple[Timing, float]:
+    """Each frame is on a new square. Gives the median, and the seconds within which 95% of frames are drawn."""
+    random, board, seconds = Random(0), app.bench.scenario.board, []
+
+    def frame() -> None:
+        square = Square(random.randrange(board.height), random.randrange(board.width))
+        pixel = tuple(map(int, app.map.camera.view.centre(square)))
+        pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=pixel, rel=(1, 1), buttons=(0, 0, 0)))
+        start = time.perf_counter()
+        app.tick()
+        seconds.append(time.perf_counter() - start)
+
+    return beside_peer(frame, repeats=200), float(np.percentile(seconds, 95))
+
+
+def _editing(app: App, overlay: Overlay) -> Timing:
+    """From moving a foe to a frame that shows the new route, and the new heat map if that is the overlay."""
+    bench, places = app.bench, cycle(("O13", "N13", "O14"))
+    bench.lay(overlay)
+
+    def edit() -> None:
+        bench.edit(creature_edits.with_keys(bench.scenario, Who("foe", 8), at=next(places)))
+        _run_until(app, lambda: bench.scene.plan and (overlay == "Threat" or bench.scene.heat))
+        app.tick()
+
+    return beside_peer(edit, repeats=15)
+
+
+def _idle_share(app: App) -> float:
+    _settle(app)
+    threading.Timer(IDLE_SECONDS, app.stop).start()
+    start = time.process_time()
+    app.run()
+    return (time.process_time() - start) / IDLE_SECONDS
+
+
+def run() -> list[Row]:
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    app = App(Editor(SKIRMISH), open_display((1360, 860)))
+    _settle(app)
+    hover, slow = _hovering(app)
+    odds, heat, idle = _editing(app, "Threat"), _editing(app, "Odds"), _idle_share(app)
+    pygame.display.quit()
+    return [
+        Row(
+            "window: a frame while hovering on skirmish",
+            f"{hover}; 95% in {slow * 1000:.3g} ms",
+            "16 ms",
+            slow <= 0.016,
+        ),
+        Row("window: new odds after an edit on skirmish", str(odds), "100 ms", odds.seconds <= 0.1),
+        Row("window: new heat map after an edit on skirmish", str(heat), "100 ms", heat.seconds <= 0.1),
+        Row("window: CPU while idle", f"{idle:.1%} of a core", "2%", idle <= 0.02),
+    ]

@@ -1,0 +1,147 @@
+"""What covers the window until it is answered: menus, questions, the file chooser and the help."""
+
+# mypy: allow-untyped-calls
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import pygame
+import pygame_gui
+from pygame import Rect
+from pygame_gui import UIManager
+from pygame_gui.core import ObjectID, UIElement
+from pygame_gui.elements import UIPanel, UISelectionList
+from pygame_gui.windows import UIFileDialog
+
+from sim.draw.palette import GOLD, RAISED, TEXT
+from sim.draw.text import label, shortened, width_of, wrapped
+from sim.window.sheet import MARGIN, Press, Sheet
+from sim.window.theme import TEXT_SIZE
+
+Action = Callable[[], object]
+_LAYER = 50  # above every sheet
+_ITEM = 28
+
+
+class Dialogs:
+    """At most one is open. Escape closes it, and so does a click outside a menu or the help."""
+
+    def __init__(self, manager: UIManager) -> None:
+        self.manager = manager
+        self.sheet: Sheet | None = None
+        self._parts: list[UIElement] = []
+        self._on_event: Callable[[pygame.Event], None] | None = None
+
+    @property
+    def open(self) -> bool:
+        return bool(self._parts)
+
+    @property
+    def _window(self) -> Rect:
+        return Rect((0, 0), self.manager.window_resolution)
+
+    def close(self) -> None:
+        for part in self._parts:
+            part.kill()
+        self._parts, self.sheet, self._on_event = [], None, None
+
+    def _then(self, action: Action) -> None:
+        self.close()
+        action()
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.close()
+        elif self._on_event:
+            self._on_event(event)
+
+    def _cover(self, style: str | None) -> None:
+        self.close()
+        self._parts = [UIPanel(self._window, _LAYER, self.manager, object_id=ObjectID(None, style))]
+
+    def _close_on_click_outside(self, area: Rect, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN and not area.collidepoint(event.pos):
+            self.close()
+
+    def menu(self, under: Rect, choices: Mapping[str, Action]) -> None:
+        self._cover(None)
+        width = min(420, max(under.width, 50 + max(width_of(text, TEXT_SIZE) for text in choices)))
+        choices = {shortened(text, TEXT_SIZE, width - 50): action for text, action in choices.items()}
+        height = min(len(choices), (self._window.height - 80) // _ITEM) * _ITEM + 2
+        area = Rect(under.left, under.bottom + 2, width, height).clamp(self._window)
+        self._parts.append(UISelectionList(area, list(choices), self.manager, starting_height=_LAYER + 5))
+
+        def on_event(event: pygame.Event) -> None:
+            if event.type == pygame_gui.UI_SELECTION_LIST_NEW_SELECTION:
+                self._then(choices[event.text])
+            self._close_on_click_outside(area, event)
+
+        self._on_event = on_event
+
+    def _card(self, width: int, height: int) -> Sheet:
+        self._cover("@veil")
+        area = Rect(0, 0, width, height).move_to(center=self._window.center)
+        self.sheet = Sheet(self.manager, area, RAISED, _LAYER + 5)
+        self._parts.append(self.sheet.box)
+        return self.sheet
+
+    def ask(self, title: str, text: str, answers: Mapping[str, Action]) -> None:
+        """The first answer is the one that Enter gives."""
+        width = 440
+        with self._card(width, 112 + 20 * len(wrapped(text, 14, width - 2 * MARGIN))).laid_out(MARGIN) as sheet:
+            sheet.text(title, TEXT, 19)
+            sheet.text(text, size=14)
+            sheet.y += 12
+            first, *rest = [Press(name, partial(self._then, action)) for name, action in answers.items()]
+            sheet.buttons([first._replace(style="@primary"), *rest, Press("Cancel", self.close)], gap=8)
+
+        def on_event(event: pygame.Event) -> None:
+            sheet.handle(event)
+            if event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN and first.action:
+                first.action()
+
+        self._on_event = on_event
+
+    def help(self, sections: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+        height = 62 + sum(30 + 21 * len(rows) for rows in sections.values())
+        with self._card(620, height).laid_out(MARGIN) as sheet:
+            sheet.text("Keys and mouse", TEXT, 19)
+            for heading, rows in sections.items():
+                sheet.heading(heading)
+                for keys, meaning in rows:
+                    row = sheet.row(21, 0)
+                    sheet.show(label(keys, 13, GOLD, True), midleft=row.midleft)
+                    sheet.show(label(meaning, 13), midleft=(row.left + 190, row.centery))
+        self._on_event = partial(self._close_on_click_outside, Rect())
+
+    def file(self, title: str, start: Path, chosen: Callable[[Path], object], existing: bool = False) -> None:
+        self._cover("@veil")
+        area = Rect(0, 0, 680, 500).move_to(center=self._window.center)
+        chooser = UIFileDialog(
+            area, self.manager, title, initial_file_path=str(start), allow_existing_files_only=existing
+        )
+        chooser.set_blocking(True)
+        chooser.delete_button.hide()
+        chooser.refresh_button.hide()
+        for button, text, left in ((chooser.parent_directory_button, "↑ Up", 10), (chooser.home_button, "Home", 84)):
+            button.set_dimensions((70, 28))
+            button.set_relative_position((left, 7))
+            button.set_text(text)
+            button.tool_tip_text = None
+        chooser.ok_button.set_text("    Open    " if existing else "    Save    ")
+        line = chooser.file_path_text_line
+        if existing:
+            line.focus()
+            line.select_range = [0, len(line.get_text())]
+        self._parts.append(chooser)
+
+        def on_event(event: pygame.Event) -> None:
+            if event.type == pygame_gui.UI_FILE_DIALOG_PATH_PICKED:
+                self._then(partial(chosen, Path(event.text)))
+            elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and chooser.current_file_path:
+                self._then(partial(chosen, chooser.current_file_path))
+            elif event.type == pygame_gui.UI_WINDOW_CLOSE and event.ui_element is chooser:
+                self.close()
+
+        self._on_event = on_event

@@ -1,0 +1,92 @@
+"""New, open, save, export and quit, with the questions that they ask."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sim.draw import picture
+from sim.files import bundled
+from sim.files.atomic import write_atomically
+from sim.window.dialogs import Action
+
+if TYPE_CHECKING:
+    from sim.window.app import App
+
+
+class Filing:
+    def __init__(self, app: "App") -> None:
+        self.app, self.bench, self.dialogs = app, app.bench, app.dialogs
+
+    @property
+    def name(self) -> str:
+        path = self.bench.editor.path
+        return path.stem if path else self.bench.scenario.name
+
+    @property
+    def _folder(self) -> Path:
+        path = self.bench.editor.path
+        return path.absolute().parent if path and not bundled.is_bundled(path) else Path.cwd()
+
+    def _when_work_is_safe(self, action: Action) -> None:
+        if not self.bench.editor.unsaved:
+            action()
+            return
+        answers: dict[str, Action] = {"Save": partial(self.save, action), "Discard": action}
+        self.dialogs.ask(
+            "Save your changes?", f"The changes to {self.name} will be lost unless you save them.", answers
+        )
+
+    def open(self, source: Path | None) -> None:
+        """None is a blank map."""
+        self._when_work_is_safe(partial(self.bench.open, source))
+
+    def browse(self) -> None:
+        self.dialogs.file("Open a scenario, or a map from any tool", self._folder, self.open, existing=True)
+
+    def examples(self) -> dict[str, Action]:
+        listed = bundled.listing("scenarios").items()
+        return {name.replace("_", " ").capitalize(): partial(self.open, path) for name, path in listed}
+
+    def quit(self) -> None:
+        self._when_work_is_safe(self.app.stop)
+
+    def save(self, then: Action | None = None) -> None:
+        editor = self.bench.editor
+        if editor.path and editor.saves_in_place:
+            self._save_to(then, editor.path)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Action | None = None) -> None:
+        self._choose("Save the scenario", ".toml", partial(self._save_to, then))
+
+    def _save_to(self, then: Action | None, path: Path) -> None:
+        self.bench.editor.save(path)
+        self.bench.tell(f"Saved {path}")
+        if then:
+            then()
+
+    def _choose(self, title: str, suffix: str, write: Callable[[Path], object]) -> None:
+        def chosen(path: Path) -> None:
+            path = path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
+            if path.exists():
+                self.dialogs.ask("Replace this file?", f"{path} is already there.", {"Replace": partial(write, path)})
+            else:
+                write(path)
+
+        self.dialogs.file(title, self._folder / f"{self.name}{suffix}", chosen)
+
+    def export_png(self) -> None:
+        scene = self.bench.scene
+        subject = scene.heat or scene.plan or scene.scenario
+        draw = partial(picture.png, subject, mover=scene.mover, plan=scene.plan, figure=scene.figure)
+        self._choose("Export the picture", ".png", partial(self._export, draw))
+
+    def export_gif(self) -> None:
+        events, _, plan = self.bench.projector.attempt()
+        draw = partial(picture.gif, plan or self.bench.scenario, events, mover=self.bench.scene.mover)
+        self._choose("Export the attempt", ".gif", partial(self._export, draw))
+
+    def _export(self, draw: Callable[[], bytes], path: Path) -> None:
+        self.bench.run_errand(lambda: write_atomically(path, draw()), f"Writing {path}…", f"Exported {path}")

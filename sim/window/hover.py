@@ -1,0 +1,80 @@
+"""What the window says about the place under the mouse."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pygame import Surface
+
+from sim.board.square import Square
+from sim.chance.percent import percent
+from sim.draw.header import count, odds_colour, summary
+from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour
+from sim.draw.sketch import plate
+from sim.draw.text import label, wrapped
+from sim.model.answers import Plan
+from sim.model.creatures import Foe
+from sim.model.events import Stepped
+from sim.window.state.bench import Bench
+
+_PATIENCE = 0.008  # seconds that a frame waits for a route's checks, so that they seldom arrive a frame late
+_WIDEST = 340
+
+
+class Hover(NamedTuple):
+    title: str
+    text: str = ""
+    colour: Colour = TEXT
+    steps: Sequence[Stepped] | None = None  # a route to draw instead of the plan...
+    plan: Plan | None = None  # ...and its checks, once they are known
+    threatened: Sequence[Square] = ()
+
+
+def over_square(bench: Bench, square: Square) -> Hover | None:
+    who = bench.creature_at(square)
+    creature = who.within(bench.scenario) if who else None
+    if isinstance(creature, Foe):
+        return _over_foe(bench, creature)
+    if creature:
+        return Hover(creature.name, "Drag to move, click to edit.")
+    if bench.tab == "Routes" and bench.mover and bench.scenario.board.can_enter(square):
+        return _route_to(bench, square)
+    return None
+
+
+def _over_foe(bench: Bench, foe: Foe) -> Hover | None:
+    scene = bench.answers.scene().result
+    if scene is None:
+        return None
+    squares = list(scene.threats[foe.name])
+    checks = bench.scenario.encounter(scene.mover).checks_set_by(foe) if scene.mover else []
+    lines = [f"{foe.size}, threatens {count(len(set(squares) - set(foe.space)), 'square')}", *map(str, checks)]
+    return Hover(foe.name, "\n".join(lines), BAD, threatened=squares)
+
+
+def _route_to(bench: Bench, square: Square) -> Hover | None:
+    field = bench.answers.field().result
+    if field is None or bench.mover is None:
+        return None
+    route = field.route(square)
+    if route is None:
+        return Hover(f"{square}: no route {'ends here' if field.optimal else 'found'}", colour=MUTED)
+    job = bench.answers.preview(square, route)
+    job.done.wait(_PATIENCE)
+    odds, plan = float(field.unhurt[square]), job.result
+    text = summary(plan) if plan else count(int(field.turns[square]), "turn")
+    if field.upper_bound is not None:
+        text += f"\nno route beats {percent(float(field.upper_bound[square]))}"
+    squares = [bench.mover.at, *(step.square for step in route.steps)]
+    steps = plan.steps if plan else [Stepped(1, *pair) for pair in pairwise(squares)]
+    return Hover(f"{square}: {percent(odds)} unhurt", text, odds_colour(odds), steps, plan)
+
+
+def card(title: str, text: str, colour: Colour = TEXT, widest: int = _WIDEST) -> Surface:
+    lines = [label(title, 15, colour, True, widest)] + [label(line, 13) for line in wrapped(text, 13, widest)[:16]]
+    size = max(line.width for line in lines) + 22, sum(line.height for line in lines) + 14
+    surface, y = plate(size, INK + "ee", 8, EDGE).copy(), 6
+    for line in lines:
+        surface.blit(line, (11, y))
+        y += line.height
+    return surface

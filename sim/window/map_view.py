@@ -1,0 +1,143 @@
+"""The map in the window. Layers that change seldom are kept, so a frame draws only what lies on top."""
+
+from typing import Any
+
+import pygame
+from pygame import Rect, Surface
+
+from sim.board.square import Square
+from sim.draw import overlays, trail
+from sim.draw.action import draw_moment, mover_at, scene_at
+from sim.draw.film import Film
+from sim.draw.palette import BACKDROP, EDGE, GOLD, SKY, WHITE
+from sim.draw.scene import RULER, Scene, draw_rulers
+from sim.draw.sketch import canvas, put, translucent
+from sim.draw.terrain import draw_board, draw_walls
+from sim.draw.text import tag
+from sim.draw.tokens import Piece, draw_pieces
+from sim.draw.view import View
+from sim.window import hover
+from sim.window.camera import Camera
+from sim.window.hover import Hover
+from sim.window.state import tools
+from sim.window.state.bench import Bench
+from sim.window.state.own_route import OwnRoute
+from sim.window.state.table_play import TablePlay
+
+
+class MapView:
+    def __init__(self, bench: Bench) -> None:
+        self.bench, self.camera = bench, Camera()
+        self.area = Rect()
+        self._ground = self._shaded = Surface((0, 0))
+        self._ground_of: tuple[Any, ...] = ()
+        self._shaded_of: tuple[Any, ...] = ()
+        self._badges: list[trail.Badge] = []
+
+    def place(self, area: Rect) -> None:
+        self.area = area
+        inside = Rect(area.left + RULER + 6, area.top + RULER, area.width - RULER - 20, area.height - RULER - 8)
+        self.camera.frame(inside, self.bench.scenario.board.shape)
+
+    def square_at(self, pixel: tuple[int, int] | None) -> Square | None:
+        if pixel is None or not self.camera.area.collidepoint(pixel):
+            return None
+        square = self.camera.view.square_at(pixel)
+        return square if square in self.bench.scenario.board else None
+
+    def draw(self, screen: Surface, mouse: tuple[int, int] | None, gesture: tools.Gesture | None) -> None:
+        bench, view = self.bench, self.camera.view
+        scene, playback = bench.scene, bench.projector.playback
+        under = scene_at(playback.film, playback.moment.shot.before) if playback else scene
+        screen.blit(self._base(screen, view, under), self.area, self.area)
+        screen.set_clip(self.area)
+        said = self._hover(mouse) if not (gesture or playback) else None
+        if playback:
+            draw_moment(screen, view, playback.film, playback.moment)
+        elif bench.at_table and bench.at_table.film:
+            self._draw_table(screen, view, scene, bench.at_table, bench.at_table.film)
+        else:
+            self._draw_plan(screen, view, scene, said)
+        if not playback:
+            self._draw_cursor(screen, view, mouse, gesture)
+        if said and mouse:
+            self._draw_card(screen, said, mouse)
+        screen.set_clip(None)
+
+    def _base(self, screen: Surface, view: View, scene: Scene) -> Surface:
+        board, inside = scene.scenario.board, self.camera.area
+        if self._ground_of != (ground_of := (board, view, tuple(self.area))):
+            self._ground, self._ground_of = Surface(self.area.bottomright, 0, screen), ground_of
+            self._ground.fill(BACKDROP)
+            seen = view.bounds(board.shape).clip(inside)
+            self._ground.fill(EDGE, seen.inflate(2, 2))
+            draw_rulers(self._ground, view, board.shape, seen)
+            self._ground.set_clip(inside)
+            draw_board(self._ground, view, board)
+        parts = (self._ground, scene.threats, scene.goal, scene.heat, scene.figure, scene.plan)
+        if list(map(id, parts)) != list(map(id, self._shaded_of)):
+            self._shaded, self._shaded_of = self._ground.copy(), parts
+            self._shaded.set_clip(inside)
+            scene.draw_shading(self._shaded, view)
+        return self._shaded
+
+    def _hover(self, mouse: tuple[int, int] | None) -> Hover | None:
+        if mouse is None or self.bench.tool is not tools.POINTER:
+            return None
+        for badge in self._badges:
+            if badge.rect.collidepoint(mouse):
+                title, _, text = badge.text.partition(": ")
+                return Hover(title[:1].upper() + title[1:], text, GOLD)
+        square = self.square_at(mouse)
+        return hover.over_square(self.bench, square) if square else None
+
+    def _draw_table(self, screen: Surface, view: View, scene: Scene, table: TablePlay, film: Film) -> None:
+        """The steps made are faint, and the way on is bright."""
+        made = canvas(*self.area.bottomright)
+        trail.draw_steps(made, view, film.steps, scene.side)
+        screen.blit(translucent(made, 0.4))
+        trail.draw_route(screen, view, scene.plan.steps if scene.plan else table.waiting_steps, scene.side)
+        draw_pieces(screen, view, [*scene.pieces[:-1], mover_at(film, film.at(film.duration))])
+        self._badges = trail.draw_badges(screen, view, scene.plan) if scene.plan else []
+
+    def _draw_plan(self, screen: Surface, view: View, scene: Scene, said: Hover | None) -> None:
+        screen.set_clip(self.camera.area.inflate(0, 16))
+        who = self.bench.selected if self.bench.tab == "Creatures" else None
+        if selected := who and who.within(scene.scenario):
+            overlays.draw_zone(screen, view, overlays.tally(scene.scenario.board, [selected.space]) > 0, SKY, 0.5)
+        if said and said.threatened:
+            overlays.draw_zone(screen, view, overlays.tally(scene.scenario.board, [said.threatened]) > 0, WHITE, 0.25)
+        if said and said.steps is not None and not isinstance(self.bench.choice, OwnRoute):
+            trail.draw_route(screen, view, said.steps, scene.side)
+            draw_pieces(screen, view, scene.pieces)
+            if said.plan:
+                trail.draw_badges(screen, view, said.plan)
+        else:
+            self._badges = scene.draw_figures(screen, view)
+        if isinstance(self.bench.choice, OwnRoute):
+            for square in self.bench.choice.waypoints:
+                put(screen, tag("◆", 10, SKY), bottomright=view.rect(square).bottomright)
+        screen.set_clip(self.area)
+
+    def _draw_cursor(
+        self, screen: Surface, view: View, mouse: tuple[int, int] | None, gesture: tools.Gesture | None
+    ) -> None:
+        bench = self.bench
+        if gesture and gesture.squares:
+            overlays.draw_zone(screen, view, overlays.tally(bench.scenario.board, [gesture.squares]) > 0, SKY)
+        if gesture and gesture.wall:
+            draw_walls(screen, view, (gesture.wall,))
+        square = self.square_at(mouse)
+        if square and mouse and bench.tool.snaps:
+            corner = view.point(*(round(each) for each in view.in_squares(mouse)))
+            pygame.draw.aacircle(screen, SKY, corner, 5)
+        elif square and not (bench.tool is tools.POINTER and bench.creature_at(square)):
+            pygame.draw.rect(screen, WHITE, view.rect(square), 2 if view.cell > 12 else 1, 3)
+
+    def _draw_card(self, screen: Surface, said: Hover, mouse: tuple[int, int]) -> None:
+        """On the side away from the mover, where it hides least of the route."""
+        sprite, (x, y), mover = hover.card(said.title, said.text, said.colour), mouse, self.bench.mover
+        start = Piece.of(mover).centre(self.camera.view) if mover else mouse
+        left = x + 20 if x >= start[0] else x - 20 - sprite.width
+        top = y + 26 if y >= start[1] else y - 26 - sprite.height
+        screen.blit(sprite, sprite.get_rect(topleft=(left, top)).clamp(self.area))

@@ -1,0 +1,1 @@
+"""The bars and tabs around the map, each laid out from the state whenever that changes."""

@@ -1,0 +1,207 @@
+"""A part of the window that is laid out afresh from the state, keeping those widgets that stay the same."""
+
+# mypy: allow-untyped-calls
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pygame
+import pygame_gui
+from pygame import Rect, Surface
+from pygame_gui import UIManager
+from pygame_gui.core import ObjectID
+from pygame_gui.elements import UIButton, UIImage, UIScrollingContainer, UITextEntryLine
+
+from sim.draw.palette import EDGE, MUTED, PANEL, TEXT, Colour
+from sim.draw.sketch import Point, plate
+from sim.draw.text import label, shortened, width_of, wrapped
+from sim.window.theme import TEXT_SIZE
+
+ROW, GAP, MARGIN = 30, 6, 14
+_SCROLL_BAR = 20
+
+
+class Press(NamedTuple):
+    """A button. Without an action it is greyed out."""
+
+    text: str
+    action: Callable[[], object] | None
+    chosen: bool = False
+    tip: str = ""
+    style: str = ""  # a class of the theme
+    key: str = ""  # tells it from others with the same text
+
+
+@dataclass
+class Widget:
+    element: UIButton | UITextEntryLine
+    form: tuple[Any, ...]  # what cannot change without making it anew
+    text: str
+    action: Callable[..., object] | None = None
+    tip: str = ""
+
+
+class Sheet:
+    """Places are measured from its top left. `y` is the foot of the rows so far; what overflows scrolls."""
+
+    def __init__(self, manager: UIManager, area: Rect, colour: Colour = PANEL, layer: int = 1) -> None:
+        self.manager, self.area, self.colour = manager, area, colour
+        self.box = UIScrollingContainer(area, manager, starting_height=layer, allow_scroll_x=False)
+        self._paper = UIImage(
+            Rect((0, 0), area.size), Surface(area.size), manager, container=self.box, starting_height=0
+        )
+        self.widgets: dict[str, Widget] = {}
+        self._left_over: dict[str, Widget] = {}
+        self._marks: list[tuple[Surface, Rect]] = []
+        self._drawn: list[tuple[Surface, Rect]] | None = None
+        self.y, self.width = 0, area.width - 2 * MARGIN
+
+    @contextmanager
+    def laid_out(self, top: int = 0, scrolls: bool = False) -> Iterator["Sheet"]:
+        self._left_over, self.widgets, self._marks = self.widgets, {}, []
+        self.y, self.width = top, self.area.width - MARGIN - (_SCROLL_BAR if scrolls else MARGIN)
+        yield self
+        for widget in self._left_over.values():
+            widget.element.kill()
+        size = self.area.width, max(self.area.height, (self.y + GAP) * scrolls)
+        if size != self._paper.rect.size:
+            self.box.set_scrollable_area_dimensions(size)
+            self._paper.set_dimensions(size)
+            self._drawn = None
+            if (bar := self.box.vert_scroll_bar) and bar.sliding_button:
+                bar.sliding_button.rebuild_from_changed_theme_data()  # it lost its border while it had no length
+        if self._marks != self._drawn:
+            paper = Surface(size)
+            paper.fill(self.colour)
+            paper.fblits(self._marks)
+            self._paper.set_image(paper)
+            self._drawn = self._marks
+
+    def scroll_to_top(self) -> None:
+        if self.box.vert_scroll_bar:
+            self.box.vert_scroll_bar.set_scroll_from_start_percentage(0)
+
+    def show(self, sprite: Surface, **anchor: Point) -> Rect:
+        self._marks.append((sprite, place := sprite.get_rect(**anchor)))
+        return place
+
+    def block(self, place: Rect, colour: Colour, radius: int = 0) -> None:
+        if place.width > 0 and place.height > 0:
+            self.show(plate(place.size, colour, min(radius, min(place.size) // 2)), topleft=place.topleft)
+
+    def row(self, height: int = ROW, gap: int = GAP) -> Rect:
+        self.y += height + gap
+        return Rect(MARGIN, self.y - height - gap, self.width, height)
+
+    def heading(self, text: str) -> None:
+        self.y += GAP
+        row = self.row(18)
+        words = self.show(label(text.upper(), 11, MUTED, True, row.width), midleft=row.midleft)
+        self.block(Rect(words.right + 8, row.centery, row.right - words.right - 8, 1), EDGE)
+
+    def text(self, text: str, colour: Colour = MUTED, size: int = 13) -> None:
+        for line in wrapped(text, size, self.width):
+            self.show(label(line, size, colour), topleft=self.row(round(size * 1.4), 0).topleft)
+        self.y += GAP
+
+    def pair(self, left: str, right: str, colour: Colour = TEXT) -> Rect:
+        """A name, and its figure at the right."""
+        row = self.row(20, 1)
+        figure = self.show(label(right, 13, colour, True), midright=row.midright)
+        self.show(label(left, 13, TEXT, width=figure.left - row.left - 8), midleft=row.midleft)
+        return row
+
+    def buttons(self, presses: Sequence[Press], row: Rect | None = None, gap: int = 4) -> None:
+        """A row that the buttons share, each by the length of its text."""
+        row = row or self.row()
+        widths = [width_of(press.text, TEXT_SIZE) for press in presses]
+        spare, left = (row.width - sum(widths) - gap * (len(presses) - 1)) / len(presses), float(row.left)
+        for press, width in zip(presses, widths, strict=True):
+            self.button(Rect(round(left), row.top, round(width + spare), row.height), press)
+            left += width + spare + gap
+
+    def button(self, place: Rect, press: Press) -> None:
+        text = shortened(press.text, TEXT_SIZE, place.width - 8 - 12 * (press.style == "@choice"))
+
+        def make() -> UIButton:
+            return UIButton(place, text, self.manager, self.box, object_id=ObjectID(None, press.style or None))
+
+        widget = self._keep(press.key or press.text, (place.size, press.style), text, make, place)
+        widget.action, widget.tip, button = press.action, press.tip, widget.element
+        assert isinstance(button, UIButton)
+        if button.is_enabled != bool(press.action):
+            button.enable() if press.action else button.disable()
+        if button.is_selected != press.chosen and press.action:
+            button.select() if press.chosen else button.unselect()
+
+    def entry(
+        self, key: str, place: Rect, text: str, commit: Callable[[str], object], tip: str = ""
+    ) -> UITextEntryLine:
+        """A line to type in, taken on Enter or on leaving it."""
+
+        def make() -> UITextEntryLine:
+            return UITextEntryLine(place, self.manager, self.box, initial_text=text)
+
+        widget = self._keep(key, (place.size, "entry"), text, make, place)
+        widget.action, widget.tip = commit, tip
+        assert isinstance(widget.element, UITextEntryLine)
+        return widget.element
+
+    def _keep(self, key: str, form: tuple[Any, ...], text: str, make: Callable[[], Any], place: Rect) -> Widget:
+        assert key not in self.widgets, key
+        kept = key in self._left_over and self._left_over[key].form == form
+        widget = self.widgets[key] = self._left_over.pop(key) if kept else Widget(make(), form, text)
+        if widget.element.get_relative_rect().topleft != place.topleft:
+            widget.element.set_relative_position(place.topleft)
+        if widget.text != text:
+            widget.element.set_text(text)
+            widget.text = text
+        return widget
+
+    def _lines(self) -> list[tuple[UITextEntryLine, Widget]]:
+        return [(each.element, each) for each in self.widgets.values() if isinstance(each.element, UITextEntryLine)]
+
+    @property
+    def typing(self) -> bool:
+        return any(line.is_focused for line, _ in self._lines())
+
+    def focus(self, line: UITextEntryLine) -> None:
+        """Typing then replaces what the line holds."""
+        self.manager.set_focus_set(line)
+        line.select_range, line.edit_position = [0, len(line.get_text())], len(line.get_text())
+
+    def leave_on(self, key: pygame.Event) -> None:
+        """Enter and Tab take what was typed, and Escape drops it. Tab goes on to the next line in sight."""
+        if key.key not in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB, pygame.K_ESCAPE):
+            return
+        lines = [each for each in self._lines() if each[0].is_focused or self.area.contains(each[0].rect)]
+        place = next((place for place, (line, _) in enumerate(lines) if line.is_focused), 0)
+        self.manager.set_focus_set(None)
+        if key.key == pygame.K_ESCAPE:
+            lines[place][0].set_text(lines[place][1].text)
+        self.commit()
+        if key.key == pygame.K_TAB:
+            self.focus(lines[(place + (-1 if key.mod & pygame.KMOD_SHIFT else 1)) % len(lines)][0])
+
+    def commit(self) -> None:
+        """Take what has been typed. The line shows the state again, so a refused value does not linger."""
+        for line, widget in self._lines():
+            if (typed := line.get_text()) != widget.text and widget.action:
+                line.set_text(widget.text)
+                widget.action(typed)
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame_gui.UI_BUTTON_PRESSED:
+            for widget in list(self.widgets.values()):
+                if widget.element is event.ui_element and widget.action:
+                    widget.action()
+
+    def tip_at(self, pixel: tuple[int, int]) -> str:
+        tips = (widget.tip for widget in self.widgets.values() if widget.element.rect.collidepoint(pixel))
+        return next(tips, "") if self.area.collidepoint(pixel) else ""
+
+    def place_of(self, key: str) -> Rect:
+        """Where a widget is in the window."""
+        return Rect(self.widgets[key].element.rect)

@@ -1,0 +1,59 @@
+"""The searches behind the window. Each belongs to one scenario and mover, so none can be shown for another."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, Literal, cast
+
+import sim
+from sim.board.square import Square
+from sim.draw.scene import Scene
+from sim.model.answers import Field, Plan
+from sim.model.route import Route
+from sim.model.scenario import Scenario
+from sim.window.state.worker import Job, Result, Worker
+
+# Each has a thread of its own, so that a long comparison holds up neither the odds nor the mouse.
+Lane = Literal["odds", "field", "mouse", "extras"]
+Workers = dict[Lane, Worker]
+
+
+class Answers:
+    """Asking starts the work, once, and gives its job."""
+
+    def __init__(self, workers: Workers, scenario: Scenario, mover: str | None) -> None:
+        self.scenario, self.mover = scenario, mover
+        self._workers = workers
+        self._jobs: dict[Hashable, Job[Any]] = {}
+        self._hovered: Square | None = None
+
+    def ask(self, key: Hashable, lane: Lane, work: Callable[[], Result]) -> Job[Result]:
+        if key not in self._jobs:
+            self._jobs[key] = self._workers[lane].start(work)
+        return cast(Job[Result], self._jobs[key])
+
+    def abandon(self) -> None:
+        for job in self._jobs.values():
+            job.wanted = False
+
+    @property
+    def busy(self) -> bool:
+        return not all(job.done.is_set() for job in self._jobs.values())
+
+    def scene(self) -> Job[Scene]:
+        return self.ask("scene", "mouse", partial(Scene.of, self.scenario, self.mover))
+
+    def plan(self, prefer: Any, lane: Lane = "odds") -> Job[Plan]:
+        return self.ask(prefer, lane, partial(sim.plan, self.scenario, self.mover, prefer=prefer))
+
+    def field(self) -> Job[Field]:
+        return self.ask("field", "field", partial(sim.field, self.scenario, self.mover))
+
+    def odds(self, route: Route) -> Job[Plan]:
+        return self.ask(route, "mouse", partial(sim.odds, self.scenario, route, self.mover))
+
+    def preview(self, square: Square, route: Route) -> Job[Plan]:
+        """The checks along the field's route to a square. Only the latest square is kept."""
+        if square != self._hovered and "preview" in self._jobs:
+            self._jobs.pop("preview").wanted = False
+        self._hovered = square
+        return self.ask("preview", "mouse", lambda: sim.odds(self.scenario.with_mover(self.mover, goal=square), route))

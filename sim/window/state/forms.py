@@ -1,0 +1,100 @@
+"""A form for any record, made from its fields, so that each game brings its own."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+
+import tomlkit
+from pydantic import ValidationError
+
+from sim.errors import BadInput
+from sim.model.creatures import Goal
+from sim.model.values import Record
+
+Filled = TypeVar("Filled", bound=Record)
+YES_NO = ("yes", "no")
+_CAPITALS = re.compile(r"\b(ac|hp|bab|cmd|dc)\b")
+
+
+class Blank(NamedTuple):
+    """One line of a form. Without `choices` it is typed in; the choice "" leaves the key out."""
+
+    key: str
+    label: str
+    text: str
+    choices: tuple[str, ...]
+    hint: str
+
+
+def blanks(record: Record) -> list[Blank]:
+    values, found = record.model_dump(mode="json", exclude_none=True), []
+    for key, field in type(record).model_fields.items():
+        value = getattr(record, key)
+        label = _CAPITALS.sub(lambda word: word[0].upper(), key.replace("_", " "))
+        text = str(value) if isinstance(value, Goal) else _as_text(values.get(key))
+        listed: Any = field.json_schema_extra or {}
+        choices = _choices(field.annotation) or tuple(listed.get("examples", ()))
+        optional = ("",) if choices and field.default is None else ()
+        found.append(Blank(key, label[0].upper() + label[1:], text, optional + choices, field.description or ""))
+    return found
+
+
+def _choices(annotation: Any) -> tuple[str, ...]:
+    if annotation is bool:
+        return YES_NO
+    if get_origin(annotation) is Literal:
+        return tuple(map(str, get_args(annotation)))
+    if get_origin(annotation) in (tuple, list, dict):
+        return ()
+    return tuple(choice for part in get_args(annotation) for choice in _choices(part))
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return YES_NO[not value]
+    if value in (None, [], {}):
+        return ""
+    if isinstance(value, list | dict):
+        holder = tomlkit.array()
+        holder.append(value)
+        return holder.as_string()[1:-1]
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _from_text(text: str, old: Any) -> Any:
+    if isinstance(old, Goal):
+        word, _, foe = text.partition(" ")
+        squares = [each for each in re.split(r"[\s,]+", text) if each.lower() != "or"]
+        return {word.lower(): foe} if word.lower() in ("attack", "flank") else squares
+    if text[0] in "[{" and not isinstance(old, str):
+        try:
+            return tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            raise BadInput('write this as in a scenario file, such as { attack = 5, damage = "1d8" }') from None
+    return text
+
+
+def given(record: Record) -> dict[str, Any]:
+    """The keys that were set, not left to their defaults."""
+    return {key: getattr(record, key) for key in record.model_fields_set}
+
+
+def filled(record: Filled, key: str, text: str) -> Filled:
+    """The record with one key as typed. Nothing typed restores its default."""
+    keys = {name: value for name, value in given(record).items() if name != key}
+    if text := text.strip():
+        keys[key] = _from_text(text, getattr(record, key))
+    return validated(type(record), keys)
+
+
+def validated(model: type[Filled], keys: Mapping[str, Any]) -> Filled:
+    try:
+        return model.model_validate(dict(keys))
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = (
+            "this cannot be left empty" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
+        )
+        place = " ".join(map(str, first["loc"])).replace("_", " ")
+        raise BadInput(f"{place}: {cause[0].lower()}{cause[1:]}" if place else cause) from None

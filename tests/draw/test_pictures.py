@@ -1,0 +1,139 @@
+import io
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image, ImageSequence
+
+import sim
+from sim.board.board import Board
+from sim.board.square import Square
+from sim.chance.die import D20, D100, Die, Roll
+from sim.draw import action, caption, dice, header, legend, picture
+from sim.draw.film import Fell, Film
+from sim.draw.palette import MOVER, heat
+from sim.draw.scene import Scene
+from sim.files import bundled
+from sim.files.scenario import blank
+from sim.model.events import Attacked, Checked, Ended, FoeMoved, Stepped, TurnBegan
+
+BEAM = """
+map = { grid = "..==..\\n..__.." }
+mover = [{ name = "Lidda", at = "A1", goal = "F1", acrobatics = 4, ac = 12 }]
+foe = [{ name = "Orc", at = "E2", bab = 1, attack = 4, damage = "1d8+2" }]
+"""
+ROUTE = "B1 C1 D1 E1 F1"
+
+
+@pytest.fixture
+def beam(tmp_path):
+    (tmp_path / "beam.toml").write_text(BEAM)
+    return sim.load(tmp_path / "beam.toml")
+
+
+def opened(contents):
+    return Image.open(io.BytesIO(contents))
+
+
+def attempt(scenario, outcome):
+    attempts = (sim.roll(scenario, ROUTE, seed=seed) for seed in range(200))
+    return next(events for events in attempts if events[-1].outcome == outcome)
+
+
+def test_drawing_prints_nothing():
+    run = subprocess.run([sys.executable, "-c", "import sim.draw.picture"], capture_output=True, check=True)
+    assert run.stdout + run.stderr == b""
+
+
+def test_every_bundled_plan_is_drawn_at_the_width_asked_for():
+    for name in bundled.listing("scenarios"):
+        if "[chase]" not in bundled.listing("scenarios")[name].read_text():
+            assert opened(picture.png(sim.plan(sim.load(name)), width=420)).width == 420
+
+
+@pytest.mark.parametrize("shape", [(1, 3), (1, 500), (500, 1), (500, 500)])
+def test_maps_of_any_shape(shape):
+    board = replace(Board.parse(".#_"), kinds=np.random.default_rng(0).integers(0, 3, shape))
+    assert 100 < max(opened(picture.png(blank(board))).size) < 2500
+
+
+def test_a_notebook_shows_plans_and_fields(beam):
+    assert opened(sim.plan(beam)._repr_png_()).format == opened(sim.field(beam)._repr_png_()).format == "PNG"
+
+
+def test_each_option_changes_the_picture(beam):
+    options = [{}, {"plan": sim.plan(beam)}, {"figure": "turns"}, {"highlight": [Square(0, 1)]}, {"bare": True}]
+    assert len({picture.png(sim.field(beam), **each) for each in options}) == len(options)
+
+
+def test_the_legend_lists_only_what_is_there(beam):
+    assert [entry.text for entry in legend.entries(Scene(blank(Board.parse("..~"))))] == ["floor", "ice"]
+    texts = {entry.text for entry in legend.entries(replace(Scene.of(beam), plan=sim.odds(beam, ROUTE)))}
+    assert {"walk", "balance", "threatened", "goal", "harm risked"} < texts and not {"tumble", "ally"} & texts
+
+
+def test_a_route_that_is_not_proven_best_says_so(beam):
+    plan = replace(sim.plan(beam), unhurt=0.62, optimal=False, upper_bound=0.64)
+    assert header.headline(plan)[:2] == ("62%", "unhurt; no route beats 64%")
+
+
+def test_the_heat_scale_gets_lighter_all_the_way():
+    greys = [pygame.Color(heat(share / 10)).grayscale().r for share in range(11)]
+    assert all(lighter > darker + 8 for darker, lighter in pairwise(greys))
+
+
+@pytest.mark.parametrize("outcome", ["arrived", "stalled", "fell"])
+def test_the_token_never_jumps(beam, outcome):
+    events = attempt(beam, outcome)
+    film = Film(beam, events)
+    places = [action.mover_at(film, film.at(time))[1:3] for time in np.arange(0, film.duration, 0.005)]
+    assert max(np.hypot(*np.diff(places, axis=0).T)) < 0.1
+    assert places[0] == (0, 0) and places[-1] == events[-1].square[::-1]
+
+
+def test_a_fall_is_seen_straight_after_the_failed_check(beam):
+    told = [shot.event for shot in Film(beam, attempt(beam, "fell")).shots]
+    before = told[[type(event) for event in told].index(Fell) - 1]
+    assert isinstance(before, Checked) and not before.passed
+
+
+def test_captions_give_each_roll_against_its_dc(beam):
+    shots = [shot for shot in Film(beam, attempt(beam, "arrived")).shots if isinstance(shot.event, Checked | Attacked)]
+    assert {type(shot.event) for shot in shots} == {Checked, Attacked}
+    for shot in shots:
+        roll, check = shot.event.roll.low, shot.event.check
+        assert caption.caption_of(shot).detail.endswith(f"{roll} + 4 = {roll + 4} against {check.dc_name} {check.dc}")
+
+
+def test_percentile_dice_come_in_pairs_and_every_card_is_shown():
+    class Deck(Die):
+        look = "cards"
+
+    rolls = [(D20, Roll(7, 7)), (D100, Roll(7, 7)), (Deck(13), Roll(7, 7, (7,))), (Deck(13), Roll(7, 7, (2, 7, 5)))]
+    assert [dice.thrown(die, roll, 60, MOVER).width for die, roll in rolls] == [60, 120, 42, 130]
+
+
+def test_a_gif_lasts_as_long_as_its_film_and_is_small(beam):
+    events = attempt(beam, "fell")
+    contents = picture.gif(sim.odds(beam, ROUTE), events)
+    seconds = sum(frame.info["duration"] for frame in ImageSequence.Iterator(opened(contents))) / 1000
+    assert seconds == pytest.approx(Film(beam, events).duration + 1.6, abs=0.3) and len(contents) < 500_000
+
+
+def test_a_trial_goes_on_after_a_fall_and_threat_follows_the_foes(beam):
+    a1, b1, f1, e2, f2 = map(Square.parse, ("A1", "B1", "F1", "E2", "F2"))
+    events = [
+        *attempt(beam, "fell"),
+        FoeMoved("Orc", (e2, f2, f1)),
+        TurnBegan(2),
+        Stepped(2, b1, a1),
+        Ended("arrived", a1, 3),
+    ]
+    film = Film(beam, events)
+    first, last = (action.scene_at(film, shot.before).threats["Orc"] for shot in (film.shots[0], film.shots[-1]))
+    assert Square.parse("D1") in set(first) - set(last) and not film.shots[-1].after.fallen
+    assert opened(picture.gif(beam, events, width=400)).n_frames > len(events)

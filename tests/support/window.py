@@ -1,0 +1,62 @@
+"""Working the window without a display."""
+
+import time
+
+import pygame
+
+from sim.board.square import Square
+
+
+def settle(bench):
+    """Wait for every search that has been asked for."""
+    bench.wait_for_odds(120)
+    while bench.answers.busy:
+        time.sleep(0.002)
+    return bench.plan
+
+
+def middle(name):
+    square = Square.parse(name)
+    return square.column + 0.5, square.row + 0.5
+
+
+def stroke(bench, start, *points):
+    """Press, drag and release, through squares or points."""
+    start, *points = (middle(each) if isinstance(each, str) else each for each in (start, *points))
+    gesture = bench.tool.press(bench, start)
+    for point in (start, *points):
+        gesture.drag(point)
+    gesture.release()
+
+
+def send(app, kind, **details):
+    """Widgets answer with events of their own, which take further passes of the loop."""
+    pygame.event.post(pygame.Event(kind, **details))
+    for _ in range(3):
+        app.tick()
+
+
+def click(app, pixel, button=pygame.BUTTON_LEFT):
+    pygame.mouse.set_pos(pixel)
+    send(app, pygame.MOUSEMOTION, pos=pixel, rel=(0, 0), buttons=(0, 0, 0))
+    send(app, pygame.MOUSEBUTTONDOWN, pos=pixel, button=button)
+    send(app, pygame.MOUSEBUTTONUP, pos=pixel, button=button)
+
+
+def key(app, code, mod=0):
+    send(app, pygame.KEYDOWN, key=code, mod=mod, unicode="")
+
+
+def sheet_with(app, name):
+    return next(sheet for sheet in (app.dialogs.sheet, *app.chrome.sheets) if sheet and name in sheet.widgets)
+
+
+def press(app, name):
+    click(app, sheet_with(app, name).place_of(name).center)
+
+
+def type_in(app, name, text):
+    press(app, name)
+    key(app, pygame.K_a, pygame.KMOD_CTRL)
+    send(app, pygame.TEXTINPUT, text=text)
+    key(app, pygame.K_RETURN)

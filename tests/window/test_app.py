@@ -1,0 +1,112 @@
+import os
+import subprocess
+import sys
+import time
+
+import pygame
+import pytest
+from PIL import Image
+
+from sim.board.square import Square
+from sim.files import bundled
+from sim.window import hover
+from sim.window.app import SMALLEST, App, open_display
+from sim.window.state.editor import Editor
+from tests.support.window import click, key, press, send, settle, type_in
+
+
+@pytest.fixture
+def app(crossing, monkeypatch, capfd):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    app = App(Editor(crossing), open_display(SMALLEST))
+    settle(app.bench)
+    app.tick()
+    yield app
+    pygame.display.quit()
+    assert capfd.readouterr() == ("", "")
+
+
+def pixel(app, name):
+    return tuple(map(int, app.map.camera.view.centre(Square.parse(name))))
+
+
+def test_hovering_gives_the_odds_and_a_foes_dcs(app):
+    said = hover.over_square(app.bench, Square.parse("D2"))
+    assert said.title == "D2: 60% unhurt" and str(said.steps[-1].square) == "D2"
+    assert "DC 11 (10 + 1 BAB)" in hover.over_square(app.bench, Square.parse("G2")).text
+
+
+def test_a_number_and_a_name_in_any_script_are_typed_in(app):
+    click(app, pixel(app, "A2"))
+    type_in(app, "Mover.name", "リッダ <b>%{x}")
+    type_in(app, "Mover.acrobatics", "+14")
+    assert (app.bench.mover.name, settle(app.bench).unhurt) == ("リッダ <b>%{x}", 1)
+    type_in(app, "Mover.acrobatics", "lots")
+    assert app.bench.mover.acrobatics == 14 and app.bench.notice.bad
+
+
+def test_closing_with_unsaved_changes_asks(app, crossing):
+    app.bench.set_goal("I1")
+    send(app, pygame.QUIT)
+    press(app, "Cancel")
+    assert app.running and not app.dialogs.open
+    send(app, pygame.QUIT)
+    press(app, "Save")
+    assert not app.running and 'goal = "I1"' in crossing.read_text()
+
+
+def test_a_dropped_file_opens_and_a_bad_one_is_reported(app, tmp_path):
+    (tmp_path / "bad.toml").write_text("map = ")
+    send(app, pygame.DROPFILE, file=str(tmp_path / "bad.toml"))
+    assert "bad.toml" in app.bench.notice.text and app.bench.scenario.title == "Crossing"
+    (tmp_path / "room.txt").write_text("#####\n#...#\n#####\n")
+    send(app, pygame.DROPFILE, file=str(tmp_path / "room.txt"))
+    assert app.bench.scenario.board.shape == (3, 5)
+
+
+@pytest.mark.parametrize("kind", ["png", "gif"])
+def test_export(app, tmp_path, kind):
+    getattr(app.filing, f"export_{kind}")()
+    key(app, pygame.K_RETURN)
+    app.bench.finish_errands()
+    with Image.open(tmp_path / f"crossing.{kind}") as image:
+        assert image.format == kind.upper()
+
+
+def test_zooming_keeps_the_square_under_the_mouse(app):
+    at, cell = pixel(app, "G2"), app.map.camera.view.cell
+    send(app, pygame.MOUSEMOTION, pos=at, rel=(0, 0), buttons=(0, 0, 0))
+    send(app, pygame.MOUSEWHEEL, x=0, y=2)
+    assert app.map.camera.view.cell > cell and str(app.map.square_at(at)) == "G2"
+
+
+def test_an_idle_window_draws_nothing(app):
+    deadline = time.monotonic() + 30
+    while (app.tick() or app.bench.answers.busy or not app.settled) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    app.tick()
+    assert not any(app.tick() for _ in range(10))
+
+
+def test_every_tab_lays_out_for_each_game_and_its_widgets_do_not_overlap(app):
+    games = {(editor := Editor(path)).scenario.ruleset.name: editor for path in bundled.listing("scenarios").values()}
+    for editor in games.values():
+        app.bench.open(editor.path)
+        settle(app.bench)
+        for tab in ("Table", "Map", "Creatures", "Rules", "Routes"):
+            press(app, tab)
+            assert app.bench.tab == tab and not app.bench.notice.bad
+            for sheet in app.chrome.sheets:
+                places = [sheet.place_of(name) for name in sheet.widgets]
+                assert all(len(place.collidelistall(places)) == 1 for place in places)
+                assert all(sheet.area.left <= place.left < place.right <= sheet.area.right for place in places)
+
+
+def test_with_no_display_it_points_to_render():
+    bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "SDL" not in name}
+    script = "import sim, sim.window.app as app\ntry: app.show(None)\nexcept sim.BadInput as error: print(error)"
+    if sys.platform != "linux":
+        pytest.skip("only Linux can be without a display")
+    bare.pop("XDG_RUNTIME_DIR", None)
+    said = subprocess.run([sys.executable, "-c", script], env=bare, capture_output=True, text=True, timeout=60).stdout
+    assert said.startswith("there is no display") and "tumblegrid render" in said

@@ -1,0 +1,146 @@
+"""The real window on a virtual X display, worked with a real mouse and keyboard."""
+
+import shutil
+import subprocess
+import sys
+import time
+
+import pygame
+import pytest
+
+import sim
+from sim.board.square import Square
+from sim.window.app import SMALLEST, App, open_display
+from sim.window.state.editor import Editor
+from tests.support.window import sheet_with
+
+pytestmark = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
+PATIENCE = 120  # seconds: the first search may have to compile
+
+
+@pytest.fixture
+def display(monkeypatch, tmp_path):
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*SMALLEST), "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+        monkeypatch.chdir(tmp_path)
+        yield
+        pygame.display.quit()
+        server.terminate()
+
+
+def xdotool(*words):
+    subprocess.run(["xdotool", *map(str, words)], check=True, timeout=PATIENCE, stdout=subprocess.DEVNULL)
+
+
+class User:
+    """Asks the window only where things are and what it shows. All input goes through the X server."""
+
+    def __init__(self):
+        self.app = App(Editor("ice_bridge"), open_display(SMALLEST))
+        self.bench = self.app.bench
+        self.app.tick()
+        self.do("windowfocus", "--sync", pygame.display.get_wm_info()["window"])
+
+    def do(self, *words):
+        xdotool(*words)
+        for _ in range(4):
+            time.sleep(0.01)
+            self.app.tick()
+
+    def sees(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline and not self.bench.notice.bad, self.bench.notice.text
+            time.sleep(0.01)
+            self.app.tick()
+        self.app.tick()
+
+    def points_at(self, target):
+        view = self.app.map.camera.view
+        pixel = view.centre(Square.parse(target)) if isinstance(target, str) else view.point(*target)
+        self.do("mousemove", *map(int, pixel))
+
+    def presses(self, name):
+        self.do("mousemove", *sheet_with(self.app, name).place_of(name).center)
+        self.do("click", 1)
+
+    def clicks(self, square):
+        self.points_at(square)
+        self.do("click", 1)
+
+    def drags(self, start, end):
+        self.points_at(start)
+        self.do("mousedown", 1)
+        self.points_at(end)
+        self.do("mouseup", 1)
+
+    def types(self, text):
+        self.do("key", "ctrl+a")
+        self.do("type", text)
+        self.do("key", "Return")
+
+
+def build_an_encounter(user):
+    user.presses("New")
+    for ground, tool, start, end in (("chasm", "Box", "G1", "I10"), ("beam 6 in, 20 ft drop", "Brush", "G5", "I5")):
+        user.presses(ground)
+        user.presses(tool)
+        user.drags(start, end)
+    for tool, start, end in (("Wall", (3, 0), (3, 10)), ("Door", (3, 4), (3, 5))):
+        user.presses(tool)
+        user.drags(start, end)
+    user.presses("Creatures")
+    for ready, square in (("foe Ogre", "L2"), ("mover Rogue 5", "B5")):
+        user.presses(ready)
+        user.clicks(square)
+    user.clicks("O5")
+    user.drags("L2", "K6")
+    user.clicks("B5")
+    user.presses("Mover.acrobatics")
+    user.types("9")
+
+
+def test_a_new_user_builds_saves_reopens_and_plays_an_encounter(display, tmp_path):
+    user = User()
+    bench, path = user.bench, tmp_path / "my first.toml"
+    build_an_encounter(user)
+    user.sees(lambda: bench.plan and bench.mover.acrobatics == 9)
+    odds = bench.plan.unhurt
+    assert 0 < odds < 1 and {"balance", "tumble"} == {check.kind for check in bench.plan.checks}
+
+    user.do("key", "ctrl+s")
+    user.types(path)
+    user.sees(path.exists)
+    saved = sim.load(path)
+    assert (str(saved.foes[0].at), str(saved.movers[0].goal), len(saved.board.doors)) == ("K6", "O5", 1)
+    assert sim.plan(saved).unhurt == odds
+
+    user.presses("New")
+    user.sees(lambda: not bench.mover)
+    user.presses("Open")
+    user.types(path)
+    user.sees(lambda: bench.plan)
+    assert bench.plan.unhurt == odds
+
+    user.presses("Play")
+    user.sees(lambda: bench.projector.playback and bench.projector.playback.moment.shot.before.steps)
+    user.presses("Table")
+    for roll in ("20", "20"):
+        user.sees(lambda: bench.plan)
+        user.presses("Go on")
+        user.types(roll)
+    user.sees(lambda: bench.plan and bench.table.rolls == (20, 20))
+    assert bench.plan.unhurt > odds
+
+
+def test_show_runs_until_it_is_quit(display):
+    script = "from sim.window.app import show; show(None, seed=1)"
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as window:
+        try:
+            xdotool("search", "--sync", "--onlyvisible", "--pid", window.pid, "windowfocus", "--sync")
+            xdotool("key", "ctrl+q")
+            assert window.communicate(timeout=PATIENCE)[0] == b"" and window.returncode == 0
+        finally:
+            window.kill()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-Shelf = Literal["maps", "scenarios"]
+Shelf = Literal["maps", "scenarios", "chases"]
 
 DEFAULT_SCENARIO = "ice_bridge"
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -11,17 +11,23 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 def folder(shelf: Shelf) -> Path:
     """Inside the package when it is installed, and beside it in a checkout."""
-    return _PACKAGE / shelf if (_PACKAGE / shelf).is_dir() else _PACKAGE.parent / shelf
+    name = "maps" if shelf == "maps" else "scenarios"
+    return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parent / name
 
 
 def listing(shelf: Shelf) -> dict[str, Path]:
-    """The bundled files by name, in alphabetical order."""
+    """The bundled files by name, in alphabetical order. Chases share the scenarios' folder, but not their list."""
+    files = _files(shelf).items()
+    return {name: path for name, path in files if (b"[quarry]" in path.read_bytes()) == (shelf == "chases")}
+
+
+def _files(shelf: Shelf) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder(shelf).glob("*.toml"))}
 
 
 def find(shelf: Shelf, name: str) -> Path | None:
     """The bundled file of that name, typed in any case, with or without `.toml`."""
-    return listing(shelf).get(name.strip().lower().removesuffix(".toml").replace("-", "_").replace(" ", "_"))
+    return _files(shelf).get(name.strip().lower().removesuffix(".toml").replace("-", "_").replace(" ", "_"))
 
 
 def is_bundled(path: Path) -> bool:

@@ -1,0 +1,1 @@
+"""Pursuits: a race to ten points, with no map."""

@@ -141,7 +141,7 @@ class Script:
             if cue.beat.warning:
                 ordeals[place, "risk"] = Exposure(cue.turn, cue.standing, cue.beat.warning, cue.beat.foe)
             if check := cue.beat.check:
-                rival = ordeals.get(key := cue.slot or place)
+                rival = ordeals.get(key := (cue.slot or place, check.kind))
                 if not isinstance(rival, Check):
                     ordeals[key] = replace(check, turn=cue.turn, square=cue.square)
                 elif check.dc < rival.dc if check.roll_under else check.dc > rival.dc:

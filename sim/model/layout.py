@@ -48,6 +48,15 @@ class FoeLists(NamedTuple):
     def any(self) -> Mask:
         return np.asarray(self.starts[1:] > self.starts[:-1])
 
+    @property
+    def counts(self) -> NDArray[np.int32]:
+        return np.diff(self.starts)
+
+    @property
+    def firsts(self) -> NDArray[np.int32]:
+        """The first foe of each position, or NOBODY."""
+        return np.where(self.any, np.append(self.foes, NOBODY)[self.starts[:-1]], NOBODY).astype(np.int32)
+
 
 def threats(scenario: Scenario) -> dict[str, list[Square]]:
     """The squares that each foe threatens, of those that can be entered."""

@@ -63,7 +63,7 @@ class Beat:
 
     play: Callable[[Table, Any], Any]
     slot: Hashable = None
-    check: Check | None = None  # what the player is asked to roll; of a slot's checks, the hardest is listed
+    check: Check | None = None  # what the player is asked to roll; of a slot's like checks, the hardest is listed
     warning: str = ""  # harm that is risked whatever the player rolls: "Ogre attacks: +8 against AC 17, hits 60%"
     foe: str | None = None  # who is to blame; if nobody, the square is
 

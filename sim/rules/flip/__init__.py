@@ -1,0 +1,1 @@
+"""The flip rules: cards against a ladder of targets."""

@@ -1,0 +1,46 @@
+"""The numbers of a flip mover and its foes, and the scenario's [flip] table."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from sim.model import creatures
+from sim.model.values import Bonus, Damage, HitPoints, Record, Score, Speed
+
+MOST_CARDS = 200
+FallDamage = Annotated[Score, Field(le=100)]
+
+
+class Mover(creatures.Mover):
+    speed: Speed = Field(30, description="in feet")
+    acrobatics: Bonus = 0
+    defense: Score
+    resilience: Score = Field(0, description="taken off each hit, and off a fall")
+    hp: HitPoints | None = Field(None, description="never downed if left out")
+    prone: bool = False
+
+    @property
+    def side(self) -> int:
+        """Its size changes its checks, but not the room that it takes."""
+        return 1
+
+    @property
+    def downed_at(self) -> int | None:
+        return self.hp
+
+    @property
+    def posture(self) -> str:
+        return "prone" if self.prone else "standing"
+
+
+class Foe(creatures.Foe):
+    attack: Bonus = 0
+    damage: Damage
+
+
+class Options(Record):
+    deck: tuple[Score, ...] = Field(
+        tuple(sorted([*range(1, 14)] * 4)), min_length=1, max_length=MOST_CARDS, description="every card"
+    )
+    fall_stun: FallDamage = Field(4, description="per full 10 ft")
+    fall_lethal: FallDamage = Field(4, description="per full 10 ft")

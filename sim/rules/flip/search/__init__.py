@@ -1,0 +1,1 @@
+"""The flip rules as tables and a compiled step, for the search."""

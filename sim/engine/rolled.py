@@ -1,7 +1,7 @@
 """One attempt, with real dice: thrown from a seed, or typed in from the table."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, Literal, NamedTuple
 
@@ -94,11 +94,12 @@ class SeededTable(RealTable):
 
 
 class MissingRoll(BadInput):
-    """The dice typed in do not go far enough. `purpose` and `dice` name the next one, from `low` to `high`."""
+    """The dice typed in do not go far enough. `purpose` and `dice` name the next roll, and `chances` has its values."""
 
-    def __init__(self, place: int, purpose: str, dice: str, low: int, high: int) -> None:
+    def __init__(self, place: int, purpose: str, dice: str, chances: Mapping[int, float]) -> None:
         super().__init__(f"rolls: roll {place} is missing: {purpose} ({dice})")
-        self.purpose, self.dice, self.low, self.high = purpose, dice, low, high
+        self.purpose, self.dice, self.chances = purpose, dice, chances
+        self.low, self.high = min(chances), max(chances)
 
 
 class TypedTable(RealTable):
@@ -109,22 +110,24 @@ class TypedTable(RealTable):
         self.rolls = rolls
         self.used = 0
 
-    def _next(self, purpose: str, dice: str, possible: Sequence[int]) -> int:
+    def _next(self, purpose: str, dice: str, chances: Mapping[int, float]) -> int:
         if self.used == len(self.rolls):
-            raise MissingRoll(self.used + 1, purpose, dice, possible[0], possible[-1])
+            raise MissingRoll(self.used + 1, purpose, dice, chances)
         value = self.rolls[self.used]
         self.used += 1
-        if value not in possible:
+        if value not in chances:
             raise BadInput(
                 f"rolls: roll {self.used} is for {purpose} ({dice}), which cannot show {value};"
-                f" it runs from {possible[0]} to {possible[-1]}"
+                f" it runs from {min(chances)} to {max(chances)}"
             )
         return value
 
     def throw(self, die: Die, purpose: str) -> Roll:
-        value = self._next(purpose, str(die), list(die.weights))
+        total = sum(die.weights.values())
+        value = self._next(purpose, str(die), {face: ways / total for face, ways in die.weights.items()})
         return Roll(value, value, (value,))
 
     def throw_damage(self, dice: Dice, purpose: str) -> int:
         name = f"{Dice(dice.sides)}, without the {dice.bonus:+}" if dice.bonus else str(dice)
-        return self._next(purpose, name, range(len(dice.sides), sum(dice.sides) + 1))
+        chances = enumerate(Dice(dice.sides).distribution().tolist())
+        return self._next(purpose, name, {total: chance for total, chance in chances if chance})

@@ -1,0 +1,123 @@
+"""Small random scenarios of every ruleset, crowded with features, for the suite that all of them share."""
+
+from pathlib import Path
+
+from sim.board.square import Square
+from sim.files.document import Document
+from sim.files.scenario import from_document
+
+D20_LEGEND = {
+    "i": {"terrain": "ice", "slope": 20},
+    "j": {"width": 10, "drop": 30},
+    "m": {"terrain": "oil", "width": 12, "drop": 10},
+    "w": {"terrain": "scree", "width": 24},
+    "h": {"elevation": 10},
+    "H": {"elevation": 20},
+    "t": {"tight": True},
+    "l": {"terrain": "liquid"},
+}
+
+
+def scenario(**keys):
+    return from_document(Document(keys, Path("random.toml")))
+
+
+def scattered(random, rows, columns, marks, creatures):
+    """A grid of those marks, and that many squares of it, which are made floor."""
+    grid = [[random.choice(marks) for _ in range(columns)] for _ in range(rows)]
+    squares = random.sample([Square(row, column) for row in range(rows) for column in range(columns)], creatures)
+    for row, column in squares:
+        grid[row][column] = "."
+    return "\n".join(map("".join, grid)), [str(square) for square in squares]
+
+
+def sometimes(random, chance, **keys):
+    return {key: value for key, value in keys.items() if random.random() < chance}
+
+
+def d20_foe(random, number, at):
+    return {
+        "name": f"Foe {number}",
+        "at": at,
+        "bab": random.randrange(8),
+        "cmd": random.randrange(10, 20),
+        "attack": random.randrange(12),
+        "damage": random.choice(["1d4-1", "1d8+3", "2d4"]),
+        **sometimes(random, 0.15, reach_weapon=True, reach=10, threatens=False, crit_range=18),
+    }
+
+
+def d20(random, shape=(3, 3), squares=3):
+    """Tumbling and balance, with at most that many squares of movement in a turn that is not a run."""
+    pace = random.choice(["move", "move", "double", "run"])
+    grid, (start, goal, friend, *foes) = scattered(
+        random, *shape, "....:==jm#_~;@", 3 + random.randint(1, 2 + (shape[0] > 1))
+    )
+    mover = {"name": "Rogue", "at": start, "goal": random.choice([goal, goal, {"attack": "Foe 0"}])}
+    mover |= {
+        "speed": 5 * (squares if pace == "move" else squares // 2),
+        "acrobatics": random.randint(5, 22),
+        "ranks": random.choice([2, 10]),
+    }
+    mover |= {"ac": 18, "flat_footed_ac": 12, "hp": 14, **sometimes(random, 0.1, armor="medium", mobility=True)}
+    return {
+        "pace": pace,
+        "turns": random.randint(1, 3),
+        "map": {"grid": grid, "legend": D20_LEGEND},
+        "mover": [mover],
+        "foe": [d20_foe(random, number, at) for number, at in enumerate(foes)],
+        "ally": [{"name": "Friend", "at": friend}] * (random.random() < 0.3),
+    }
+
+
+def d20_beams(random):
+    """A long beam, on which balance rolls are renewed."""
+    keys = d20(random, (1, 7), 6)
+    keys["map"]["grid"] = "".join(random.choice("==jm") if mark != "." else mark for mark in keys["map"]["grid"])
+    keys["mover"][0] |= {"speed": random.choice([10, 15]), "acrobatics": random.randint(8, 16)}
+    return keys | {"pace": "double", "foe": keys["foe"][:1]}
+
+
+def d20_corridor(random):
+    """Longer turns, in which a foe is met several times."""
+    keys = d20(random, (1, 7), 6)
+    keys["map"]["grid"] = keys["map"]["grid"].replace("#", ":").replace("_", "=")
+    keys["mover"][0]["acrobatics"] += 5
+    return keys
+
+
+def d20_everything(random):
+    """The other tables, and every further way to move."""
+    keys = d20(random, random.choice([(3, 3), (2, 4)]))
+    marks = random.choice(["hhH.", "tt.", "ll=", "___.", "*&w", "i/^,"])
+    keys["map"]["grid"] = "".join(
+        random.choice(marks) if mark not in ".\n#" and random.random() < 0.8 else mark for mark in keys["map"]["grid"]
+    )
+    keys["map"] |= sometimes(random, 0.25, walls=[[1, 0, 1, 1.3]], doors=[{"line": [2, 0, 2, 2]}])
+    keys["mover"][0] |= sometimes(
+        random, 0.3, prone=True, jump=random.randint(0, 15), acrobatics=random.choice([28, 40, 62])
+    )
+    keys["mover"][0] |= sometimes(random, 0.15, bound=random.choice(["net", "grapple", "ropes"]), size="tiny") | {
+        "binder": 9
+    }
+    for foe in keys["foe"]:
+        bow, claws = {"attack": 3, "damage": "1d6"}, [{"attack": 5, "damage": 2}] * 2
+        foe |= sometimes(random, 0.2, combat_reflexes=True, flat_footed=True, ranged=bow, attacks=claws)
+    return keys | {
+        "rules": random.choice(["d20", "d20", "srd35", "pf1"]),
+        "diagonals": random.choice(["5-10-5", "10-5-10", "5", "10", "exact"]),
+        "turns": random.choice([2, 3, 12]),
+        "house": sometimes(random, 0.3, tumbling_halves="move", run_up=5),
+    }
+
+
+def d20_large(random):
+    """A large mover, with squeezing."""
+    keys = d20(random, (3, 4), 2)
+    rows = [row + "." for row in keys["map"]["grid"].split()]
+    keys["map"]["grid"] = "\n".join([*rows, ".....", "....."])
+    keys["mover"][0] |= {"size": "large", "at": "A4"}
+    return keys
+
+
+MAKERS = [d20, d20_beams, d20_corridor, d20_everything, d20_large]

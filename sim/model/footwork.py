@@ -1,50 +1,81 @@
-"""What is asked of a step in any game: an open way, level enough ground, and the movement to pay for it."""
+"""What games have in common when their movers take one square and open no doors."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board.board import Board, Mask, neighbours
+from sim.board.board import Mask, neighbours
+from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
 from sim.errors import IllegalRoute
-from sim.model.layout import Layout
+from sim.model.creatures import Foe
 from sim.model.movement import HALF, SQUARE, Diagonals
 from sim.model.ruleset import Encounter
 
 HIGHEST_STEP = 5  # feet of elevation that a step takes in its stride
 
-
-def ledges(board: Board) -> NDArray[np.int64]:
-    """The feet that each step rises, as [row, column, direction]: negative going down, and 0 if it is no ledge."""
-    if len({ground.elevation for ground in board.grounds}) == 1:
-        return np.zeros((*board.shape, len(DIRECTIONS)), np.int64)
-    heights = board.table(lambda ground: ground.elevation)
-    rises = (neighbours(heights) - heights[..., None]) * (board.enterable[..., None] & neighbours(board.enterable))
-    return np.where(abs(rises) > HIGHEST_STEP, rises, 0)
+GameFoe = TypeVar("GameFoe", bound=Foe)
 
 
-def require_open(layout: Layout, origin: Square, square: Square) -> None:
-    """Refuse a step that a wall or a closed door stops."""
-    direction = origin.direction_to(square)
-    if layout.steps[origin][direction]:
-        return
-    beside = (Square(origin.row, square.column), Square(square.row, origin.column))
-    if corner := next((each for each in beside if layout.board.solid[each]), None):
-        raise IllegalRoute(f"the step from {origin} to {square} cuts the corner of the wall at {corner}")
-    obstacle = "a closed door" if layout.steps_with_doors[origin][direction] else "a wall or a locked door"
-    raise IllegalRoute(f"the step from {origin} to {square} meets {obstacle}")
+class Footwork(Encounter, Generic[GameFoe]):
+    """An encounter that knows who is about, which steps are open, and what they cost."""
 
+    @property
+    def foes(self) -> tuple[GameFoe, ...]:
+        return cast(tuple[GameFoe, ...], self.scenario.foes)
 
-def closed_doors(layout: Layout) -> str:
-    """For `Encounter.hindrance`, in a game whose movers open no doors."""
-    return "" if layout.steps_with_doors is layout.steps else "a closed door stops a step unless [doors] opens it"
+    def watchers(self, square: Square) -> list[GameFoe]:
+        return [self.foes[number] for number in self.layout.watchers.at(self.board.number(square))]
 
+    def holder(self, square: Square) -> GameFoe | None:
+        return next((self.foes[number] for number in self.layout.holders.at(self.board.number(square))), None)
 
-def require_budget(encounter: Encounter, spent: int, budget: int, square: Square) -> None:
-    """Refuse a step that takes a turn's running total past its budget."""
-    if (paid := encounter.diagonals.paid(spent)) > budget:
-        unit = encounter.scenario.ruleset.unit
-        taken, most = (f"{round(units * unit.per_square / SQUARE, 2):g} {unit.short}" for units in (paid, budget))
-        raise IllegalRoute(f"it is too long: reaching {square} takes {taken}, and this turn has {most}")
+    def stops_on(self, is_open: Callable[[Ground], bool]) -> Mask:
+        """`stops`, in a game that opens only such ground. The mover may stay wherever it was put."""
+        opened = self.board.table(is_open)
+        opened[self.mover.at] = True
+        return self.layout.free & opened
+
+    @cached_property
+    def ledges(self) -> NDArray[np.int64]:
+        """The feet that each step rises, as [row, column, direction]: negative going down, 0 if it is no ledge."""
+        board = self.board
+        if len({ground.elevation for ground in board.grounds}) == 1:
+            return np.zeros((*board.shape, len(DIRECTIONS)), np.int64)
+        heights = board.table(lambda ground: ground.elevation)
+        rises = (neighbours(heights) - heights[..., None]) * (board.enterable[..., None] & neighbours(board.enterable))
+        return np.where(abs(rises) > HIGHEST_STEP, rises, 0)
+
+    def rise(self, origin: Square, square: Square) -> int:
+        return int(self.ledges[origin][origin.direction_to(square)])
+
+    def require_open(self, origin: Square, square: Square) -> None:
+        """Refuse a step that a wall or a closed door stops, or that goes up a ledge."""
+        direction = origin.direction_to(square)
+        if not self.layout.steps[origin][direction]:
+            beside = (Square(origin.row, square.column), Square(square.row, origin.column))
+            if corner := next((each for each in beside if self.board.solid[each]), None):
+                raise IllegalRoute(f"the step from {origin} to {square} cuts the corner of the wall at {corner}")
+            obstacle = "a closed door" if self.layout.steps_with_doors[origin][direction] else "a wall or a locked door"
+            raise IllegalRoute(f"the step from {origin} to {square} meets {obstacle}")
+        if (rise := self.rise(origin, square)) > 0:
+            raise IllegalRoute(f"{square} is {rise} ft up, and a step climbs {HIGHEST_STEP} at most")
+
+    def pay(self, spent: int, origin: Square, square: Square, factor: int, budget: int) -> int:
+        """A turn's running total after a step, which is refused if it goes past the budget."""
+        spent += self.diagonals.cost(factor, diagonal=origin.row != square.row and origin.column != square.column)
+        if (paid := self.diagonals.paid(spent)) > budget:
+            unit = self.scenario.ruleset.unit
+            taken, most = (f"{round(units * unit.per_square / SQUARE, 2):g} {unit.short}" for units in (paid, budget))
+            raise IllegalRoute(f"it is too long: reaching {square} takes {taken}, and this turn has {most}")
+        return spent
+
+    def hindrance(self) -> str:
+        no_closed_door = self.layout.steps_with_doors is self.layout.steps
+        return "" if no_closed_door else "a closed door stops a step unless [doors] opens it"
 
 
 def step_costs(diagonals: Diagonals, highest_factor: int) -> NDArray[np.int64]:

@@ -48,6 +48,11 @@ class Answer:
     time: str
     notes: tuple[str, ...] = ()  # take 10, take 20, trying again
 
+    @classmethod
+    def either(cls, check: Check, passed: str, failed: str, time: str, notes: tuple[str, ...] = ()) -> "Answer":
+        """For a check that goes one of two ways."""
+        return cls(check, {passed: float(check.odds), failed: float(1 - check.odds)}, time, notes)
+
 
 class Question(Record):
     """A kind of check that the `check` command can be asked. Its fields are the command's options."""

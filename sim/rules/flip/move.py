@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from sim.board.square import Square
 from sim.errors import IllegalRoute
-from sim.model import footwork
 from sim.model.check import Check
 from sim.model.events import Gait
 from sim.model.route import Step
@@ -41,8 +40,7 @@ class FlipMove(Move):
         square, mover = step.square, self.acrobat.mover
         self._require_way(square)
         way_in = entry(self.acrobat.skill, mover.size_class, self.board[square], step.marks)
-        self.spent += self.encounter.diagonals.cost(way_in.factor, bool((self.square.direction_to(square) or 0) % 2))
-        footwork.require_budget(self.encounter, self.spent, self.budget, square)
+        self.spent = self.encounter.pay(self.spent, self.square, square, way_in.factor, self.budget)
         beats = self._meet_foes(step) + self._enter(square, way_in)
         self.square, self.guarded, self.needs_a_step = square, way_in.guarded, False
         if self.encounter.stops[square]:
@@ -70,10 +68,9 @@ class FlipMove(Move):
     def _require_way(self, square: Square) -> None:
         if reason := why_closed(self.board[square], self.acrobat.mover.size_class):
             raise IllegalRoute(f"{square} {reason}")
-        footwork.require_open(self.encounter.layout, self.square, square)
-        if rise := self.encounter.ledges[self.square][self.square.direction_to(square)]:
-            way = "up" if rise > 0 else "down"
-            raise IllegalRoute(f"{square} is {abs(rise)} ft {way}, and a step takes {footwork.HIGHEST_STEP} at most")
+        self.encounter.require_open(self.square, square)
+        if rise := self.encounter.rise(self.square, square):
+            raise IllegalRoute(f"{square} is {-rise} ft down, and this game has no jumping down")
 
     def _meet_foes(self, step: Step) -> list[Beat]:
         encounter, tumbles = self.encounter, "tumble" in step.marks

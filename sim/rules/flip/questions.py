@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from sim.board.ground import Degree, Ground, Size
 from sim.chance.percent import percent
 from sim.errors import BadInput
-from sim.model.check import Check, Part
+from sim.model.check import Part
 from sim.model.creatures import SIZES
 from sim.model.ruleset import Answer, Question
 from sim.model.values import IN_FEET, Bonus, Score, Word, number_in
@@ -32,10 +32,6 @@ Modifier = Annotated[int, Field(ge=-10, le=10), number_in()]
 Feet = Annotated[int, Field(ge=0, le=10_000), IN_FEET]
 
 
-def _either(check: Check, passed: str, failed: str) -> dict[str, float]:
-    return {passed: float(check.odds), failed: float(1 - check.odds)}
-
-
 class Acrobatics(Question):
     acrobatics: Bonus = Field(0, description="the mover's bonus")
 
@@ -53,7 +49,7 @@ class Flip(Acrobatics):
     def answer(self, options: Options) -> Answer:
         harder, flips = [Part(-self.shift, "the shift")], [Part(self.flip, "given")]
         check = self.skill(options).check("flip", "check", TARGETS.index(self.target), "", harder=harder, flips=flips)
-        return Answer(check, _either(check, "succeeds", "fails"), "as the GM says")
+        return Answer.either(check, "succeeds", "fails", "as the GM says")
 
 
 class Tumble(Acrobatics):
@@ -69,10 +65,10 @@ class Tumble(Acrobatics):
         if self.through:
             larger_by = SIZES.index(self.size) - SIZES.index(self.foe_size)
             check = checks.tumble_through(skill, "the foe", larger_by, self.foes - 1)
-            return Answer(check, _either(check, "gets through", "blocked and attacked"), _PART_OF_A_MOVE)
+            return Answer.either(check, "gets through", "blocked and attacked", _PART_OF_A_MOVE)
         check = checks.tumble_past(skill, ["one foe", *["another"] * (self.foes - 1)])
         notes = ("Each step out of a threatened square takes a new check.",)
-        return Answer(check, _either(check, "gets past", "attacked"), _PART_OF_A_MOVE, notes)
+        return Answer.either(check, "gets past", "attacked", _PART_OF_A_MOVE, notes)
 
 
 class Vault(Acrobatics):
@@ -82,7 +78,7 @@ class Vault(Acrobatics):
 
     def answer(self, options: Options) -> Answer:
         check = checks.vault(self.skill(options), self.target)
-        return Answer(check, _either(check, "crosses at full speed", "stalls"), _PART_OF_A_MOVE)
+        return Answer.either(check, "crosses at full speed", "stalls", _PART_OF_A_MOVE)
 
 
 class Balance(Acrobatics):
@@ -101,7 +97,7 @@ class Balance(Acrobatics):
         ground = replace(ground, obstruction="light") if self.uneven else ground
         check = checks.balance(self.skill(options), ground, self.guarded, after_hit=self.hit)
         if self.hit:
-            return Answer(check, _either(check, "stays up", "falls"), "no time")
+            return Answer.either(check, "stays up", "falls", "no time")
         passes, falls = float(check.odds), checks.falling_odds(check)
         results = {"moves": passes, "stalls": checks.stalling_odds(check), "falls": falls}
         is_optional = not (self.guarded or self.uneven or self.slippery != "none")
@@ -135,7 +131,7 @@ class Contortion(Acrobatics):
             verdict = "cannot enter" if larger_by > 0 else "needs no check for"
             raise BadInput(f"a {self.size} mover {verdict} a {self.passage} passage; contortion spans 1 to 4 sizes")
         check = checks.contortion(self.skill(options), larger_by)
-        return Answer(check, _either(check, "gets through", "stalls"), f"{_PART_OF_A_MOVE}, at half speed")
+        return Answer.either(check, "gets through", "stalls", f"{_PART_OF_A_MOVE}, at half speed")
 
 
 class Stand(Acrobatics):

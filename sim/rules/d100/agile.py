@@ -1,0 +1,65 @@
+"""Every test of the page, and how its target adds up."""
+
+from dataclasses import dataclass
+
+from sim.model.check import Check, Part
+from sim.rules.d100.percentile import STEP, check
+
+EVADED_BADLY = 10  # to the free attacks that follow a failed evasion
+PLAIN_LEAP = 2  # metres that any success clears; each degree adds one
+TOPPLING_DEGREES = 2  # of failure, on a narrow square
+
+
+def _fall(feet: int) -> str:
+    return f"fall {feet} ft" if feet else "fall prone"
+
+
+@dataclass(frozen=True)
+class Agile:
+    """Whoever takes the tests. Those of Acrobatics alone are only for one that has the skill."""
+
+    agility: int
+    acrobatics: int | None
+    strength: int | None = None
+
+    @property
+    def skill(self) -> tuple[Part, ...]:
+        """Acrobatics, which is never worse than the Agility that it may replace; or else Agility."""
+        return Part(self.agility, "Agility"), Part(self.acrobatics or 0, "Acrobatics")
+
+    def feat(self, difficulty: int) -> Check:
+        return check("feat", "test Acrobatics", *self.skill, Part(difficulty, "difficulty"))
+
+    def evade(self) -> Check:
+        return check("evade", "evade", *self.skill, failure=f"each engaged foe attacks at +{EVADED_BADLY}")
+
+    def sure(self, difficulty: Part) -> Check:
+        return check("sure", "find sure footing", *self.skill, difficulty, failure="stall")
+
+    def hurry(self, difficulty: Part) -> Check:
+        return check("run", "stay upright at speed", *self.skill, difficulty, failure="fall prone")
+
+    def balance(self, difficulty: Part, drop: int) -> Check:
+        failure = f"stall; by {TOPPLING_DEGREES} degrees or more, {_fall(drop)}"
+        return check("balance", "balance", *self.skill, difficulty, failure=failure)
+
+    def somersault(self, foe: str, difficulty: int, earlier_foes: int, attacks: bool = True) -> Check:
+        further = Part(-STEP * earlier_foes, f"for {earlier_foes} earlier foe{'s' * (earlier_foes > 1)}")
+        parts = (*self.skill, Part(difficulty, "difficulty"), further)
+        failure = "blocked" + f", and {foe} attacks" * attacks
+        return check("vault", f"somersault over {foe}", *parts, failure=failure, foe=foe)
+
+    def leap(self, metres: int, drop: int) -> Check:
+        strength = self.strength or 0
+        by_skill = self.acrobatics is not None and self.agility + self.acrobatics > strength
+        base = self.skill if by_skill else (Part(strength, "Strength"),)
+        degrees = Part(-STEP * max(metres - PLAIN_LEAP, 0), f"for {metres} m")
+        return check("jump", "leap", *base, degrees, failure=_fall(drop))
+
+    def jump_down(self) -> Check:
+        return check("drop", "jump down", *self.skill, failure="take the whole fall")
+
+
+def topples_from(balance: Check) -> int:
+    """The lowest roll that falls off a narrow square."""
+    return balance.dc + TOPPLING_DEGREES * STEP

@@ -1,0 +1,48 @@
+"""The numbers of a d100 mover and its foes, and the scenario's [d100] table."""
+
+from pydantic import Field
+
+from sim.model import creatures
+from sim.model.values import Damage, Reach, Record, Score
+from sim.rules.d100.percentile import Characteristic, Difficulty, Training, bonus
+
+
+class _ArmsLength(creatures.Creature):
+    reach: Reach | None = Field(None, description="has no effect in this game")
+    reach_weapon: bool = Field(False, description="has no effect in this game")
+
+    @property
+    def reach_band(self) -> tuple[int, int]:
+        return 1, 1
+
+
+class Mover(_ArmsLength, creatures.Mover):
+    agility: Characteristic
+    acrobatics: Training | None = Field(None, description="0, 10 or 20; untrained if left out")
+    strength: Characteristic | None = Field(None, description="without it the mover does not leap")
+    toughness: Characteristic = 0
+    armor_points: Score = 0
+    dodge: Characteristic | None = Field(None, description="the whole target; no dodge if left out")
+    wounds: Score | None = Field(None, description="never downed if left out")
+
+    @property
+    def side(self) -> int:
+        return 1
+
+    @property
+    def agility_bonus(self) -> int:
+        return bonus(self.agility)
+
+    @property
+    def downed_at(self) -> int | None:
+        return None if self.wounds is None else self.wounds + 1
+
+
+class Foe(_ArmsLength, creatures.Foe):
+    weapon_skill: Characteristic
+    damage: Damage
+    penetration: Score = 0
+
+
+class Options(Record):
+    somersault: Difficulty = Field(-10, description="the difficulty of somersaulting over one foe")

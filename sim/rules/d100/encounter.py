@@ -1,0 +1,69 @@
+"""The d100 rules, as the engine asks for them."""
+
+from functools import cached_property
+from typing import NoReturn, cast
+
+from sim.board.board import Mask
+from sim.board.square import Square
+from sim.model.check import Check
+from sim.model.events import Gait
+from sim.model.footwork import Footwork
+from sim.model.route import Turn
+from sim.model.ruleset import Move, Stance
+from sim.model.scenario import Scenario
+from sim.model.table import RouteEnds, Table
+from sim.model.tactics import Tactics, Taste
+from sim.rules.d100 import falls
+from sim.rules.d100.agile import Agile
+from sim.rules.d100.creatures import Foe, Mover, Options
+from sim.rules.d100.ground import why_closed
+from sim.rules.d100.move import D100Move
+from sim.rules.d100.search.tactics import D100Tactics
+from sim.rules.d100.stunts import MARKS
+from sim.rules.d100.turns import WORDS
+
+
+class D100Encounter(Footwork[Foe]):
+    words = WORDS
+    marks = MARKS
+    mover: Mover
+
+    def __init__(self, scenario: Scenario, mover: Mover) -> None:
+        super().__init__(scenario, mover)
+        self.agile = Agile(mover.agility, mover.acrobatics, mover.strength)
+        self.options = cast(Options, scenario.options)
+
+    @cached_property
+    def stops(self) -> Mask:
+        return self.stops_on(lambda ground: not why_closed(ground))
+
+    def stunts_of(self, origin: Square, square: Square) -> tuple[Gait, ...]:
+        """The marks that a step needs."""
+        needs = (self.holder(square), self.board[square].is_chasm, self.rise(origin, square))
+        return tuple(mark for mark, needed in zip(MARKS, needs, strict=True) if needed)
+
+    def somersault(self, foe: Foe, earlier_foes: int) -> Check:
+        return self.agile.somersault(foe.name, self.options.somersault, earlier_foes, foe.threatens)
+
+    def jump_down(self, feet: int) -> falls.JumpDown:
+        return falls.JumpDown(self.agile, self.mover.toughness, falls.metres_of(feet))
+
+    def fall(self, table: Table, square: Square) -> NoReturn:
+        falls.fall(table, falls.metres_of(self.board[square].drop), self.mover.toughness)
+        raise RouteEnds("fell", square)
+
+    def begin(self, stance: Stance, turn: Turn, last: bool) -> Move:
+        return D100Move(self, stance, turn, last)
+
+    def tactics(self, taste: Taste) -> Tactics:
+        return D100Tactics(self, taste)
+
+    def checks_set_by(self, foe: Foe) -> list[Check]:
+        if self.mover.acrobatics is None:
+            return []
+        return [*[self.agile.evade()] * foe.threatens, self.somersault(foe, earlier_foes=0)]
+
+    def hindrance(self) -> str:
+        untrained = self.foes and self.mover.acrobatics is None
+        reasons = (untrained and f"{self.mover.name} cannot somersault without acrobatics", super().hindrance())
+        return ", and ".join(filter(None, reasons))

@@ -1,0 +1,65 @@
+"""Falling, and jumping down."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sim.chance.dice import Dice
+from sim.chance.percent import percent
+from sim.model.table import Table
+from sim.rules.d100.agile import Agile
+from sim.rules.d100.percentile import STEP, Result, bonus, results
+
+LOWEST_FALL, HIGHEST_FALL = 3, 25  # metres
+
+
+def metres_of(feet: int) -> int:
+    """Maps give heights in feet, and 10 ft is taken as 3 m."""
+    return feet * 3 // 10
+
+
+def fall_damage(metres: int, toughness: int) -> Dice | None:
+    """
+    >>> [str(fall_damage(metres, 0)) for metres in (2, 3, 6, 24, 25)]
+    ['None', '1d10+3', '1d10+5', '1d10+17', '1d10+20']
+    """
+    if metres < LOWEST_FALL:
+        return None
+    added = 20 if metres >= HIGHEST_FALL else 3 + 2 * (metres // LOWEST_FALL - 1)
+    return Dice((10,), added - bonus(toughness))
+
+
+def fall(table: Table, metres: int, toughness: int) -> str:
+    """Roll the damage; returns what `Table.hurt` does."""
+    damage = fall_damage(metres, toughness)
+    return table.hurt("the fall", damage) if damage else "unharmed"
+
+
+@dataclass(frozen=True)
+class JumpDown:
+    """A success takes the Agility bonus off the height, and a metre more for each degree."""
+
+    agile: Agile
+    toughness: int
+    metres: int
+
+    def fallen(self, result: Result) -> int:
+        return self.metres - result.success * (bonus(self.agile.agility) + result.degrees)
+
+    @property
+    def damages(self) -> dict[Dice | None, float]:
+        """The chance of each damage, the least first."""
+        chances: dict[Dice | None, float] = defaultdict(float)
+        for result, chance in results(self.agile.jump_down().dc).items():
+            chances[fall_damage(self.fallen(result), self.toughness)] += chance
+        return dict(chances)
+
+    def play(self, table: Table) -> str:
+        check = self.agile.jump_down()
+        roll = table.test(check, cuts=range(check.cut, 0, -STEP))
+        return fall(table, self.fallen(Result.of(roll.low, check.dc)), self.toughness)
+
+    def __str__(self) -> str:
+        damages = self.damages
+        worst = list(damages)[-1]
+        risk = f"up to {worst} damage, and none {percent(damages.get(None, 0))} of the time" if worst else "no damage"
+        return f"jump down {self.metres} m: {risk}"

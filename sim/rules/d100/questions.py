@@ -1,0 +1,149 @@
+"""The tests of the page, asked without a map."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sim.board.ground import TERRAINS, Ground
+from sim.errors import BadInput, suggest
+from sim.model.check import Check, Part
+from sim.model.ruleset import Answer, Question
+from sim.model.values import IN_FEET, Score, Word, number_in
+from sim.rules.d100 import ground
+from sim.rules.d100.agile import EVADED_BADLY, PLAIN_LEAP, Agile, topples_from
+from sim.rules.d100.creatures import Options
+from sim.rules.d100.falls import JumpDown, fall_damage, metres_of
+from sim.rules.d100.percentile import Characteristic, Difficulty, Training, results
+
+Metres = Annotated[int, Field(ge=1, le=3000), number_in("metres", "m")]
+Feet = Annotated[int, Field(ge=0, le=10_000), IN_FEET]
+_PART_OF_A_MOVE = "part of a move"
+
+
+def _fall_note(feet: int) -> tuple[str, ...]:
+    damage = fall_damage(metres_of(feet), toughness=0)
+    return (f"The fall does {damage}, less the Toughness bonus; armor does not help.",) if damage else ()
+
+
+class Tested(Question):
+    agility: Characteristic
+    acrobatics: Training | None = Field(None, description="0, 10 or 20; untrained if left out")
+
+    @property
+    def anyone(self) -> Agile:
+        return Agile(self.agility, self.acrobatics)
+
+    @property
+    def acrobat(self) -> Agile:
+        if self.acrobatics is None:
+            raise BadInput("Acrobatics is an advanced skill, so this test needs acrobatics: 0, 10 or 20")
+        return self.anyone
+
+
+class Feat(Tested):
+    """Any Acrobatics test, with its degrees."""
+
+    difficulty: Difficulty = Field(0, description="from +30 (Easy) to -30 (Very Hard)")
+
+    def answer(self, options: Options) -> Answer:
+        check = self.acrobat.feat(self.difficulty)
+        return Answer(check, {str(result): chance for result, chance in results(check.dc).items()}, "a full action")
+
+
+class Evade(Tested):
+    """Disengage as a half action."""
+
+    def answer(self, options: Options) -> Answer:
+        failed = f"moves, and draws free attacks at +{EVADED_BADLY}"
+        return Answer.either(self.acrobat.evade(), "moves untouched", failed, "a half action")
+
+
+class Treacherous(Tested):
+    terrain: Word[str] = Field("floor", description="such as scree, ice or light rubble")
+    slope: Annotated[float, Field(ge=0, le=45), number_in("degrees")] = Field(0, description="in degrees")
+    visibility: Word[Literal["good", "poor"]] = "good"
+    difficulty: Difficulty | None = Field(None, description="in place of the ground's own")
+
+    @property
+    def treachery(self) -> Part:
+        if self.terrain not in TERRAINS:
+            raise BadInput(f"there is no terrain {self.terrain!r}; {suggest(self.terrain, ground.TREACHEROUS)}")
+        given = Ground(self.terrain, slope=self.slope, visibility=self.visibility, difficulty=self.difficulty)
+        if (difficulty := ground.treachery(given)) is None:
+            raise BadInput(f"{self.terrain} takes no test; give a treacherous terrain, or a difficulty")
+        return difficulty
+
+
+class Sure(Treacherous):
+    """Cross treacherous ground at the normal rate."""
+
+    def answer(self, options: Options) -> Answer:
+        if self.visibility == "poor":
+            raise BadInput("sure footing is no help in poor visibility, so there is no test to take")
+        return Answer.either(self.acrobat.sure(self.treachery), "moves at full speed", "stalls", "a free action")
+
+
+class Run(Treacherous):
+    """Run or charge over treacherous ground."""
+
+    def answer(self, options: Options) -> Answer:
+        return Answer.either(self.anyone.hurry(self.treachery), "stays up", "falls prone", "part of a run or charge")
+
+
+class Somersault(Tested):
+    """Somersault over foes."""
+
+    foes: Annotated[Score, Field(ge=1)] = Field(1, description="how many are crossed")
+
+    def answer(self, options: Options) -> Answer:
+        check = self.acrobat.somersault("the foe", options.somersault, self.foes - 1)
+        return Answer.either(check, "gets over", "blocked and attacked", "a full action, with the move")
+
+
+class Leap(Tested):
+    """Leap a gap."""
+
+    strength: Characteristic
+    metres: Metres = Field(PLAIN_LEAP, description="across")
+    drop: Feet = Field(0, description="in feet")
+
+    def answer(self, options: Options) -> Answer:
+        check = Agile(self.agility, self.acrobatics, self.strength).leap(self.metres, self.drop)
+        notes = (f"A success clears {PLAIN_LEAP} m, and each degree 1 m more.", *_fall_note(self.drop))
+        return Answer.either(check, "clears it", "falls", _PART_OF_A_MOVE, notes)
+
+
+class Jump(Tested):
+    """Jump down."""
+
+    metres: Metres = Field(description="down")
+    toughness: Characteristic = 0
+
+    def answer(self, options: Options) -> Answer:
+        damages = JumpDown(self.anyone, self.toughness, self.metres).damages
+        chances = {f"{dice or 'no'} damage": chance for dice, chance in damages.items()}
+        notes = ("A success takes the Agility bonus off the height, and each degree 1 m more.",)
+        return Answer(self.anyone.jump_down(), chances, _PART_OF_A_MOVE, notes)
+
+
+class Balance(Tested):
+    """Cross a narrow square."""
+
+    width: Annotated[float, Field(gt=0), number_in("inches", "in")] = Field(6, description="in inches")
+    drop: Feet = Field(0, description="in feet")
+
+    def answer(self, options: Options) -> Answer:
+        if (difficulty := ground.narrowness(self.width)) is None:
+            raise BadInput(f"a width over {ground.WIDEST_NARROW} inches takes no test")
+        check = self.anyone.balance(difficulty, self.drop)
+        return Answer(check, _balance_results(check), _PART_OF_A_MOVE, _fall_note(self.drop))
+
+
+def _balance_results(check: Check) -> dict[str, float]:
+    stays_up = check.die.chance(1, topples_from(check) - 1)
+    return {"moves": float(check.odds), "stalls": float(stays_up - check.odds), "falls": float(1 - stays_up)}
+
+
+QUESTIONS: dict[str, type[Question]] = {
+    question.__name__.lower(): question for question in (Evade, Sure, Run, Somersault, Leap, Jump, Balance, Feat)
+}

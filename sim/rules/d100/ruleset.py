@@ -1,0 +1,31 @@
+"""The d100 ruleset."""
+
+from typing import Any
+
+from sim.model.ruleset import METRES, Boost, Encounter, Ruleset
+from sim.model.scenario import Scenario
+from sim.rules.d100.creatures import Foe, Mover, Options
+from sim.rules.d100.questions import QUESTIONS
+
+TRAININGS = (0, 10, 20)
+
+
+def _encounter(scenario: Scenario, mover: Mover) -> Encounter:
+    from sim.rules.d100.encounter import D100Encounter  # loads Numba, which reading a file does not need
+
+    return D100Encounter(scenario, mover)
+
+
+def _more_acrobatics(mover: Mover) -> dict[str, Any]:
+    return {} if mover.acrobatics in (None, TRAININGS[-1]) else {"acrobatics": (mover.acrobatics or 0) + 10}
+
+
+BOOSTS = (
+    Boost("Acrobatics training", lambda mover: {"acrobatics": 0} if mover.acrobatics is None else {}),
+    Boost("+10 Acrobatics", _more_acrobatics),
+    Boost("+10 Agility", lambda mover: {"agility": mover.agility + 10}),
+    Boost("+10 Dodge", lambda mover: {} if mover.dodge is None else {"dodge": mover.dodge + 10}),
+    Boost("+2 armor", lambda mover: {"armor_points": mover.armor_points + 2}),
+)
+
+RULESETS = {"d100": Ruleset("d100", Mover, Foe, "d100", Options, _encounter, METRES, TRAININGS, BOOSTS, QUESTIONS)}

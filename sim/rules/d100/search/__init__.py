@@ -1,0 +1,1 @@
+"""The d100 rules as tables and a compiled step, for the search."""

@@ -1,0 +1,72 @@
+"""What attacks and ledges leave of a route's odds, to one taste."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.chance.dice import Dice
+from sim.model.tactics import CERTAIN_HARM, Taste
+from sim.rules.d100.agile import EVADED_BADLY
+from sim.rules.d100.attacks import damage_to
+from sim.rules.d100.search.step import FACES
+
+if TYPE_CHECKING:
+    from sim.rules.d100.encounter import D100Encounter
+
+Odds = NDArray[np.float64]
+
+
+class Unhurt(NamedTuple):
+    """The odds left at each position, parted by whether the dodge is still to be had."""
+
+    fresh: Odds
+    spent: Odds
+
+    @property
+    def odds(self) -> Odds:
+        return np.maximum(self.fresh + self.spent, CERTAIN_HARM)
+
+
+def attacked(encounter: "D100Encounter", taste: Taste, opening: int = 0, may_dodge: bool = True) -> Unhurt:
+    """After an attack from each foe that threatens the position, in listed order."""
+    mover, watchers = encounter.mover, encounter.layout.watchers
+    hits = np.minimum([foe.weapon_skill + opening for foe in encounter.foes], FACES) / FACES
+    wounds = np.array([taste.wound(damage_to(mover, foe)) for foe in encounter.foes])
+    dodges = min(mover.dodge or 0, FACES) / FACES * may_dodge
+    first, later = taste.past_attack(hits, wounds * (1 - dodges)), taste.past_attack(hits, wounds)
+    keeps_dodge = np.minimum(1 - hits, first) if dodges else first
+    counts = watchers.counts
+    fresh, spent = np.ones(len(counts)), np.zeros(len(counts))
+    for place in range(counts.max()):
+        where = np.flatnonzero(counts > place)
+        foes = watchers.foes[watchers.starts[where] + place]
+        spent[where] = spent[where] * later[foes] + fresh[where] * (first - keeps_dodge)[foes]
+        fresh[where] *= keeps_dodge[foes]
+    return Unhurt(fresh, spent)
+
+
+def evaded(encounter: "D100Encounter", taste: Taste) -> Unhurt:
+    passes, (fresh, spent) = float(encounter.agile.evade().odds), attacked(encounter, taste, EVADED_BADLY)
+    return Unhurt(passes + (1 - passes) * fresh, (1 - passes) * spent)
+
+
+def drops(encounter: "D100Encounter", taste: Taste) -> Odds:
+    """What each jump down leaves, as [position, direction]; empty if there is none."""
+    rises = encounter.ledges.reshape(-1, 8)
+    heights = np.unique(-rises[rises < 0]).tolist()
+    odds = np.ones((len(rises) if heights else 0, 8))
+    for feet in heights:
+        odds[rises == -feet] = _jumped_down(encounter, taste, feet)
+    return odds
+
+
+def _jumped_down(encounter: "D100Encounter", taste: Taste, feet: int) -> float:
+    jump, downed_at = encounter.jump_down(feet), encounter.mover.downed_at
+    risks: dict[Dice, float] = {dice: chance for dice, chance in jump.damages.items() if dice}
+    if not risks:
+        return 1
+    mildest = next(iter(jump.damages))
+    if mildest and downed_at and not mildest.distribution()[:downed_at].any():
+        return 0
+    return float(taste.past_attack(1, sum(chance * taste.wound(dice) for dice, chance in risks.items())))

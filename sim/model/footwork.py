@@ -52,6 +52,14 @@ class Footwork(Encounter, Generic[GameFoe]):
     def rise(self, origin: Square, square: Square) -> int:
         return int(self.ledges[origin][origin.direction_to(square)])
 
+    def steps_but_into(self, barred: Mask) -> Mask:
+        """The steps that `require_open` allows, less those into a foe's space at a `barred` square from outside it."""
+        steps = self.layout.steps & (self.ledges <= 0)
+        if barred.any():
+            holders = self.layout.holders.firsts.reshape(self.board.shape)
+            steps &= ~neighbours(barred) | (neighbours(holders) == holders[..., None])
+        return steps
+
     def require_open(self, origin: Square, square: Square) -> None:
         """Refuse a step that a wall or a closed door stops, or that goes up a ledge."""
         direction = origin.direction_to(square)

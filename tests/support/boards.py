@@ -120,4 +120,96 @@ def d20_large(random):
     return keys
 
 
-MAKERS = [d20, d20_beams, d20_corridor, d20_everything, d20_large]
+FLIP_LEGEND = {
+    "b": {"width": 24, "drop": 10},
+    "g": {"width": 8, "sticky": True, "drop": 20},
+    "i": {"terrain": "marbles", "width": 10, "drop": 10},
+    "k": {"terrain": "flagstone", "width": 30},
+    "t": {"furniture": True},
+    "w": {"furniture": True, "vault_target": 7, "width": 12},
+    "p": {"passage": "tiny"},
+    "h": {"elevation": 10},
+}
+D100_LEGEND = {
+    "e": {"difficulty": 10},
+    "f": {"terrain": "light rubble", "visibility": "poor"},
+    "j": {"width": 1, "drop": 30},
+    "h": {"elevation": 20},
+    "H": {"elevation": 30},
+}
+
+
+def flip_foe(random, number, at):
+    foe = {"name": f"Foe {number}", "at": at, "attack": random.randrange(8), "damage": random.choice([2, "1d6", "2d4"])}
+    return foe | sometimes(random, 0.2, size="small", reach_weapon=True, reach=10, threatens=False)
+
+
+def flip(random, shape=(3, 3), speed=10):
+    """Tumbling, balance, furniture and standing up."""
+    marks = random.choice(["....bgi=k#_~", "..ttwp%oh"])
+    grid, (start, goal, friend, *foes) = scattered(random, *shape, marks, 3 + random.randint(0, 2))
+    mover = {"name": "Rogue", "at": start, "goal": random.choice([goal, goal, {"attack": "Foe 0"}]) if foes else goal}
+    mover |= {"speed": speed, "acrobatics": random.randint(2, 12), "defense": 11, "resilience": 2, "hp": 6}
+    return {
+        "rules": "flip",
+        "turns": random.randint(1, 3),
+        "map": {"grid": grid, "legend": FLIP_LEGEND},
+        "mover": [mover | sometimes(random, 0.25, prone=True, size=random.choice(["tiny", "large"]))],
+        "foe": [flip_foe(random, number, at) for number, at in enumerate(foes)],
+        "ally": [{"name": "Friend", "at": friend}] * (random.random() < 0.3),
+        "flip": sometimes(random, 0.2, deck=[1, 2, 2, 7, 7, 11], fall_lethal=1),
+        **sometimes(random, 0.3, diagonals=random.choice(["10-5-10", "5", "10", "exact"])),
+    }
+
+
+def flip_ledge(random):
+    """A row of precarious squares under a foe's reach, along which balance checks are spared."""
+    row = "".join(random.choice("bbggii=~k.") for _ in range(4))
+    keys = flip(random, speed=15) | {"map": {"grid": f"{row}\n____\n_.__", "legend": FLIP_LEGEND}, "ally": []}
+    keys["mover"][0] |= {"at": random.choice(["A1", "D1"]), "goal": "C1", "acrobatics": random.randint(6, 14)}
+    return keys | {"foe": [flip_foe(random, 0, "B3") | {"reach": 10}]}
+
+
+def d100_foe(random, number, at):
+    foe = {"name": f"Foe {number}", "at": at, "weapon_skill": random.choice([25, 40, 60, 95])}
+    foe |= {"damage": random.choice([3, "1d10", "1d5+6"])}
+    return foe | sometimes(random, 0.15, penetration=2, threatens=False)
+
+
+def d100(random, shape=(3, 3), marks=".....:%-ef#_"):
+    """Engagement, dodging, treacherous ground and somersaults."""
+    grid, (start, goal, friend, *foes) = scattered(random, *shape, marks, 3 + random.randint(1, 2))
+    mover = {"name": "Rogue", "at": start, "goal": random.choice([goal, goal, {"attack": "Foe 0"}])}
+    pace, agility = random.choice([("double", 18), ("move", 24), ("move", 29 if shape == (3, 3) else 37)])
+    mover |= {"agility": agility, "somersaults": True, "toughness": 20, "armor_points": 2}
+    mover |= sometimes(random, 0.75, acrobatics=random.choice([0, 10, 20]), dodge=45, wounds=5, strength=55)
+    return {
+        "rules": "d100",
+        "pace": pace,
+        "turns": random.randint(1, 3),
+        "map": {"grid": grid, "legend": D100_LEGEND},
+        "mover": [mover],
+        "foe": [d100_foe(random, number, at) for number, at in enumerate(foes)],
+        "ally": [{"name": "Friend", "at": friend}] * (random.random() < 0.3),
+        "d100": sometimes(random, 0.5, somersault=30),
+        **sometimes(random, 0.3, diagonals=random.choice(["10-5-10", "10", "exact"])),
+    }
+
+
+def d100_stunts(random):
+    """Leaps, ledges and narrow squares."""
+    return d100(random, (2, 4), random.choice(["___.:", "hhH.", "==j:_"]))
+
+
+def d100_corridor(random):
+    """Room to run and to charge."""
+    runs = random.random() < 0.5
+    row = "".join(random.choice("....:%ef=_") for _ in range(4))
+    keys = d100(random) | {"map": {"grid": f"..{row}..", "legend": D100_LEGEND}, "ally": []}
+    goal = "G1" if runs else {"attack": "Foe 0"}
+    keys["mover"][0] |= {"at": "B1", "goal": goal, "agility": 19 if runs else 29}
+    foes = [d100_foe(random, number, at) for number, at in enumerate(["H1", "A1"][: random.choice([1, 1, 2])])]
+    return keys | {"pace": "run" if runs else "double", "foe": foes}
+
+
+MAKERS = [d20, d20_beams, d20_corridor, d20_everything, d20_large, flip, flip_ledge, d100, d100_stunts, d100_corridor]

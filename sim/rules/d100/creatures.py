@@ -19,6 +19,7 @@ class _ArmsLength(creatures.Creature):
 class Mover(_ArmsLength, creatures.Mover):
     agility: Characteristic
     acrobatics: Training | None = Field(None, description="0, 10 or 20; untrained if left out")
+    somersaults: bool = Field(False, description="the planner may take it over foes")
     strength: Characteristic | None = Field(None, description="without it the mover does not leap")
     toughness: Characteristic = 0
     armor_points: Score = 0

@@ -64,6 +64,6 @@ class D100Encounter(Footwork[Foe]):
         return [*[self.agile.evade()] * foe.threatens, self.somersault(foe, earlier_foes=0)]
 
     def hindrance(self) -> str:
-        untrained = self.foes and self.mover.acrobatics is None
-        reasons = (untrained and f"{self.mover.name} cannot somersault without acrobatics", super().hindrance())
-        return ", and ".join(filter(None, reasons))
+        lack = "acrobatics" if self.mover.acrobatics is None else "" if self.mover.somersaults else "somersaults = true"
+        grounded = f"no somersault is planned without {lack}" if lack and self.foes else ""
+        return ", and ".join(filter(None, (grounded, super().hindrance())))

@@ -20,7 +20,12 @@ def _more_acrobatics(mover: Mover) -> dict[str, Any]:
     return {} if mover.acrobatics in (None, TRAININGS[-1]) else {"acrobatics": (mover.acrobatics or 0) + 10}
 
 
+def _somersaults(mover: Mover) -> dict[str, Any]:
+    return {} if mover.acrobatics is None or mover.somersaults else {"somersaults": True}
+
+
 BOOSTS = (
+    Boost("somersaults", _somersaults),
     Boost("Acrobatics training", lambda mover: {"acrobatics": 0} if mover.acrobatics is None else {}),
     Boost("+10 Acrobatics", _more_acrobatics),
     Boost("+10 Agility", lambda mover: {"agility": mover.agility + 10}),

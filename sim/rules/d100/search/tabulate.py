@@ -81,6 +81,6 @@ def halves_of(encounter: "D100Encounter", tables: Tables) -> NDArray[np.int16]:
     is_open = np.array([not ground.why_closed(each) for each in board.grounds]) & (kinds["balance"] > 0)
     is_open &= ~kinds["chasm"] | (mover.strength is not None and tables.leaps[0] > 0)
     factors = (is_open * [ground.factor(each, sure=skilled) for each in board.grounds])[board.kinds]
-    if not (skilled and tables.somersaults[0]):
-        factors[tables.spots["holder"].reshape(board.shape) >= 0] = 0
-    return least_halves(encounter.diagonals, factors, encounter.layout.steps & (encounter.ledges <= 0))
+    somersaults = skilled and mover.somersaults and tables.somersaults[0] > 0
+    barred = encounter.layout.holders.any.reshape(board.shape) & (not somersaults)
+    return least_halves(encounter.diagonals, factors, encounter.steps_but_into(barred))

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board.board import neighbours
 from sim.board.square import Square
 from sim.engine.kernel.distances import UNREACHABLE, halves_to
 from sim.model.footwork import least_halves
@@ -42,16 +41,10 @@ class FlipTactics(Tactics):
         spots["leaving"] = self.tumbles[:, None] + (1 - self.tumbles[:, None]) * attacked
         spots["through"] = dangers.through()
         spots["resting"] = attacked / self.stay[:, None]
-        self.halves = self._least_halves(spots["holder"], spots["through"])
+        steps = encounter.steps_but_into((spots["through"] == 0).reshape(self.board.shape)) & (encounter.ledges == 0)
+        self.halves = least_halves(encounter.diagonals, self.ways.least_factors[self.board.kinds], steps)
         spots["to_balance"] = self._halves_to_balance()
         self.tables = step.Tables(spots, self.ways.table)
-
-    def _least_halves(self, holders: NDArray[np.int32], through: NDArray[np.float64]) -> NDArray[np.int16]:
-        encounter, shape = self.encounter, self.board.shape
-        steps = encounter.layout.steps & (encounter.ledges == 0)
-        if (barred := (through == 0).reshape(shape)).any():
-            steps &= ~neighbours(barred) | (neighbours(holders.reshape(shape)) == holders.reshape(*shape, 1))
-        return least_halves(encounter.diagonals, self.ways.least_factors[self.board.kinds], steps)
 
     def _halves_to_balance(self) -> NDArray[np.int32]:
         balances = (self.ways.table["balance"] != step.NO_BALANCE).any(axis=1)[self.board.kinds]

@@ -1,10 +1,12 @@
 """Every check of the page, and how its DC adds up."""
 
+import math
 from typing import NamedTuple
 
 from sim.errors import BadInput
 from sim.model.check import Check, Part
 from sim.rules.d20.creatures import Bond, Foe
+from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.house import House
 from sim.rules.d20.underfoot import Parts, Underfoot
 
@@ -63,12 +65,25 @@ def stay_up(bonus: int, ground: Underfoot) -> Check:
     return _check("balance", "stay up after the hit", (*ground.narrow, *ground.surface), bonus, _fall(ground))
 
 
+def keeps_feet(house: House, check: Check, on_liquid: bool = False) -> int:
+    """The lowest roll that is not a fall. There is no stopping on liquid, so there a stall is a fall."""
+    return check.needs if on_liquid else check.needs - house.fall_margin + 1
+
+
 def _slip(house: House, ground: Underfoot) -> str:
     return f"stall; by {house.fall_margin} or more, {_fall(ground)}"
 
 
 def _fall(ground: Underfoot) -> str:
     return f"fall {ground.drop} ft" if ground.drop else "fall prone"
+
+
+def soft_landing(house: House, bonus: int, feet_off: int) -> Check:
+    steps, dcs = math.ceil(feet_off / FEET_PER_DIE), sorted(house.soft_landings)
+    dc = dcs[steps - 1] if steps <= len(dcs) else house.harmless_landing
+    if dc is None:
+        raise BadInput(f"these rules take at most {FEET_PER_DIE * len(dcs)} ft off a fall")
+    return _check("landing", f"take {feet_off} ft off a fall", (Part(dc),), bonus, "more damage")
 
 
 def jump(house: House, bonus: int, squares: int, run_up: bool, ground: Underfoot) -> Check:
@@ -100,7 +115,7 @@ ESCAPES: dict[Bond, Escape] = {
     "masterwork manacles": Escape(MINUTE, may_retry=False),
     "net": Escape(1, may_retry=False),
     "spell": Escape(1, may_retry=True),
-    "snare": Escape(1, may_retry=True),
+    "snare": Escape(MINUTE, may_retry=True),
     "grapple": Escape(0, may_retry=True),
 }
 

@@ -79,14 +79,12 @@ class D20Move(Move):
 
     def stop(self) -> None:
         kind = self.kind
-        if (
-            not self.entered
-            and not (self.last and self.mover.goal.foe)
-            and set(self.words) <= {HALVED, "crawl", "open"}
-        ):
+        if not self.entered and not (self.last and self.mover.goal.foe) and set(self.words) <= {HALVED, "crawl"}:
             raise IllegalRoute("it has no step; only the last turn on the way to a foe may have none")
         if not self.entered and (kind.is_straight or kind.squeezes):
             raise IllegalRoute(f"a {kind.name} needs a step")
+        if self.may_open_door:
+            raise IllegalRoute("it starts with open, but passes no closed door")
         if kind.is_straight and not leads_straight(self.origin, self.entered, self.square):
             raise IllegalRoute(f"a {kind.name} goes in a straight line, and this one from {self.origin} does not")
         if kind.guard == Guard.CHARGING and self.square not in (ends := self.arena.charge_ends(self.origin)):
@@ -216,17 +214,15 @@ class D20Move(Move):
         if roll in self._hardest_balance and check.dc <= self._hardest_balance[roll]:
             return []
         self._hardest_balance[roll] = check.dc
-        # There is no stopping on liquid, so there a stall is a fall.
-        margin = 1 if self.arena.underfoot(self.square).liquid else self.house.fall_margin
-        return [Beat(partial(self._keep_balance, check, margin, step.square), ("balance", roll), check)]
+        stays_up = checks.keeps_feet(self.house, check, self.arena.underfoot(self.square).liquid)
+        return [Beat(partial(self._keep_balance, check, stays_up, step.square), ("balance", roll), check)]
 
     @property
     def balance_roll(self) -> int:
         """Which of this turn's balance rolls is held: a new one begins past each multiple of speed."""
         return max(self.spent_balancing - 1, 0) // units_of_feet(self.mover.speed) * self.house.balance_renews
 
-    def _keep_balance(self, check: Check, margin: int, square: Square, table: Table, held: Roll | None) -> Roll:
-        stays_up = check.needs - margin + 1
+    def _keep_balance(self, check: Check, stays_up: int, square: Square, table: Table, held: Roll | None) -> Roll:
         roll = table.test(check, held, (stays_up,))
         if roll.low < stays_up:
             self.arena.acrobat.fall(table, square, self.arena.underfoot(square))

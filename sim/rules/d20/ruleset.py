@@ -6,6 +6,7 @@ from sim.model.ruleset import FEET, Boost, Encounter, Ruleset
 from sim.model.scenario import Scenario
 from sim.rules.d20.creatures import Foe, Mover, PathfinderFoe
 from sim.rules.d20.house import House, Pf1, Srd35
+from sim.rules.d20.questions import QUESTIONS
 
 
 def _encounter(scenario: Scenario, mover: Mover) -> Encounter:
@@ -29,6 +30,6 @@ BOOSTS = (
 )
 
 RULESETS = {
-    name: Ruleset(name, Mover, foe, "house", house, _encounter, FEET, range(-2, 31), BOOSTS)
+    name: Ruleset(name, Mover, foe, "house", house, _encounter, FEET, range(-2, 31), BOOSTS, QUESTIONS)
     for name, foe, house in (("d20", Foe, House), ("srd35", Foe, Srd35), ("pf1", PathfinderFoe, Pf1))
 }

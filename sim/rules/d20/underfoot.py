@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.ground import STEEPEST_SLOPE, TERRAINS, Ground
 from sim.model.check import Part
-from sim.model.layout import Layout
 from sim.rules.d20.house import House
+
+if TYPE_CHECKING:
+    from sim.model.layout import Layout
 
 GENTLE_SLOPE, STEEP_SLOPE = 15, 30  # degrees
 Parts = tuple[Part, ...]
@@ -43,8 +46,8 @@ class Underfoot:
         return self.can_enter and self.cost == 1 and not self.narrow and not self.tight
 
 
-def underfoot(ground: Ground, house: House) -> Underfoot:
-    surface = surface_of(ground, house)
+def underfoot(ground: Ground, house: House, unsteady: Parts = ()) -> Underfoot:
+    surface = surface_of(ground, house) + unsteady
     narrow = _narrow(ground, house, total(surface))
     liquid = ground.terrain == "liquid"
     conceals = {
@@ -118,7 +121,7 @@ def _footing(ground: Ground, house: House, narrow: Parts) -> Parts:
     return max(footings, key=total, default=())
 
 
-def survey(layout: Layout, house: House) -> tuple[list[Underfoot], NDArray[np.intp]]:
+def survey(layout: "Layout", house: House) -> tuple[list[Underfoot], NDArray[np.intp]]:
     """The kinds of footing on the map, and which of them the mover has at each position, as [row, column]."""
     board, side = layout.board, layout.mover.side
     kinds = [underfoot(ground, house) for ground in board.grounds]

@@ -49,6 +49,17 @@ def blocked_steps(lines: Sequence[Line], shape: tuple[int, int]) -> NDArray[np.b
     return blocked[1:-1, 1:-1]
 
 
+def under_lines(lines: Sequence[Line], shape: tuple[int, int]) -> NDArray[np.bool_]:
+    """The squares whose centres lie on a line, so that it stops every step into and out of them."""
+    starts, ends = _short_pieces(lines)
+    centres = np.round((starts + ends) / 2)[:, None] + np.array([0.5 + 0.5j, 0.5 - 0.5j, -0.5 + 0.5j, -0.5 - 0.5j])
+    centres = centres[_gap(centres, starts[:, None], ends[:, None]) <= CLEARANCE + _ROUNDING]
+    centres = centres[(centres.real > 0) & (centres.real < shape[1]) & (centres.imag > 0) & (centres.imag < shape[0])]
+    under = np.zeros(shape, np.bool_)
+    under[centres.imag.astype(np.intp), centres.real.astype(np.intp)] = True
+    return under
+
+
 def _short_pieces(lines: Sequence[Line]) -> tuple[Points, Points]:
     """Cut lines to at most a square long, so that each piece lies near only a few steps."""
     starts, ends = np.array(lines, np.float64).reshape(-1, 4).view(np.complex128).T

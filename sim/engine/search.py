@@ -44,6 +44,7 @@ class Search:
         self.floor = max(floor, _ANY_ODDS)
         self.arrivals = self._no_answers()
         self.rests: dict[str, Records] = defaultdict(self._no_answers)
+        self._no_tolls = np.ones(len(self.stops))
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
         self._words: list[tuple[str, ...]] = []  # of each wave
         self._later: dict[int, list[tuple[Wave, Records]]] = defaultdict(list)  # turns of several rounds, by their last
@@ -117,14 +118,16 @@ class Search:
             memories=np.broadcast_to(memory, (len(seeds), memory.shape[1])).copy(),
             wanted=self.wanted & wave.arrives,
             stay=wave.stay * self._worth_resting(limit - turn) if rests else np.zeros(len(self.stops)),  # type: ignore[operator]
+            tolls=self._no_tolls if wave.tolls is None else wave.tolls,
             arrivals=self.arrivals,
             rests=self.rests[wave.posture],
             turn=turn,
             wave=len(self._words),
-            floor=self.floor,
+            floor=np.array([self.floor]),
             any_goal=self.to_goal is not None,
             rough=False,
             longest_memory=self.tactics.longest_memory,
+            budget=self._workspace.budget,
         )
         self._words.append(wave.words)
         self.unproven = max(self.unproven, self._workspace.search(job))

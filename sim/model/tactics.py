@@ -61,6 +61,8 @@ class Wave:
     target: ArrayLike = ANYWHERE  # the only position where it may end
     rank: ArrayLike = 0
     rounds: int = 1
+    # For each position, the most that entering it leaves of a label's odds divided by its `held`; 1 if not given.
+    tolls: NDArray[np.float64] | None = None
 
 
 class Tactics(ABC):

@@ -2,7 +2,7 @@
 
 from sim.compiled import inlined
 from sim.engine.kernel.dominance import bucket_of
-from sim.engine.kernel.records import LABELS, NONE, TOLERANCE, TRAILED, Job, Record, Space
+from sim.engine.kernel.records import FILED, LABELS, NONE, QUEUED, SOWN, TOLERANCE, TRAILED, WORDS, Job, Record, Space
 
 
 @inlined
@@ -33,7 +33,7 @@ def _lay_trail(space: Space, job: Job, number: int) -> None:
 
 @inlined
 def harvest(space: Space, job: Job) -> None:
-    """Save the routes of this wave's answers, and clear the hash table for the next."""
+    """Save the routes of this wave's answers, and empty the space for the next."""
     for number in range(space.counts[LABELS]):
         label = space.labels[number]
         space.buckets[bucket_of(space, label)] = NONE
@@ -44,3 +44,4 @@ def harvest(space: Space, job: Job) -> None:
                 arrival.trail, arrival.label = label.trail, NONE
             if rest.label == number:
                 rest.trail, rest.label = label.trail, NONE
+    space.counts[SOWN] = space.counts[LABELS] = space.counts[FILED] = space.counts[WORDS] = space.counts[QUEUED] = 0

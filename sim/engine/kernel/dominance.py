@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.compiled import inlined
-from sim.engine.kernel.records import NONE, TOLERANCE, Job, Record, Space
+from sim.engine.kernel.records import FILED, LABELS, NONE, TOLERANCE, Job, Record, Space
 from sim.model.movement import HALF
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -64,4 +64,15 @@ def admit(space: Space, job: Job, number: int) -> bool:
         rival_number = rival.next
     label.next = space.buckets[bucket]
     space.buckets[bucket] = number
+    space.counts[FILED] += 1
     return True
+
+
+@inlined
+def refile(space: Space) -> None:
+    """Put the labels into a new, larger hash table."""
+    for number in range(space.counts[FILED], space.counts[LABELS]):
+        label = space.labels[number]
+        label.next = space.buckets[bucket_of(space, label)]
+        space.buckets[bucket_of(space, label)] = number
+    space.counts[FILED] = space.counts[LABELS]

@@ -1,12 +1,16 @@
 """The cut against answers: drop a label once every square that it can reach has one as good.
 
-Odds only fall along a route and it only grows longer, so such a label cannot win anywhere. Labels leave the queue
-in that same order, so a square that is closed to one is closed to all later ones, and what was learnt stays true.
+A label's *hope* is its odds before the roll that it holds. It reaches no square with better odds than its hope times
+that square's toll, and its route only grows longer, so such a label cannot win anywhere. Labels leave the queue in
+order of hope and length, so a square that is closed to one is closed to all later ones: what was learnt stays true.
 """
 
 from sim.compiled import inlined
 from sim.engine.kernel.records import FARTHEST_PROSPECT, STAMP, TOLERANCE, Grid, Job, Record, Space
 
+# A label that holds a roll has this much less hope, and tolls are this much lighter to make up for it. It then waits
+# until its equals that hold none have closed the squares without a toll, where it could never have beaten them.
+HOLDING = 1 + 1e-10
 _UNREACHABLE = 1 << 20
 
 
@@ -17,11 +21,12 @@ def _could_beat(answer: Record, odds: float, length: int, turn: int) -> bool:
 
 
 @inlined
-def is_open(job: Job, node: int, odds: float, length: int) -> bool:
-    """Whether ending the turn on `node` with these odds and this length might be an improvement."""
+def is_open(job: Job, node: int, hope: float, length: int) -> bool:
+    """Whether a label of this hope and length might improve on the answers at `node`."""
+    odds = hope * min(job.tolls[node] * HOLDING, 1.0)
     arrives = job.wanted[node] & _could_beat(job.arrivals[node], odds, length, job.turn)
     resting = odds * job.stay[node]
-    return bool(arrives | ((resting >= job.floor) & _could_beat(job.rests[node], resting, length, job.turn)))
+    return bool(arrives | ((resting >= job.floor[0]) & _could_beat(job.rests[node], resting, length, job.turn)))
 
 
 @inlined
@@ -32,7 +37,7 @@ def is_hopeless(space: Space, node: int, halves_left: int) -> bool:
 
 
 @inlined
-def has_prospects(space: Space, grid: Grid, job: Job, start: int, halves_left: int, odds: float, length: int) -> bool:
+def has_prospects(space: Space, grid: Grid, job: Job, start: int, halves_left: int, hope: float, length: int) -> bool:
     """Look, depth first, for an open square in reach. Each square remembers the last one found, as its witness."""
     if halves_left > FARTHEST_PROSPECT:
         return True
@@ -42,9 +47,9 @@ def has_prospects(space: Space, grid: Grid, job: Job, start: int, halves_left: i
         if known.stamp != space.counts[STAMP]:
             known.stamp, known.at_least, known.witness, known.at_most = space.counts[STAMP], 0, node, 0
         if known.at_least <= left:
-            if known.at_most > left or not is_open(job, known.witness, odds, length):
+            if known.at_most > left or not is_open(job, known.witness, hope, length):
                 known.witness, known.at_most = node, 0
-            if is_open(job, known.witness, odds, length):
+            if is_open(job, known.witness, hope, length):
                 for above in range(depth):
                     frame = space.frames[above]
                     learnt = space.prospects[frame.node]

@@ -1,4 +1,4 @@
-"""The labels that wait to be expanded: best odds first, then shortest."""
+"""The labels that wait to be expanded: highest hope first, then shortest."""
 
 import numpy as np
 
@@ -7,14 +7,14 @@ from sim.engine.kernel.records import QUEUED, Space
 from sim.model.movement import HALF
 
 _LENGTH_BITS = 15
-_DROPPED_BITS = 14  # of the odds, so that rounding error seldom decides the order
+_DROPPED_BITS = 14  # of the hope, so that rounding error seldom decides the order
 _CERTAIN = int(np.float64(1).view(np.int64))
 
 
 @inlined
-def push(space: Space, label: int, odds: float, length: int) -> None:
+def push(space: Space, label: int, hope: float, length: int) -> None:
     # Positive floats sort as their bits do.
-    shortfall = _CERTAIN - np.float64(odds).view(np.int64) + (1 << _DROPPED_BITS - 1) >> _DROPPED_BITS
+    shortfall = _CERTAIN - np.float64(hope).view(np.int64) + (1 << _DROPPED_BITS - 1) >> _DROPPED_BITS
     priority = shortfall << _LENGTH_BITS | min(length // HALF, (1 << _LENGTH_BITS) - 1)
     heap = space.heap
     place = space.counts[QUEUED]

@@ -15,6 +15,7 @@ NONE = -1
 LABEL = np.dtype(
     [
         ("odds", "f8"),
+        ("held", "f8"),  # the share of its odds that went on a roll which later squares' tolls may use again
         ("length", "i8"),  # of the whole route so far
         ("left", "i8"),  # movement left in this turn
         ("key", "u8"),  # a hash of node, target and memory
@@ -68,14 +69,16 @@ class Job(NamedTuple):
     memories: NDArray[np.int64]
     wanted: NDArray[np.bool_]  # where an arrival is of interest
     stay: NDArray[np.float64]  # 0 where a rest is of no interest
+    tolls: NDArray[np.float64]  # as in `Wave`
     arrivals: Records
     rests: Records
     turn: int
     wave: int
-    floor: float  # lower odds are of no interest
+    floor: NDArray[np.float64]  # one number: lower odds are of no interest
     any_goal: bool  # one arrival is enough, so each raises the floor
     rough: bool  # keep one label where the exact search would keep one per memory
     longest_memory: int
+    budget: int  # of labels
 
 
 class Space(NamedTuple):
@@ -90,4 +93,4 @@ class Space(NamedTuple):
 
 
 # What `Space.counts` holds.
-LABELS, WORDS, QUEUED, TRAILED, STAMP, EXPANDED = range(6)
+SOWN, LABELS, FILED, WORDS, QUEUED, TRAILED, STAMP, EXPANDED = COUNTS = range(8)

@@ -10,6 +10,7 @@ from sim.board.board import Mask, neighbours
 from sim.board.sight import Attacker, sees
 from sim.board.square import DIRECTIONS, Square
 from sim.board.straight import grid_distance
+from sim.board.walls import Door, under_lines
 from sim.model.layout import FoeLists, Layout
 from sim.rules.d20.acrobat import Acrobat, Blow, Guard
 from sim.rules.d20.checks import tumble_base
@@ -88,6 +89,17 @@ class Arena:
             for number in sorted(attacks)
             for attack in attacks[number]
         ]
+
+    @cached_property
+    def doors(self) -> Mask | None:
+        """The steps that have to open a door, as [row, column, direction]; None if none do.
+
+        A door across the middle of a square is opened on the way in, and not again on the way out.
+        """
+        if self.layout.steps_with_doors is self.layout.steps:
+            return None
+        in_doorway = under_lines(self.board.lines(lambda wall: isinstance(wall, Door)), self.board.shape)
+        return self.layout.steps_with_doors & ~self.layout.steps & ~in_doorway[..., None]
 
     @cached_property
     def rises(self) -> NDArray[np.int64] | None:

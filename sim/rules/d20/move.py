@@ -102,14 +102,14 @@ class D20Move(Move):
             raise IllegalRoute(
                 f"{square} {'has no room for the mover' if board[square].can_enter and not ground.liquid else what}"
             )
-        if layout.steps[self.square][direction]:
-            return
         if not layout.steps_with_doors[self.square][direction]:
             corners = [Square(self.square.row, square.column), Square(square.row, self.square.column)]
             cut = [f"cuts the corner of the wall at {corner}" for corner in corners if board.solid[corner]]
             raise IllegalRoute(
                 f"the step from {self.square} to {square} {cut[0] if cut else 'meets a wall or a locked door'}"
             )
+        if self.arena.doors is None or not self.arena.doors[self.square][direction]:
+            return
         if not self.may_open_door:
             raise IllegalRoute(
                 f"a closed door parts {self.square} from {square}; a turn that starts with open passes one"
@@ -119,7 +119,8 @@ class D20Move(Move):
     def _require_kind_allows(self, step: Step, ground: Underfoot) -> None:
         kind, square = self.kind, step.square
         if kind.most_steps is not None and len(self.entered) == kind.most_steps:
-            hint = "; open with stand or crawl" if kind.name == "prone" else ""
+            hints = {"prone": "; open with stand or crawl", "escape": "; the escape takes the whole turn, so add a /"}
+            hint = hints.get(kind.name, "")
             raise IllegalRoute(f"no action is left for the step to {square}{hint}")
         if kind.only_plain and not ground.is_plain:
             raise IllegalRoute(f"only a 5-foot step is left, and it cannot enter {square}")

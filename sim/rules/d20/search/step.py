@@ -88,10 +88,16 @@ def options(tables: Tables, words: Words, label: Record, node: int, direction: i
 
 
 @inlined
+def _drop_roll(head: int, child: Record) -> int:
+    child.held = 1.0
+    return put(put(head, BALANCE_PASSED, 0), BALANCE_KNOWN, 0)
+
+
+@inlined
 def _balance(tables: Tables, head: int, spent: int, child: Record, needs: int) -> int:
     """`spent` is the movement on the roll that is held, with this step's."""
     if spent > tables.speed:
-        head = put(put(head, BALANCE_PASSED, 0), BALANCE_KNOWN, 0)
+        head = _drop_roll(head, child)
     passed, known = get(head, BALANCE_PASSED), get(head, BALANCE_KNOWN)
     if needs - 1 <= passed:
         return head
@@ -99,7 +105,9 @@ def _balance(tables: Tables, head: int, spent: int, child: Record, needs: int) -
         child.odds = 0
         return head
     stalling = min(needs - 1 - passed, tables.stalling_faces)
-    child.odds *= (21 - needs) / (faces_left(passed, 0) - tables.forgiveness * stalling)
+    share = (21 - needs) / (faces_left(passed, 0) - tables.forgiveness * stalling)
+    child.odds *= share
+    child.held *= share
     return put(head, BALANCE_PASSED, needs - 1)
 
 
@@ -167,7 +175,7 @@ def step(tables: Tables, words: Words, label: Record, child: Record, option: int
         # Forget the balance roll once no narrow square is in reach, and its movement once it cannot be renewed.
         ahead = child.left - there.to_narrow * HALF
         if ahead < SQUARE:
-            head = put(put(head, BALANCE_PASSED, 0), BALANCE_KNOWN, 0)
+            head = _drop_roll(head, child)
         child.lockstep = (ahead >= SQUARE) & (spent + ahead + HALF > tables.speed)
         spent *= child.lockstep
 
@@ -180,8 +188,9 @@ def step(tables: Tables, words: Words, label: Record, child: Record, option: int
 
 @inlined
 def finish(tables: Tables, words: Words, label: Record) -> float:
-    # A squeeze has paid for its check, so it is not over until it has made its step.
-    return 0.0 if get(words[label.at], SQUEEZES) and label.parent < 0 else 1.0
+    # A squeeze is not over until it has made its step, nor a turn that opens a door until it has passed one.
+    head = words[label.at]
+    return 0.0 if (get(head, SQUEEZES) & (label.parent < 0)) | get(head, OPENS_DOOR) else 1.0
 
 
 search = wave_search(options, step, finish)

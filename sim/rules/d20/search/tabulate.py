@@ -143,8 +143,8 @@ def _spots(arena: Arena, kinds: Records, halves: NDArray[np.int16], jumps: bool)
     spots["crowded"], spots["opposed"] = layout.crowded.ravel(), arena.opposed
     spots["to_narrow"] = _halves_to_edge((kinds["balance_needs"] != NO_CHECK)[kind_at], halves)
     spots["to_chasm"] = _halves_to_edge(kinds["chasm"][kind_at] & jumps, halves)
-    if layout.steps_with_doors is not layout.steps:
-        spots["doors"] = np.packbits(layout.steps_with_doors & ~layout.steps, bitorder="little")
+    if arena.doors is not None:
+        spots["doors"] = np.packbits(arena.doors, bitorder="little")
     if arena.rises is not None:
         spots["ledges"] = np.packbits(arena.rises != 0, bitorder="little")
     return spots

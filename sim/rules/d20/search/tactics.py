@@ -54,6 +54,9 @@ class D20Tactics(Tactics):
         if mover.prone:
             self.stride = max(self.stride, int(self.halves.max()) * SQUARE)  # two crawled steps
         self.longest_memory = memory.HEAD_WORDS + min(len(arena.foes), 200) + 1
+        # No way onto a narrow square beats its slowest balance check, unless stalls are forgiven.
+        balances = (21 - self.tables.kinds["balance_needs"].clip(1, 21)) / 20
+        self.tolls = None if taste.forgiveness else balances[arena.kind_at.ravel()]
         self._choices: dict[str, list[Choice]] = {}
 
     def waves(self, starts: NDArray[np.intp], posture: str) -> Iterator[Wave]:
@@ -74,7 +77,7 @@ class D20Tactics(Tactics):
             "": True,
             "run": self.pace == "run",
             "charge": self.seeks_foe,
-            "open": arena.layout.steps_with_doors is not arena.layout.steps,
+            "open": arena.doors is not None,
             **dict.fromkeys(("crawl", "crawl:tumble"), self.acrobat.mover.prone),
             **dict.fromkeys(("squeeze", "squeeze:take-20"), any(kind.tight for kind in arena.kinds)),
         }
@@ -115,7 +118,7 @@ class D20Tactics(Tactics):
             odds, rows = self._standing_up(nodes, rows)
         left = 0 if kind.most_steps == 0 else self.diagonals.allowance(kind.budget)
         return replace(
-            self._ending(kind, last), starts=which, left=left, memory=rows, words=words, odds=odds, rounds=rounds
+            self._ending(kind, last), starts=which, left=left, memory=rows, words=words, odds=odds, rounds=rounds, tolls=self.tolls
         )
 
     def _ending(self, kind: TurnKind, last: bool) -> Wave:

@@ -125,6 +125,8 @@ class Search:
             wave=len(self._words),
             floor=np.array([self.floor]),
             any_goal=self.to_goal is not None,
+            hasty=wave.hasty,
+            doubts=np.zeros(len(self.stops)),
             rough=False,
             longest_memory=self.tactics.longest_memory,
             budget=self._workspace.budget,

@@ -49,6 +49,12 @@ class Workspace:
     def search(self, job: Job) -> float:
         """Run one wave. Returns 0 if its answers are the best, or else odds that no better route beats."""
         unfinished = self._search(job)
+        job = job._replace(hasty=False)
+        if not unfinished and job.doubts.any():
+            doubted = job.doubts > 0
+            unfinished = self._search(job._replace(wanted=job.wanted & doubted, stay=job.stay * doubted))
+        elif unfinished:
+            unfinished = max(unfinished, float(job.doubts.max()))
         if unfinished:
             # Each overrun halves the budget, so a map that always overruns takes twice the time of one overrun.
             self.budget = max(self.budget // 2, _FIRST_SIZE)

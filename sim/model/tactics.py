@@ -61,6 +61,9 @@ class Wave:
     target: ArrayLike = ANYWHERE  # the only position where it may end
     rank: ArrayLike = 0
     rounds: int = 1
+    # Whether the step can remember less by overlooking a rule that seldom applies and never helps. It marks a label
+    # `doubtful` where the rule did apply, and the squares that such labels win are searched again without haste.
+    hasty: bool = False
     # For each position, the most that entering it leaves of a label's odds divided by its `held`; 1 if not given.
     tolls: NDArray[np.float64] | None = None
 

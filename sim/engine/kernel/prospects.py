@@ -21,12 +21,16 @@ def _could_beat(answer: Record, odds: float, length: int, turn: int) -> bool:
 
 
 @inlined
-def is_open(job: Job, node: int, hope: float, length: int) -> bool:
-    """Whether a label of this hope and length might improve on the answers at `node`."""
-    odds = hope * min(job.tolls[node] * HOLDING, 1.0)
+def could_improve(job: Job, node: int, odds: float, length: int) -> bool:
     arrives = job.wanted[node] & _could_beat(job.arrivals[node], odds, length, job.turn)
     resting = odds * job.stay[node]
     return bool(arrives | ((resting >= job.floor[0]) & _could_beat(job.rests[node], resting, length, job.turn)))
+
+
+@inlined
+def is_open(job: Job, node: int, hope: float, length: int) -> bool:
+    """Whether a label of this hope and length might yet improve on the answers at `node`."""
+    return could_improve(job, node, hope * min(job.tolls[node] * HOLDING, 1.0), length)
 
 
 @inlined

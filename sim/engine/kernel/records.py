@@ -18,6 +18,7 @@ LABEL = np.dtype(
         ("held", "f8"),  # the share of its odds that went on a roll which later squares' tolls may use again
         ("length", "i8"),  # of the whole route so far
         ("left", "i8"),  # movement left in this turn
+        ("note", "i8"),  # the ruleset's own, and never compared
         ("key", "u8"),  # a hash of node, target and memory
         ("node", "i4"),  # its position
         ("target", "i4"),
@@ -31,6 +32,8 @@ LABEL = np.dtype(
         ("option", "i1"),
         ("direction", "i1"),
         ("lockstep", "?"),  # whether a diagonal count that differs could change its odds
+        ("hasty", "?"),  # as in `Wave`
+        ("doubtful", "?"),  # its odds may be too high, because of that haste
         ("dead", "?"),
     ],
     align=True,
@@ -76,6 +79,8 @@ class Job(NamedTuple):
     wave: int
     floor: NDArray[np.float64]  # one number: lower odds are of no interest
     any_goal: bool  # one arrival is enough, so each raises the floor
+    hasty: bool
+    doubts: NDArray[np.float64]  # for each position, the best odds of a doubtful label that would have been an answer
     rough: bool  # keep one label where the exact search would keep one per memory
     longest_memory: int
     budget: int  # of labels

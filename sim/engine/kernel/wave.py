@@ -6,7 +6,7 @@ from typing import Any
 from sim.compiled import compiled, inlined
 from sim.engine.kernel.answers import harvest, offer
 from sim.engine.kernel.dominance import admit, refile
-from sim.engine.kernel.prospects import HOLDING, has_prospects, is_hopeless, is_open
+from sim.engine.kernel.prospects import HOLDING, could_improve, has_prospects, is_hopeless, is_open
 from sim.engine.kernel.queue import pop, push
 from sim.engine.kernel.records import (
     EXPANDED,
@@ -83,7 +83,8 @@ def _sow(space: Space, grid: Grid, job: Job) -> None:
     seed, label = job.seeds[index], space.labels[space.counts[LABELS]]
     label.odds, label.held, label.length, label.left = max(seed.odds, _FAINTEST), 1.0, seed.length, seed.left
     label.node, label.target, label.rank, label.fuss = seed.node, seed.target, seed.rank, seed.fuss
-    label.parent, label.direction, label.lockstep = -1 - index, NONE, True
+    label.parent, label.direction, label.lockstep = -1 - index, NONE, not job.hasty
+    label.note, label.hasty, label.doubtful = 0, job.hasty, False
     label.at, label.size = space.counts[WORDS], job.memories.shape[1]
     for word in range(label.size):
         space.words[label.at + word] = job.memories[index, word]
@@ -93,6 +94,10 @@ def _sow(space: Space, grid: Grid, job: Job) -> None:
 
 @inlined
 def _end_turn(job: Job, label: Record, number: int, length: int, share: float) -> None:
+    if label.doubtful:
+        if could_improve(job, label.node, label.odds, length):
+            job.doubts[label.node] = max(job.doubts[label.node], label.odds)
+        return
     if job.wanted[label.node]:
         offer(job.arrivals[label.node], label.odds, length, label.fuss, job.turn, number)
         if job.any_goal:
@@ -108,6 +113,7 @@ def _start_child(space: Space, number: int, node: int, direction: int, option: i
     child.odds, child.held, child.left, child.rank = label.odds, label.held, label.left, label.rank
     child.node, child.target, child.parent, child.lockstep = node, label.target, number, False
     child.option, child.direction, child.at = option, direction, space.counts[WORDS]
+    child.note, child.hasty, child.doubtful = label.note, label.hasty, label.doubtful
     child.fuss = label.fuss + ((label.direction != direction) & (label.direction != NONE))
     return child
 
@@ -121,7 +127,7 @@ def wave_search(
 
     `step(tables, words, label, child, option)`: the cost of that step, or 0 if it cannot be made. The child comes
     as a copy of the label on its new square. Lower its `left` and `odds`, write its memory and `size`, and
-    set its `held`, `rank`, `lockstep` and `fuss` if they change.
+    set its `held`, `rank`, `lockstep`, `fuss`, `note` and `doubtful` if they change.
 
     `finish(tables, words, label)`: 0 if the turn cannot end so, or else the share of the wave's `stay` that it gets.
 

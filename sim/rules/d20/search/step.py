@@ -97,7 +97,9 @@ def _drop_roll(head: int, child: Record) -> int:
 def _balance(tables: Tables, head: int, spent: int, child: Record, needs: int) -> int:
     """`spent` is the movement on the roll that is held, with this step's."""
     if spent > tables.speed:
-        head = _drop_roll(head, child)
+        # A new roll never helps, and is rare. Overlooking it spares labels from differing in their `spent`.
+        child.doubtful |= child.hasty & (get(head, BALANCE_PASSED) > 0)
+        head = head if child.hasty else _drop_roll(head, child)
     passed, known = get(head, BALANCE_PASSED), get(head, BALANCE_KNOWN)
     if needs - 1 <= passed:
         return head
@@ -164,7 +166,7 @@ def step(tables: Tables, words: Words, label: Record, child: Record, option: int
         head = _jump(tables, head, label, child)
 
     # 4. Balance.
-    spent = get(words[label.at + 1], BALANCING)
+    spent = label.note if label.hasty else get(words[label.at + 1], BALANCING)
     needs = ground.footing_needs if straight else ground.balance_needs
     if needs != NO_CHECK:
         length = label.length + tables.bias
@@ -176,7 +178,8 @@ def step(tables: Tables, words: Words, label: Record, child: Record, option: int
         ahead = child.left - there.to_narrow * HALF
         if ahead < SQUARE:
             head = _drop_roll(head, child)
-        child.lockstep = (ahead >= SQUARE) & (spent + ahead + HALF > tables.speed)
+        child.note = spent
+        child.lockstep = (ahead >= SQUARE) & (spent + ahead + HALF > tables.speed) & (not label.hasty)
         spent *= child.lockstep
 
     if here.doors >> child.direction & 1:

@@ -26,17 +26,24 @@ class Meetings:
         self.rolled: dict[int, int] = {}  # the highest DC so far, in the order first rolled against
         self.walked_past: set[int] = set()
         self._cleared: set[int] = set()  # tumbled through, with no chance to fail since
+        self._spent: set[int] = set()  # certain to have made their one attack of opportunity
 
     def earlier_foes(self, number: int) -> int:
         return list(self.rolled).index(number) if number in self.rolled else len(self.rolled)
 
     def stand_beside(self, number: int, foe: Foe, blow: Blow) -> Beat:
         # With Combat Reflexes, standing up and moving away are an attack each.
-        return Beat(partial(_provoke, blow), None if foe.combat_reflexes else number, warning=str(blow), foe=foe.name)
+        return self._provoking(number, foe, blow, None if foe.combat_reflexes else number)
 
     def walk_past(self, number: int, foe: Foe, blow: Blow) -> Beat:
         self.walked_past.add(number)
-        return Beat(partial(_provoke, blow), number, warning=str(blow), foe=foe.name)
+        return self._provoking(number, foe, blow, number)
+
+    def _provoking(self, number: int, foe: Foe, blow: Blow, slot: int | None) -> Beat:
+        warning = "" if number in self._spent else str(blow)
+        if not foe.combat_reflexes:
+            self._spent.add(number)
+        return Beat(partial(_provoke, blow), slot, warning=warning, foe=foe.name)
 
     def tumble(self, number: int, foe: Foe, blow: Blow, check: Check, through: bool) -> list[Beat]:
         """The beat of this check; none if a roll that is held has already settled it."""
@@ -45,7 +52,9 @@ class Meetings:
             return []
         self.rolled[number] = max(check.dc, self.rolled.get(number, check.dc))
         self._cleared = self._cleared | {number} if through else self._cleared - {number}
-        if foe.takes_opportunities:
+        if number in self._spent:
+            check = replace(check, failure="blocked" * through)
+        elif foe.takes_opportunities:
             check = replace(check, failure=f"{check.failure} ({blow.stakes})")
         return [Beat(partial(_tumble, foe, blow, check, through), number, check, foe=foe.name)]
 

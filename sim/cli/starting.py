@@ -38,7 +38,7 @@ def list_bundled() -> None:
     from sim.files import bundled
     from sim.files.document import Document
 
-    for shelf in ("scenarios", "maps"):
+    for shelf in ("scenarios", "chases", "maps"):
         table = Table(shelf.capitalize(), "", box=None, pad_edge=False)
         for name, path in bundled.listing(shelf).items():
             document = Document.read(path)

@@ -113,9 +113,9 @@ def _squares_break(view: _View, x: int, y: int, to_x: int, to_y: int, attacker: 
             return False
         # A line along the grid has a square on each hand, and only a seam between two filled ones breaks it.
         cell_x, cell_y = here_x - (step_x < 0), here_y - (step_y < 0)
-        if _is_filled(view, cell_x, cell_y, attacker, target) & _is_filled(
-            view, cell_x + (across == 0), cell_y + (down == 0), attacker, target
-        ):
+        one = _is_filled(view, cell_x, cell_y, attacker, target)
+        other = _is_filled(view, cell_x + (across == 0), cell_y + (down == 0), attacker, target)
+        if (one | other) if view.glimpse else (one & other):  # a mere glimpse may not graze a wall
             return True
         lead = (done_x + 1) * down - (done_y + 1) * across
         done_x += lead <= 0

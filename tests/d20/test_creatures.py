@@ -42,7 +42,6 @@ def test_the_planner_ends_its_turns_out_of_sight():
     assert (plan.turns, plan.unhurt, plan.fewer_turns[0].unhurt) == (3, 1, pytest.approx(0.6))
 
 
-@pytest.mark.xfail(strict=True, reason="sim.board.sight.sees lets a line graze a wall's face")
 @pytest.mark.parametrize("grid", ["..#..", "..#.. ....."])
 def test_no_shot_slips_along_the_face_of_a_wall(grid):
     assert unhurt(scene(grid, orc("E1", ranged=BOW)), "B1 / A1") == 1

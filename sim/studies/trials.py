@@ -1,12 +1,10 @@
 """Rolled attempts, and what a number of them add up to."""
 
-import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
-from statistics import NormalDist
-from typing import Literal, NamedTuple, cast
+from typing import Literal, cast
 
 from sim.board.square import Square
 from sim.engine.rolled import SeededTable
@@ -18,39 +16,6 @@ from sim.studies.chasing.crossing import Crossing
 from sim.studies.chasing.moves import Moves
 
 Foes = Literal["hold", "chase"]
-CONFIDENCE = 0.95
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-
-
-class Estimate(NamedTuple):
-    """A sampled figure and its confidence interval. One sample gives a mean no interval."""
-
-    value: float
-    low: float | None
-    high: float | None
-
-
-def share(count: int, trials: int) -> Estimate:
-    """Wilson's interval, which holds near 0 and 1 too.
-
-    >>> [round(figure, 4) for figure in share(81, 263)]
-    [0.308, 0.2553, 0.3662]
-    """
-    middle = (count + _Z**2 / 2) / (trials + _Z**2)
-    margin = _Z * math.sqrt(count * (trials - count) / trials + _Z**2 / 4) / (trials + _Z**2)
-    return Estimate(count / trials, middle - margin if count else 0.0, middle + margin if count < trials else 1.0)
-
-
-def mean(samples: Counter[int]) -> Estimate | None:
-    """Of values that are never negative."""
-    if not (count := samples.total()):
-        return None
-    value = sum(sample * times for sample, times in samples.items()) / count
-    if count == 1:
-        return Estimate(value, None, None)
-    variance = sum((sample - value) ** 2 * times for sample, times in samples.items()) / (count - 1)
-    margin = _Z * math.sqrt(variance / count)
-    return Estimate(value, max(0.0, value - margin), value + margin)
 
 
 @dataclass

@@ -11,11 +11,11 @@ from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
 from sim.engine.kernel.distances import UNREACHABLE, halves_to
 from sim.model.creatures import SIZES, Creature, Foe, Goal, Mover
+from sim.model.footwork import HIGHEST_STEP, step_costs
 from sim.model.layout import Layout, all_under
 from sim.model.movement import DIAGONALS, SQUARE, Diagonals, units_of_feet
 from sim.model.scenario import Scenario
 
-HIGHEST_STEP = 5  # feet of elevation
 _PARTS = 70  # to a square, in the distances: 99/70 is close enough to √2 to choose a way by
 _STRAIGHT_FIRST = (0, 2, 4, 6, 1, 3, 5, 7)
 _PREY = "the mover"
@@ -95,8 +95,8 @@ def _cost(ground: Ground, walker: Creature) -> int:
 
 def _cheapest_way(start: Square, ends: Mask, factors: NDArray[np.int64], rule: Diagonals) -> list[tuple[Square, int]]:
     """Each square of the way from `start` on, with the movement paid to get there. Empty if there is no way."""
-    costs = np.array([[rule.cost(factor, bool(way % 2)) for way in range(8)] for factor in range(factors.max() + 1)])
-    parts = np.rint(costs * _PARTS / SQUARE).astype(np.int16)[factors, np.arange(8)]
+    costs = step_costs(rule, int(factors.max()))
+    parts = np.rint(costs * _PARTS / SQUARE).astype(np.int16)[factors, np.arange(8) % 2]
     left = halves_to(ends, parts.reshape(-1, 8)).reshape(ends.shape)
     if left[start] == UNREACHABLE:
         return []
@@ -106,6 +106,6 @@ def _cheapest_way(start: Square, ends: Mask, factors: NDArray[np.int64], rule: D
             step, price = square.shifted(*DIRECTIONS[direction]), int(parts[square][direction])
             if price and left[step] + price == left[square]:
                 break
-        square, spent = step, spent + int(costs[factors[square][direction], direction])
+        square, spent = step, spent + int(costs[factors[square][direction], direction % 2])
         way.append((square, rule.paid(spent)))
     return way

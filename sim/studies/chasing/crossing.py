@@ -6,7 +6,6 @@ from sim.board.square import Square
 from sim.engine.rolled import SeededTable, Stop
 from sim.engine.script import Cue
 from sim.model.events import Ended, Event, FoeMoved, Outcome, PostureChanged, Stepped, TurnBegan
-from sim.model.route import Turn
 from sim.model.ruleset import Move, Stance
 from sim.model.table import Beat
 from sim.studies.chasing.moves import Leg, Moves, standing_by
@@ -43,24 +42,23 @@ class Crossing:
             if leg.arrives:
                 self.outcome = "arrived"
             else:
-                self._foes_act(leg.move, leg.turn)
+                self._foes_act(leg.move)
             return
         self.rounds = stop.cue.turn - (not stop.ending.ends_turn)
         self._recover(stop)
         if stop.ending.ends_turn:
-            self._foes_act(stop.cue.move, leg.turn)
+            self._foes_act(stop.cue.move)
 
     def _wait(self) -> None:
         """With no way on, the mover stands its ground for as long as the foes' moves might open one."""
         before = self.places
         self.rounds += 1
         self.table.report(TurnBegan(self.rounds))
-        self._foes_act(standing_by(self.moves.encounter(before), self.stance), Turn())
+        self._foes_act(standing_by(self.moves.encounter(before), self.stance))
         if self.outcome is None and self.places == before:
-            too_far = self.moves.ladder(before, self.stance).rungs
-            self.outcome = "stalled" if too_far else "blocked"
+            self.outcome = "stalled" if self.moves.has_way(before, self.stance) else "blocked"
 
-    def _foes_act(self, move: Move, turn: Turn) -> None:
+    def _foes_act(self, move: Move) -> None:
         before, stance = self.places, self.stance
         beats = move.attacks(stance)
         for number, foe in enumerate(self.moves.scenario.foes):
@@ -68,19 +66,19 @@ class Crossing:
                 return
             if (before, stance) != (self.places, self.stance):
                 before, stance = self.places, self.stance
-                beats = self.moves.attacks(before, stance, move, turn)
-            blows = [beat for beat in beats if beat.foe == foe.name] or self._close_in(number, move, turn)
+                beats = self.moves.attacks(before, stance, move)
+            blows = [beat for beat in beats if beat.foe == foe.name] or self._close_in(number, move)
             if stop := self.table.play(self._cue(beat, move) for beat in blows):
                 self._recover(stop)
 
-    def _close_in(self, number: int, move: Move, turn: Turn) -> list[Beat]:
+    def _close_in(self, number: int, move: Move) -> list[Beat]:
         """Move a foe, and give the one attack that it may have time for."""
         name = self.moves.scenario.foes[number].name
         path, strikes = self.moves.approach(self.places, number, self.stance.square)
         if len(path) > 1:
             self.table.report(FoeMoved(name, path))
             self.places = (*self.places[:number], path[-1], *self.places[number + 1 :])
-        beats = self.moves.attacks(self.places, self.stance, move, turn) if strikes else []
+        beats = self.moves.attacks(self.places, self.stance, move) if strikes else []
         return [beat for beat in beats if beat.foe == name][:1]
 
     def _cue(self, beat: Beat, move: Move) -> Cue:
@@ -90,6 +88,8 @@ class Crossing:
         cue, ending = stop
         if ending.outcome in ("stalled", "blocked"):
             self.stance = cue.stance_after(ending)
+            if self.stance.posture != cue.refuge.posture:
+                self.table.report(PostureChanged(self.stance.posture))
             return
         self.stance = Stance(ending.square or cue.standing)
         if self.table.downed_at is not None and self.table.damage >= self.table.downed_at:
@@ -102,9 +102,8 @@ class Crossing:
     def _firm_ground(self) -> Square | None:
         """Where the mover fell, if it can lie there; or else the last such square that it passed."""
         encounter = self.moves.encounter(self.places)
-        passed = (event.origin for event in reversed(self.table.events) if isinstance(event, Stepped))
-        last_step = [event.square for event in self.table.events if isinstance(event, Stepped)][-1:]
-        squares = (self.stance.square, *last_step, *passed)
+        passed = (event.square for event in reversed(self.table.events) if isinstance(event, Stepped))
+        squares = (self.stance.square, *passed, encounter.start.square)
         return next((each for each in squares if encounter.stops[each] and not encounter.board[each].drop), None)
 
     def _lie_on(self, square: Square) -> None:

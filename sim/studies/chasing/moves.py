@@ -1,5 +1,6 @@
 """All of a crossing that the dice do not decide. Trials meet the same few positions, so each is worked out once."""
 
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,7 +10,6 @@ from sim.engine.ladder import Climber, Ladder
 from sim.engine.script import Cue, Script
 from sim.engine.search import NO_LIMIT
 from sim.engine.start import Start
-from sim.errors import IllegalRoute
 from sim.model.events import Event
 from sim.model.route import Turn
 from sim.model.ruleset import Encounter, Move, Stance
@@ -20,12 +20,12 @@ from sim.studies.chasing.approach import Approach, approach
 Places = tuple[Square, ...]  # of the foes, in listed order
 SPARE_ROUNDS = 30
 _SQUARES_KEPT = 100_000  # each remembered position holds tables the size of the map
+_ANSWERS_KEPT = 10_000
 
 
 class Leg(NamedTuple):
     """One turn of the mover's, up to the foes' attacks."""
 
-    turn: Turn
     lines: tuple[Cue | Event, ...]
     move: Move
     stance: Stance  # where it ends if all goes well
@@ -41,8 +41,9 @@ class Moves:
         kept = max(4, _SQUARES_KEPT // scenario.board.kinds.size)
         self.encounter = lru_cache(kept)(self._encounter)
         self.leg = lru_cache(kept)(self._leg)
-        self.ladder = lru_cache(10_000)(self._ladder)
-        self.approach = lru_cache(10_000)(self._approach)
+        self.ladder = lru_cache(_ANSWERS_KEPT)(self._ladder)
+        self.has_way = lru_cache(_ANSWERS_KEPT)(self._has_way)
+        self.approach = lru_cache(_ANSWERS_KEPT)(self._approach)
         first = self.ladder(self.places, self.encounter(self.places).start).rungs
         # Foes can keep a cautious mover walking round them for ever.
         self.last_round = scenario.turns or SPARE_ROUNDS + 2 * (first[-1].turns if first else 0)
@@ -58,6 +59,11 @@ class Moves:
         self.proven &= ladder.upper_bound is None
         return ladder
 
+    def _has_way(self, places: Places, stance: Stance) -> bool:
+        """Whether the goal could be reached, given any number of turns."""
+        encounter = self.encounter(places)
+        return bool(Climber(encounter).climb(Start(encounter, stance), first_only=True).rungs)
+
     def _leg(self, places: Places, stance: Stance, used: int) -> Leg | None:
         """The first turn of the safest way on, were the foes to stay; None if there is none in the time left."""
         rung = self.ladder(places, stance).within(self.last_round - used)
@@ -65,25 +71,28 @@ class Moves:
             return None
         encounter = self.encounter(places)
         if not rung.route.turns:
-            return Leg(Turn(), (), standing_by(encounter, stance), stance, used, arrives=True)
+            return Leg((), standing_by(encounter, stance), stance, used, arrives=True)
         turn, arrives = rung.route.turns[0], len(rung.route.turns) == 1
         script = Script(encounter, stance, used)
         script.open(turn, arrives)
         script.take(turn.steps)
-        return Leg(turn, tuple(script.lines), script.move, script.stance, script.turns, arrives)
+        return Leg(tuple(script.lines), script.move, script.stance, script.turns, arrives)
 
     def _approach(self, places: Places, number: int, square: Square) -> Approach:
         encounter = self.encounter(places)
         scenario, side = encounter.scenario, int(encounter.layout.sides[square])
         return approach(scenario, scenario.foes[number], self.mover, square, side)
 
-    def attacks(self, places: Places, stance: Stance, move: Move, turn: Turn) -> list[Beat]:
-        """The attacks on a mover that ended `move` so, by foes that have come to these places since."""
-        encounter = self.encounter(places)
-        try:
-            again = encounter.begin(stance, turn, move.last)
-        except IllegalRoute:
-            again = standing_by(encounter, stance)
+    def attacks(self, places: Places, stance: Stance, move: Move) -> list[Beat]:
+        """The attacks on a mover that ended `move` so, by foes that may have come to these places since.
+
+        The move knows what the turn did to the mover's defence, such as a run or a guarded step. It cannot be made
+        again, since a foe may now stand on its way, so a copy is given what it had from the old encounter anew.
+        """
+        encounter, again = self.encounter(places), copy(move)
+        fresh = vars(standing_by(encounter, stance))
+        theirs = {id(each) for each in (encounter, *vars(encounter).values())}
+        vars(again).update({name: value for name, value in fresh.items() if id(value) in theirs})
         return again.attacks(stance)
 
 

@@ -1,0 +1,150 @@
+"""The `batch` command."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from sim.cli.app import BAD_INPUT, MISSED_EXPECTATION
+from sim.errors import BadInput
+
+if TYPE_CHECKING:
+    from sim.studies.batch.figures import Row, Sampling
+    from sim.studies.batch.ledger import Ledger
+    from sim.studies.batch.work import Batch
+
+MOST_TRIALS = 10_000_000
+CHASE_TRIALS = 1000
+
+
+def batch(
+    *paths: str,
+    vary: list[str] | None = None,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    resume: bool = False,
+    force: bool = False,
+    plot: Path | None = None,
+    trials: int | None = None,
+    seed: int = 0,
+    foes: Literal["hold", "chase"] = "hold",
+    jobs: Annotated[int, Parameter(allow_leading_hyphen=True)] = 1,
+    scheduler: str | None = None,
+) -> int:
+    """Plan many scenarios and variations, and check what they expect.
+
+    Parameters
+    ----------
+    paths
+        Scenarios, chases, or folders of them.
+    vary
+        A key and its values: acrobatics=0..20, armor=none,light, Ogre.attack=4..12:2, foe.bab=1,3, turns=1..3.
+        May be repeated, for every combination.
+    output
+        The .csv or .jsonl file for the rows.
+    resume
+        Keep the rows that the output has, and add those that it lacks.
+    force
+        Replace the output if it exists.
+    plot
+        A .png, .svg or .pdf for a chart of the odds.
+    trials
+        Roll this many attempts for each row.
+    seed
+        The same seed rolls the same trials.
+    foes
+        With chase, a trial is a whole crossing in which the foes move; 1,000 trials unless told.
+    jobs
+        How many cores to use, or -1 for all.
+    scheduler
+        The address of a Dask scheduler whose workers are to do the work.
+    """
+    from sim.cli.console import explain_compiling, say, warn
+    from sim.files.atomic import write_atomically
+    from sim.studies.batch.ledger import Ledger
+    from sim.studies.batch.sources import read_sources
+    from sim.studies.batch.summary import Summary
+    from sim.studies.batch.sweep import Sweep
+    from sim.studies.batch.table import problems, summary_table
+    from sim.studies.batch.work import Batch
+
+    _check_options(output, resume, force, jobs, scheduler)
+    sampling, sweep = _sampling(trials, seed, foes), Sweep.parse(vary or [])
+    work = Batch(read_sources(paths, sweep, lambda note: warn([note])), sweep, sampling)
+    ledger = Ledger(output, work, resume, force) if output else None
+    summary, chart = Summary(), None
+    if plot:
+        from sim.studies.batch.plot import Plot
+
+        chart = Plot(plot, work)
+    explain_compiling()
+    _run(work, ledger, jobs, scheduler, [summary.add, chart.add] if chart else [summary.add])
+    if plot and chart:
+        write_atomically(plot, chart.picture())
+    say(*summary_table(work, summary, output), *([f"Wrote {plot}."] if plot else []))
+    warn(problems(summary))
+    return BAD_INPUT if summary.errors.rows else MISSED_EXPECTATION if summary.misses.rows else 0
+
+
+def _check_options(output: Path | None, resume: bool, force: bool, jobs: int, scheduler: str | None) -> None:
+    if resume and (force or not output):
+        raise BadInput("--resume goes on with the file that -o names; give -o, and leave out --force")
+    if jobs < 1 and jobs != -1:
+        raise BadInput(f"--jobs {jobs}: give a number of cores from 1 up, or -1 for all")
+    if jobs != 1 and scheduler is not None:
+        raise BadInput("--jobs is for this machine and --scheduler for a cluster; give one of them")
+
+
+def _sampling(trials: int | None, seed: int, foes: Literal["hold", "chase"]) -> "Sampling":
+    from sim.studies.batch.figures import Sampling
+
+    if trials is not None and not 1 <= trials <= MOST_TRIALS:
+        raise BadInput(f"--trials {trials}: give a number from 1 to the limit of {MOST_TRIALS:,}")
+    trials = trials or CHASE_TRIALS * (foes == "chase")
+    return Sampling(trials, seed, foes) if trials else Sampling(seed=seed)
+
+
+def _run(
+    work: "Batch", ledger: "Ledger | None", jobs: int, scheduler: str | None, readers: list[Callable[["Row"], None]]
+) -> None:
+    from sim.cli.console import warn
+    from sim.studies.batch.runners import runner
+
+    def read(row: "Row") -> None:
+        for reader in readers:
+            reader(row)
+
+    for row in ledger.kept_rows() if ledger else ():
+        read(row)
+    done = ledger.done if ledger else set()
+    try:
+        with (
+            runner(jobs, scheduler) as run,
+            ledger.writing() if ledger else nullcontext(lambda _: None) as write,
+            _progress(len(done), len(work)) as advance,
+        ):
+            for rows in run(work.parcels(done, single=jobs == 1 and scheduler is None)):
+                write(rows)
+                advance(len(rows))
+                for row in rows:
+                    read(row)
+    except KeyboardInterrupt:
+        warn([f"Stopped. {ledger.path} has the rows so far; add --resume to go on."] if ledger else [])
+        raise
+
+
+@contextmanager
+def _progress(done: int, total: int) -> Iterator[Callable[[int], None]]:
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    from sim.cli.console import console
+
+    screen = console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), "rows", TimeRemainingColumn()
+    if not screen.is_terminal:
+        yield lambda _: None
+        return
+    with Progress(*columns, console=screen, transient=True) as progress:
+        task = progress.add_task("", total=total, completed=done)
+        yield lambda rows: progress.advance(task, rows)

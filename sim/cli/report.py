@@ -1,0 +1,53 @@
+"""The `report` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from sim.cli.options import Json, Mover, ScenarioName, naming, opened
+from sim.errors import BadInput
+
+
+def report(
+    scenario: ScenarioName,
+    /,
+    *,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    mover: Mover = None,
+    seconds: float = 30,
+    json: Json = False,
+) -> None:
+    """Find out whether a map works: bypasses, chokepoints, what each foe adds, and where a guard would do most.
+
+    Parameters
+    ----------
+    output
+        The .html page to write. Without it, the findings are only printed.
+    seconds
+        About how long to search. On a large map, the report says which studies this cut short.
+    """
+    from sim.cli.console import print_json, say
+    from sim.files.atomic import write_atomically
+    from sim.studies.destination import kind_of
+    from sim.studies.report.findings import study
+    from sim.studies.report.sections import sections
+
+    if not 0 < seconds < float("inf"):
+        raise BadInput(f"--seconds {seconds:g}: give a time over 0")
+    if output:
+        kind_of(output, ("html", "htm"))
+    loaded = opened(scenario, mover)
+    with naming(scenario):
+        findings = study(loaded, seconds)
+    if output:
+        from sim.studies.report.page import html
+
+        write_atomically(output, html(findings).encode(errors="replace"))
+    told = {section.title: section.sentences + section.caveats for section in sections(findings)}
+    if json:
+        print_json({"findings": [line for lines in told.values() for line in lines], **findings.as_json()})
+        return
+    for title, lines in told.items():
+        say(title, *(f"  {line}" for line in lines))
+    say("", f"Wrote {output}." if output else "For the pictures, add -o FILE.html.")

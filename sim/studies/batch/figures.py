@@ -1,0 +1,85 @@
+"""The figures of one row. This is the work that is sent to other processes and machines."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sim.chance.estimate import Estimate, mean, share
+from sim.engine.planner import Planner
+from sim.files import chase as chase_files
+from sim.files.document import Document
+from sim.model.events import OUTCOMES
+from sim.model.scenario import Scenario
+from sim.rules.d100.chase.solve import sample, solve
+from sim.studies.batch.sweep import NOTHING, Variation
+from sim.studies.batch.variation import varied
+from sim.studies.trials import Foes, Tally, roll_crossings, roll_route
+
+Row = dict[str, Any]
+
+_ENDS = ("", "_low", "_high")
+_MOST_SQUARES_LISTED = 20
+PLAN_COLUMNS = ("expected_damage", *OUTCOMES, "optimal", "upper_bound")
+PURSUIT_COLUMNS = ("escaped", "caught", "expected_rounds")
+
+
+@dataclass(frozen=True)
+class Sampling:
+    trials: int = 0
+    seed: int = 0
+    foes: Foes = "hold"
+
+
+def sampled_columns(*names: str) -> list[str]:
+    return [f"sampled_{name}{end}" for name in names for end in _ENDS]
+
+
+def trial_columns() -> list[str]:
+    figures = sampled_columns("unhurt", *OUTCOMES, "damage", "rounds")
+    return ["trials", "foes", *figures, "went_down", "first_seed", "seeds"]
+
+
+def plan_figures(scenario: Scenario, mover: str, variation: Variation, sampling: Sampling, first_seed: int) -> Row:
+    scenario = varied(scenario, mover, variation)
+    plan = Planner(scenario).plan()
+    row: Row = {"reachable": plan.reachable, "unhurt": float(plan.unhurt), "optimal": plan.optimal}
+    row |= {"upper_bound": plan.upper_bound, "why_not": plan.why_not or None}
+    row["missed"] = "; ".join(miss for expect in scenario.expectations for miss in expect.misses(plan)) or None
+    if plan.route is not None:
+        row["turns_taken" if "turns" in variation else "turns"] = plan.turns
+        row |= {"route": str(plan.route), scenario.ruleset.unit.name: plan.distance}
+        row |= {"expected_damage": plan.expected_damage, **{str(end): float(plan.outcomes[end]) for end in OUTCOMES}}
+    if sampling.trials:
+        seeds = range(first_seed, first_seed + sampling.trials)
+        tally = roll_crossings(scenario, mover, seeds) if sampling.foes == "chase" else roll_route(plan, seeds)
+        row |= _trial_figures(tally, seeds) | {"foes": sampling.foes, "optimal": plan.optimal and tally.proven}
+    return row
+
+
+def _trial_figures(tally: Tally, seeds: range) -> Row:
+    row: Row = {"trials": len(seeds), "first_seed": seeds[0]}
+    for name, count in (("unhurt", tally.unhurt), *((outcome, tally.outcomes[outcome]) for outcome in OUTCOMES)):
+        row |= _sampled(name, share(count, len(seeds)))
+    row |= _sampled("damage", mean(tally.damage)) | _sampled("rounds", mean(tally.rounds))
+    row["went_down"] = {str(square): count for square, count in tally.went_down.most_common(_MOST_SQUARES_LISTED)}
+    row["seeds"] = {end: tally.seeds[end] for end in ("unhurt", "hurt", *OUTCOMES) if end in tally.seeds}
+    return row
+
+
+def _sampled(name: str, estimate: Estimate | None) -> Row:
+    return dict(zip(sampled_columns(name), estimate, strict=True)) if estimate else {}
+
+
+def pursuit_figures(document: Document, variation: Variation, sampling: Sampling, seed: int) -> Row:
+    """A chase with too many pursuers for exact figures has sampled ones alone."""
+    for key, value in variation.items():
+        document = chase_files.varied(document, key, None if value == NOTHING else value)
+    chase = chase_files.chase_of(document)
+    solution = solve(chase, sampling.trials, seed) if sampling.trials else solve(chase, seed=seed)
+    row: Row = {}
+    if solution.sample is None:
+        row |= {name: float(getattr(solution, name)) for name in PURSUIT_COLUMNS}
+        solution = sample(chase, solution.choices, sampling.trials, seed) if sampling.trials else solution
+    if trust := solution.sample:
+        row |= _sampled("escaped", trust.escaped) | _sampled("rounds", trust.expected_rounds)
+        row["trials"] = trust.trials
+    return row

@@ -1,0 +1,99 @@
+"""Charts of chances. Users' names are shown as they are: never read as mathematics, never dropped from a legend."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+Place = bool | int | float | str
+Series = Mapping[str, Mapping[Any, float]]  # by name, the chance at each place
+
+COLOURS = ("#2f8fe8", "#e8803a", "#2fae8f", "#c568d8", "#d9b128", "#e0526a", "#5ac3dd", "#8f9a3c")
+MOST_LINES = len(COLOURS)
+_MARKERS = "osD^vPX*"
+_MOST_LABELS = 60
+_LONGEST_LABEL = 48
+
+
+def written(place: Place) -> str:
+    text = str(place).lower() if isinstance(place, bool) else str(place)
+    return (text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…").replace("$", r"\$")
+
+
+def lines(series: Series, across: str, figure: str, size: tuple[float, float] = (8, 4.8)) -> Figure:
+    chart, axes = _chart(*size)
+    places = _places(series)
+    numeric = all(type(place) in (int, float) for place in places)
+    position = {place: float(place) if numeric else index for index, place in enumerate(places)}
+    for points, colour, marker in zip(series.values(), COLOURS, _MARKERS, strict=False):
+        xs, ys = zip(*sorted((position[place], chance) for place, chance in points.items()), strict=True)
+        axes.plot(xs, ys, color=colour, marker=marker, markersize=4 * (len(xs) <= 50), linewidth=1.8)
+    if numeric:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    else:
+        _name_ticks(axes.xaxis, places, 12)
+    axes.set(xlabel=written(across), ylabel=figure, ylim=(-0.02, 1.02))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y", alpha=0.25)
+    if series:
+        chart.legend(axes.lines, map(written, series), loc="outside upper center", ncols=2, frameon=False)
+    return chart
+
+
+def bars(chances: Mapping[str, float], figure: str) -> Figure:
+    chart, axes = _chart(8, 1.2 + 0.25 * min(len(chances), _MOST_LABELS))
+    axes.barh(range(len(chances)), list(chances.values()), color=COLOURS[0])
+    _name_ticks(axes.yaxis, list(chances), _MOST_LABELS)
+    axes.set(xlabel=figure, xlim=(0, 1), ylim=(len(chances) - 0.4, -0.6))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="x", alpha=0.25)
+    axes.set_axisbelow(True)
+    return chart
+
+
+def grid(series: Series, across: str, figure: str) -> Figure:
+    """A row of colours for each series, for when there are too many to tell apart as lines."""
+    chart, axes = _chart(9, 2 + 0.2 * min(len(series), _MOST_LABELS))
+    places = _places(series)
+    table = [[points.get(place, np.nan) for place in places] for points in series.values()]
+    image = axes.imshow(table, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+    _name_ticks(axes.xaxis, places, 21)
+    _name_ticks(axes.yaxis, list(series), _MOST_LABELS)
+    axes.set_xlabel(written(across))
+    chart.colorbar(image, label=figure, format=PercentFormatter(1))
+    return chart
+
+
+def saved(chart: Figure, kind: str, transparent: bool = False) -> bytes:
+    """In SVG, text is left to the viewer's fonts, which have more scripts than matplotlib's."""
+    file = io.BytesIO()
+    with warnings.catch_warnings(), matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "tumblegrid"}):
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support|constrained_layout")
+        chart.savefig(file, format=kind, dpi=150, transparent=transparent, metadata=_UNDATED.get(kind))
+    return file.getvalue()
+
+
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def _chart(width: float, height: float) -> tuple[Figure, Axes]:
+    chart = Figure((width, height), layout="constrained")
+    axes = chart.add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    return chart, axes
+
+
+def _places(series: Series) -> list[Place]:
+    return list(dict.fromkeys(place for points in series.values() for place in points))
+
+
+def _name_ticks(axis: Axis, places: Sequence[Place], most: int) -> None:
+    ticks = range(0, len(places), -(-len(places) // most) or 1)
+    axis.set_ticks(ticks, [written(places[tick]) for tick in ticks])

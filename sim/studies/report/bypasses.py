@@ -1,0 +1,55 @@
+"""Ways to the goal with no roll and no attack."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sim.engine.ladder import NO_ROLLS
+from sim.engine.planner import Planner
+from sim.model.answers import Plan
+from sim.model.scenario import Scenario
+from sim.studies.report.contributions import without
+from sim.studies.report.effort import Effort
+
+
+@dataclass(frozen=True)
+class Bypass:
+    plan: Plan  # with no route if there is no bypass
+    direct: Plan | None = None  # the fastest way, were there no foes
+    in_time: bool = False  # within the scenario's `turns`
+
+    @property
+    def extra_distance(self) -> float:
+        return self.plan.distance - self.direct.distance if self.direct else 0
+
+    @property
+    def extra_turns(self) -> int:
+        return self.plan.turns - self.direct.turns if self.direct else 0
+
+    def as_json(self) -> dict[str, Any]:
+        plan, unit = self.plan, self.plan.scenario.ruleset.unit.name
+        if not plan.reachable:
+            return {"mover": plan.mover, "route": None}
+        figures = {"turns": plan.turns, unit: plan.distance, "extra_turns": self.extra_turns}
+        figures[f"extra_{unit}"] = self.extra_distance
+        return {"mover": plan.mover, "route": str(plan.route), **figures, "in_time": self.in_time}
+
+
+def find_bypasses(scenario: Scenario, effort: Effort) -> list[Bypass]:
+    found = []
+    with effort.while_there_is_time():
+        for mover in scenario.movers:
+            effort.check_time()
+            found.append(_bypass(scenario, mover.name, effort))
+    return found
+
+
+def _bypass(scenario: Scenario, mover: str, effort: Effort) -> Bypass:
+    planner = Planner(replace(scenario, turns=None), mover)
+    rungs, bound = planner.ladder(NO_ROLLS)
+    effort.optimal &= bound is None
+    if not rungs:
+        return Bypass(Plan(scenario, mover, None))
+    plan = planner.odds(rungs[-1].route)
+    direct = Planner(without(planner.scenario, scenario.foes, mover), mover).plan("fastest")
+    effort.optimal &= direct.optimal
+    return Bypass(plan, direct if direct.reachable else None, plan.turns <= (scenario.turns or plan.turns))

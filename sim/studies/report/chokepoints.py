@@ -1,0 +1,107 @@
+"""The smallest set of squares that every route must cross.
+
+A graph of the whole map would be too large, and would not know which gaps can be jumped. So the graph holds only
+routes that the search has found, and the ground beside them. Its smallest cut is closed and the search is asked for
+a way round, which is added in turn. A cut that has no way round is the smallest of the whole map too.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from sim.board.board import neighbours
+from sim.board.square import Square
+from sim.engine.kernel.distances import UNREACHABLE, halves_to, offsets
+from sim.engine.ladder import SAFEST, Climber
+from sim.engine.start import Start
+from sim.model.scenario import Scenario
+from sim.studies.report.effort import Effort
+
+MOST_SQUARES = 12_000  # in the graph
+_BESIDE = 5  # squares
+_SQUARE, _AT_AN_END = 100, 1  # capacities: among cuts of one size, take one that is clear of the start and the goal
+_GOAL = -1
+
+
+@dataclass(frozen=True)
+class Chokepoint:
+    mover: str
+    squares: list[Square]  # none if the goal is a step away, or out of reach
+    surrounds: str = ""  # "start" or "goal", if the squares are merely those next to it
+
+    def as_json(self) -> dict[str, Any]:
+        return {"mover": self.mover, "squares": list(map(str, self.squares)), "surrounds": self.surrounds or None}
+
+
+def find_chokepoints(scenario: Scenario, effort: Effort) -> list[Chokepoint]:
+    found = []
+    with effort.while_there_is_time():
+        for mover in scenario.movers:
+            found.append(_Cutter(replace(scenario, turns=None), mover.name, effort).smallest())
+    return found
+
+
+class _Cutter:
+    """Square n is the edge from node 2n to node 2n + 1, and a step joins one square's way out to another's way in."""
+
+    def __init__(self, scenario: Scenario, mover: str, effort: Effort) -> None:
+        effort.check_time()
+        self.encounter, self.board, self.effort = scenario.encounter(mover), scenario.board, effort
+        self.climber = Climber(self.encounter)
+        self.halves = self.climber.tactics(SAFEST).halves
+        self.start = self.board.number(self.encounter.start.square)
+        goal = self.encounter.layout.goal & self.encounter.stops
+        self.goal = goal.ravel()
+        start = np.arange(goal.size).reshape(goal.shape) == self.start
+        self.beside = {"start": neighbours(start).any(axis=2).ravel(), "goal": neighbours(goal).any(axis=2).ravel()}
+        firm = self.encounter.stops
+        self.walks = ((self.halves > 0) & (firm[..., None] & neighbours(firm)).reshape(-1, 8)).astype(np.int16)
+        self.graph: nx.DiGraph[int] = nx.DiGraph()
+        self.known = np.zeros(goal.size, np.bool_)
+
+    def smallest(self) -> Chokepoint:
+        cut: list[int] = []
+        while way := self._way_round(cut):
+            self._add(way)
+            try:
+                _, (near, _) = nx.minimum_cut(
+                    self.graph, 2 * self.start + 1, _GOAL, flow_func=nx.algorithms.flow.edmonds_karp
+                )
+            except nx.NetworkXUnbounded:
+                cut = []
+                break
+            cut = sorted(node // 2 for node in near if node % 2 == 0 and node + 1 not in near)
+        surrounds = next((end for end, beside in self.beside.items() if len(cut) > 2 and beside[cut].all()), "")
+        return Chokepoint(self.encounter.mover.name, [self.board.square(number) for number in cut], surrounds)
+
+    def _way_round(self, closed: list[int]) -> list[int]:
+        """The squares of a route that leaves none of these, up to the first that is a goal."""
+        self.effort.check_time()
+        kept, self.halves[closed] = self.halves[closed], 0
+        rungs, bound = self.climber.climb(Start(self.encounter, self.encounter.start), first_only=True)
+        self.halves[closed] = kept
+        self.effort.optimal &= bool(rungs) or bound is None
+        steps = [self.board.number(step.square) for step in rungs[0].route.steps] if rungs else []
+        return [self.start, *steps[: int(self.goal[steps].argmax()) + 1]] if steps else []
+
+    def _add(self, way: list[int]) -> None:
+        on_way = np.zeros(self.board.shape, np.bool_)
+        on_way.ravel()[way] = True
+        near = halves_to(on_way, self.walks, _BESIDE) < UNREACHABLE
+        fresh, self.known = near & ~self.known, self.known | near
+        if self.known.sum() > MOST_SQUARES:
+            self.effort.give_up()
+        for number in np.flatnonzero(fresh).tolist():
+            if self.goal[number]:
+                self.graph.add_edge(2 * number, _GOAL)
+            elif number != self.start:
+                at_an_end = any(beside[number] for beside in self.beside.values())
+                self.graph.add_edge(2 * number, 2 * number + 1, capacity=_SQUARE + _AT_AN_END * at_an_end)
+        origins, directions = np.nonzero(self.walks * self.known[:, None])
+        ends = origins + offsets(self.board.width)[directions]
+        new = self.known[ends] & (fresh[origins] | fresh[ends])
+        steps = (*pairwise(way), *zip(origins[new].tolist(), ends[new].tolist(), strict=True))
+        self.graph.add_edges_from((2 * origin + 1, 2 * end) for origin, end in steps if end != self.start)

@@ -1,0 +1,64 @@
+"""Searching within a time limit, and keeping count of what was left unsettled."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sim.engine.ladder import SAFEST
+from sim.engine.planner import Planner
+from sim.engine.script import Script
+from sim.model.route import Route
+from sim.model.scenario import Scenario
+
+SAME_ODDS = 1e-9
+
+
+class Best(NamedTuple):
+    """The safest route, with the figures that the search gives for nothing."""
+
+    route: Route | None
+    unhurt: float = 0
+    turns: int = 0
+    distance: float = 0
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+@dataclass
+class Effort:
+    """One study's share of the time."""
+
+    deadline: float
+    complete: bool = True  # false if the time ran out first
+    optimal: bool = True  # false if a search had to stop
+
+    @contextmanager
+    def while_there_is_time(self) -> Iterator[None]:
+        """Leave the block at the first search for which it is too late."""
+        with suppress(_OutOfTime):
+            yield
+
+    def check_time(self) -> None:
+        if time.monotonic() > self.deadline:
+            self.give_up()
+
+    def give_up(self) -> None:
+        self.complete = False
+        raise _OutOfTime
+
+    def best(self, scenario: Scenario, mover: str) -> Best:
+        self.check_time()
+        planner = Planner(scenario, mover)
+        rungs, bound = planner.ladder(SAFEST)
+        self.optimal &= bound is None
+        if not rungs:
+            return Best(None)
+        turns, unhurt, route = rungs[-1]
+        return Best(route, unhurt, turns, Script.of(planner.encounter, route).distance)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"complete": self.complete, "optimal": self.optimal}

@@ -1,0 +1,107 @@
+"""Every study of a scenario, made within a time limit."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sim.board.square import Square
+from sim.engine.field import field
+from sim.engine.planner import Planner
+from sim.model.answers import Field, Plan
+from sim.model.scenario import Scenario
+from sim.studies.report.bypasses import Bypass, find_bypasses
+from sim.studies.report.chokepoints import Chokepoint, find_chokepoints
+from sim.studies.report.contributions import Contribution, find_contributions
+from sim.studies.report.effort import Best, Effort
+from sim.studies.report.guards import Posting, best_addition, best_move
+from sim.studies.report.skill import Curve, find_curves
+from sim.studies.report.unreached import find_unreached
+
+MOST_MOVERS = 8
+# Each study may take this share of the time that is left when it begins.
+_SHARES = {
+    "crossings": 1 / 3,
+    "bypasses": 1 / 5,
+    "chokepoints": 1 / 4,
+    "unreached": 1 / 4,
+    "contributions": 1 / 3,
+    "skill": 1 / 3,
+    "added_guard": 1 / 2,
+    "moved_guard": 1,
+}
+
+
+@dataclass(frozen=True)
+class Findings:
+    scenario: Scenario  # with the movers that were studied
+    left_out: list[str]  # the others
+    plans: list[Plan]
+    fields: list[Field]
+    bypasses: list[Bypass]
+    chokepoints: list[Chokepoint]
+    unreached: list[list[Square]]
+    contributions: list[Contribution]
+    curves: list[Curve]
+    added_guard: Posting | None
+    moved_guard: Posting | None
+    efforts: dict[str, Effort]
+
+    @property
+    def misses(self) -> list[str]:
+        return [miss for plan in self.plans for expect in self.scenario.expectations for miss in expect.misses(plan)]
+
+    def as_json(self) -> dict[str, Any]:
+        scenario = self.scenario
+        return {
+            "scenario": scenario.name,
+            "rules": scenario.ruleset.name,
+            "plans": [plan.as_json() for plan in self.plans],
+            "fields": [each.as_json() for each in self.fields],
+            "movers_left_out": self.left_out,
+            "missed": self.misses,
+            "bypasses": [each.as_json() for each in self.bypasses],
+            "chokepoints": [each.as_json() for each in self.chokepoints],
+            "unreached": [list(map(str, patch)) for patch in self.unreached],
+            "contributions": [each.as_json(scenario.ruleset.unit.name) for each in self.contributions],
+            "skill": [each.as_json() for each in self.curves],
+            "added_guard": self.added_guard and self.added_guard.as_json(),
+            "moved_guard": self.moved_guard and self.moved_guard.as_json(),
+            "studies": {name: effort.as_json() for name, effort in self.efforts.items()},
+        }
+
+
+def study(scenario: Scenario, seconds: float) -> Findings:
+    """The clock starts after the first mover's plan and field, which are always made and may wait for the compiler."""
+    plans, fields = [Planner(scenario).plan()], [field(scenario)]
+    deadline, efforts = time.monotonic() + seconds, {}
+
+    def effort(name: str, optimal: bool = True) -> Effort:
+        now = time.monotonic()
+        efforts[name] = Effort(now + _SHARES[name] * (deadline - now), optimal=optimal)
+        return efforts[name]
+
+    crossings = effort("crossings")
+    with crossings.while_there_is_time():
+        for mover in scenario.movers[1:MOST_MOVERS]:
+            crossings.check_time()
+            plans.append(Planner(scenario, mover.name).plan())
+            fields.append(field(scenario, mover.name))
+    proven = all(plan.optimal for plan in plans)  # some studies compare with these
+    crossings.optimal = proven and all(each.optimal for each in fields)
+    left_out = [mover.name for mover in scenario.movers[len(plans) :]]
+    scenario = replace(scenario, movers=scenario.movers[: len(plans)])
+    safest = {plan.mover: Best(plan.route, plan.unhurt, plan.turns, plan.distance) for plan in plans}
+    return Findings(
+        scenario,
+        left_out,
+        plans,
+        fields,
+        find_bypasses(scenario, effort("bypasses")),
+        find_chokepoints(scenario, effort("chokepoints")),
+        find_unreached(scenario, fields, effort("unreached")),
+        contributions := find_contributions(scenario, safest, effort("contributions", proven)),
+        find_curves(scenario, safest, effort("skill", proven)),
+        best_addition(scenario, safest, contributions, effort("added_guard", proven)),
+        best_move(scenario, safest, contributions, effort("moved_guard", proven)),
+        efforts,
+    )

@@ -1,0 +1,142 @@
+"""Where one guard, added or moved, lowers the movers' odds the most."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from sim.board.board import Mask
+from sim.board.square import Square
+from sim.engine.harmless import Harmless
+from sim.engine.kernel.distances import halves_to
+from sim.engine.script import Script
+from sim.errors import IllegalRoute
+from sim.files import roster
+from sim.model.creatures import Foe
+from sim.model.layout import Layout, all_under
+from sim.model.route import Route
+from sim.model.ruleset import Encounter
+from sim.model.scenario import Scenario
+from sim.studies.report.contributions import Contribution, route_squares
+from sim.studies.report.effort import SAME_ODDS, Best, Effort
+
+_ROUTES_KEPT = 4  # among all the movers, and one more for each
+
+
+@dataclass(frozen=True)
+class Posting:
+    scenario: Scenario  # with the guard on its new square
+    guard: Foe
+    origin: Square | None  # None if it is added
+    like: str
+    after: dict[str, Best]
+
+    @property
+    def unhurt(self) -> float:
+        return fmean(best.unhurt for best in self.after.values())
+
+    def as_json(self) -> dict[str, Any]:
+        who = {"foe": self.like, "from": str(self.origin)} if self.origin else {"like": self.like}
+        movers = [{"mover": mover, "unhurt": best.unhurt} for mover, best in self.after.items()]
+        return {**who, "at": str(self.guard.at), "movers": movers}
+
+
+def best_addition(
+    scenario: Scenario, safest: dict[str, Best], contributions: list[Contribution], effort: Effort
+) -> Posting | None:
+    """A copy of the foe that does most, or with no foes a guard from the roster. None if no square helps."""
+    like = _template(scenario, contributions)
+    taken = {foe.name.casefold() for foe in scenario.foes}
+    names = (f"New guard {number}".removesuffix(" 1") for number in range(1, len(taken) + 2))
+    guard = like.model_copy(update={"name": next(name for name in names if name.casefold() not in taken)})
+    search = _Search(scenario, safest, effort)
+    with effort.while_there_is_time():
+        for square in search.squares(guard, scenario.foes):
+            search.consider(guard.model_copy(update={"at": square}), None, like.name)
+    return search.best
+
+
+def best_move(
+    scenario: Scenario, safest: dict[str, Best], contributions: list[Contribution], effort: Effort
+) -> Posting | None:
+    """Those that are missed least are tried first. A foe that is a mover's goal stays where it is."""
+    targets = {scenario.foe(mover.goal.foe).name for mover in scenario.movers if mover.goal.foe}
+    ranks = {each.obstacle.name: rank for rank, each in enumerate(contributions) if each.obstacle.kind == "foe"}
+    guards = [foe for foe in scenario.foes if foe.threatens and foe.name not in targets]
+    search = _Search(scenario, safest, effort)
+    with effort.while_there_is_time():
+        for guard in sorted(guards, key=lambda foe: -ranks.get(foe.name, len(contributions))):
+            others = tuple(foe for foe in scenario.foes if foe is not guard)
+            for square in search.squares(guard, others):
+                search.consider(guard.model_copy(update={"at": square}), guard.at, guard.name)
+    return search.best
+
+
+def _template(scenario: Scenario, contributions: list[Contribution]) -> Foe:
+    ranked = [scenario.foe(each.obstacle.name) for each in contributions if each.obstacle.kind == "foe"]
+    if armed := [foe for foe in (*ranked, *scenario.foes) if foe.threatens]:
+        return armed[0]
+    return scenario.ruleset.foe.model_validate({**roster.listing(scenario.ruleset, "foe")["guard"], "at": "A1"})
+
+
+class _Search:
+    def __init__(self, scenario: Scenario, safest: dict[str, Best], effort: Effort) -> None:
+        self.scenario, self.effort = scenario, effort
+        self.best: Posting | None = None
+        self.to_beat = sum(best.unhurt for best in safest.values())
+        self.routes = {mover: [best.route] if best.route else [] for mover, best in safest.items()}
+        trodden = np.zeros(scenario.board.shape, np.bool_)
+        trodden[tuple(route_squares(scenario, safest).T)] = True
+        self.remoteness = halves_to(trodden, scenario.board.steps.reshape(-1, 8).astype(np.int16))
+
+    def squares(self, guard: Foe, others: tuple[Foe, ...]) -> list[Square]:
+        """Where the guard has firm footing, clear of the starts and the goals; nearest the routes first."""
+        if self.to_beat <= SAME_ODDS:
+            return []
+        board = self.scenario.board
+        free: Mask = board.table(lambda ground: ground.can_enter and ground.terrain != "liquid")
+        for creature in (*others, *self.scenario.allies, *self.scenario.movers):
+            (row, column), side = creature.at, creature.side
+            free[row : row + side, column : column + side] = False
+        for mover in self.scenario.movers:
+            for row, column in mover.goal.squares:
+                free[row : row + mover.side, column : column + mover.side] = False
+        shape = self.scenario.movers[0].model_copy(update={"size": guard.size})
+        roomy = all_under(free, guard.side, guard.side) & (Layout(self.scenario, shape).sides == guard.side)
+        numbers = np.flatnonzero(roomy)
+        return [board.square(number) for number in numbers[np.argsort(self.remoteness[numbers], kind="stable")]]
+
+    def consider(self, guard: Foe, origin: Square | None, like: str) -> None:
+        self.effort.check_time()
+        foes = tuple(guard if foe.name == guard.name else foe for foe in self.scenario.foes)
+        scenario = replace(self.scenario, foes=foes if origin else (*foes, guard))
+        # The safest route is at least as safe as any that is known, and pricing one costs less than a search.
+        floors = dict.fromkeys(self.routes, 0.0)
+        for mover, routes in self.routes.items():
+            encounter = scenario.encounter(mover)
+            for place, route in enumerate(routes):
+                floors[mover] = max(floors[mover], _unhurt(encounter, route))
+                if self._cannot_win(floors):
+                    routes.insert(0, routes.pop(place))  # it may well do for the next square too
+                    return
+        after = {}
+        for mover in floors:
+            best = after[mover] = self.effort.best(scenario, mover)
+            floors[mover] = best.unhurt
+            if best.route and best.route not in self.routes[mover]:
+                self.routes[mover] = [best.route, *self.routes[mover]][: _ROUTES_KEPT // len(floors) + 1]
+            if self._cannot_win(floors):
+                return
+        self.best, self.to_beat = Posting(scenario, guard, origin, like, after), sum(floors.values())
+
+    def _cannot_win(self, floors: dict[str, float]) -> bool:
+        return sum(floors.values()) >= self.to_beat - SAME_ODDS
+
+
+def _unhurt(encounter: Encounter, route: Route) -> float:
+    try:
+        script = Script.of(encounter, route)
+    except IllegalRoute:
+        return 0
+    return Harmless(script.cues, {}).unhurt if encounter.layout.goal[script.stance.square] else 0

@@ -1,0 +1,166 @@
+"""The findings in plain sentences. Each function gives those of one study."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from sim.chance.percent import percent
+from sim.files.importers.wording import counted
+from sim.model.answers import Plan
+from sim.studies.report.bypasses import Bypass
+from sim.studies.report.chokepoints import Chokepoint
+from sim.studies.report.contributions import Contribution
+from sim.studies.report.effort import SAME_ODDS, Effort
+from sim.studies.report.findings import Findings
+from sim.studies.report.guards import Posting
+from sim.studies.report.patches import extent
+from sim.studies.report.skill import MARKS, Curve
+
+_MOST_NAMED = 8
+
+
+def crossings(findings: Findings) -> Iterator[str]:
+    yield from map(_crossing, findings.plans)
+    yield from (f"An expectation is missed. {miss}." for miss in findings.misses)
+    if findings.left_out:
+        yield f"This report leaves out {joined(findings.left_out)}; ask for one with --mover."
+
+
+def _crossing(plan: Plan) -> str:
+    bound = "" if plan.upper_bound is None else f" A safer route may exist, but none above {percent(plan.upper_bound)}."
+    if not plan.reachable:
+        verdict = "cannot reach the goal" if plan.optimal else "has no known route"
+        return f"{plan.mover} {verdict}: {plan.why_not}."
+    odds = "every time" if plan.unhurt == 1 else f"{percent(plan.unhurt)} of the time"
+    deadly = f", and falls or is downed {percent(plan.deadly)} of the time" if plan.deadly else ""
+    return f"{plan.mover} arrives unhurt {odds}, in {counted(plan.turns, 'turn')}{deadly}.{bound}"
+
+
+def bypasses(findings: Findings) -> Iterator[str]:
+    yield from (_bypass(each) for each in findings.bypasses if each.plan.reachable)
+    if lacking := [each.plan.mover for each in findings.bypasses if not each.plan.reachable]:
+        known = "" if findings.efforts["bypasses"].optimal else "known "
+        yield f"There is no {known}bypass for {joined(lacking, 'or')}: no {known}way is free of rolls and attacks."
+
+
+def _bypass(found: Bypass) -> str:
+    plan, unit = found.plan, found.plan.scenario.ruleset.unit.short
+    extras = [f"{found.extra_distance:g} {unit}"] * (found.extra_distance > 0)
+    extras += [counted(found.extra_turns, "turn")] * (found.extra_turns > 0)
+    length = f"{plan.distance:g} {unit} in {counted(plan.turns, 'turn')}"
+    longer = f", which is {joined(extras) or 'no'} longer than the fastest way with no foes" if found.direct else ""
+    late = "" if found.in_time else " That is past the limit on turns."
+    return f"{plan.mover} can reach the goal with no roll and no attack: {length}{longer}.{late}"
+
+
+def chokepoints(findings: Findings) -> Iterator[str]:
+    yield from (_chokepoint(each, movers) for each, movers in shared_chokepoints(findings))
+    if lacking := [each.mover for each in findings.chokepoints if not each.squares]:
+        yield f"There is no chokepoint for {joined(lacking, 'or')}: the goal is a step away, or out of reach."
+
+
+def shared_chokepoints(findings: Findings) -> list[tuple[Chokepoint, list[str]]]:
+    groups = defaultdict(list)
+    for each in findings.chokepoints:
+        groups[tuple(each.squares)].append(each)
+    return [(group[0], [each.mover for each in group]) for squares, group in groups.items() if squares]
+
+
+def _chokepoint(found: Chokepoint, movers: list[str]) -> str:
+    if found.surrounds:
+        ring = f"the {len(found.squares)} squares next to the {found.surrounds}"
+        return f"The ground is open for {joined(movers)}: nothing is narrower than {ring}."
+    return f"Every route for {joined(movers)} crosses {joined(found.squares, 'or')}."
+
+
+def unreached(findings: Findings) -> Iterator[str]:
+    if parts := findings.unreached:
+        squares = counted(sum(map(len, parts)), "square")
+        yield f"Nobody can reach {squares}, in {joined(map(extent, parts), most=5)}."
+    elif findings.efforts["unreached"].complete:
+        yield "Every part of the map can be reached."
+
+
+def contributions(findings: Findings) -> Iterator[str]:
+    complete = findings.efforts["contributions"].complete
+    for kind, noun in (("foe", "foe"), ("terrain", "patch of terrain")):
+        found = [each for each in findings.contributions if each.obstacle.kind == kind]
+        if found and not found[0].is_idle:
+            yield f"The {noun} that matters most{'' if complete else ' of those tried'} is {_contribution(found[0])}"
+    if idle := [each.obstacle.name for each in findings.contributions if each.obstacle.kind == "foe" and each.is_idle]:
+        verdict = "contributes nothing: without it" if len(idle) == 1 else "contribute nothing: without any one of them"
+        yield f"{joined(idle)} {verdict}, the odds, turns and distance are the same."
+    elif complete and findings.scenario.foes:
+        yield "No foe is idle."
+    elif complete and all(each.is_idle for each in findings.contributions):
+        yield "There are no foes, and no one patch of terrain makes a difference."
+
+
+def _contribution(found: Contribution) -> str:
+    mover = found.most_affected
+    before, after = found.before[mover], found.after[mover]
+    if found.gain(mover):
+        change = f"{mover}'s odds go from {percent(before.unhurt)} to {percent(after.unhurt)}"
+    else:
+        change = f"{mover}'s odds are the same, but the route is not"
+    return f"{'the ' * (found.obstacle.kind == 'terrain')}{found.obstacle.name}: without it, {change}."
+
+
+def skill(findings: Findings) -> Iterator[str]:
+    values = findings.scenario.ruleset.skill_values
+    yield from (_curve(curve, values[0], values[-1]) for curve in findings.curves if curve.passes)
+
+
+def _curve(curve: Curve, least: int, most: int) -> str:
+    if curve.passes.get(MARKS[-1]) == least:
+        return f"{curve.mover} passes {percent(MARKS[-1])} even with Acrobatics {least:+}."
+    clauses = []
+    for mark, value in curve.passes.items():
+        if value is None:
+            clauses.append(f"stays under {percent(mark)} even at Acrobatics {most:+}")
+            break
+        clauses.append(f"passes {percent(mark)} {'even ' * (value == least)}at Acrobatics {value:+}")
+    return f"{curve.mover} {', and '.join(clauses)}."
+
+
+def added_guard(findings: Findings) -> Iterator[str]:
+    if found := findings.added_guard:
+        where = f"The best square for one more guard like {found.like} is {found.guard.at}"
+        yield f"{where}: {_change(findings, found)}."
+    elif findings.efforts["added_guard"].complete:
+        yield "One more guard would not lower the odds, wherever it stood."
+
+
+def moved_guard(findings: Findings) -> Iterator[str]:
+    if found := findings.moved_guard:
+        yield f"The best move is {found.like} from {found.origin} to {found.guard.at}: {_change(findings, found)}."
+    elif findings.efforts["moved_guard"].complete and findings.scenario.foes:
+        yield "Moving one guard would not lower the odds."
+
+
+def _change(findings: Findings, posting: Posting) -> str:
+    changes = []
+    for plan in findings.plans:
+        after = posting.after[plan.mover]
+        if plan.reachable and after.route is None:
+            changes.append(f"{plan.mover} has no route left")
+        elif abs(after.unhurt - plan.unhurt) > SAME_ODDS:
+            changes.append(f"{plan.mover} goes from {percent(plan.unhurt)} to {percent(after.unhurt)}")
+    return joined(changes)
+
+
+def caveats(effort: Effort, topic: str) -> Iterator[str]:
+    if not effort.complete:
+        yield f"The study of {topic} was cut short, so it covers only what was tried; --seconds gives more time."
+    if not effort.optimal:
+        yield f"A search for {topic} had to stop, so this rests on the best routes found; safer ones may exist."
+
+
+def joined(items: Iterable[object], joint: str = "and", most: int = _MOST_NAMED) -> str:
+    """
+    >>> joined("a"), joined("abc", "or"), joined("abcde", most=3)
+    ('a', 'a, b or c', 'a, b and 3 more')
+    """
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return f" {joint} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -1,0 +1,31 @@
+"""The parts of a map that no mover can get to, however long it takes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sim.board.square import Square
+from sim.engine.field import field
+from sim.model.answers import Field
+from sim.model.scenario import Scenario
+from sim.studies.report.effort import Effort
+from sim.studies.report.patches import patches
+
+
+def find_unreached(scenario: Scenario, fields: list[Field], effort: Effort) -> list[list[Square]]:
+    """Of the squares where a turn could end. `fields` are the movers' own, which will do if `turns` sets no limit."""
+    reached = np.zeros(scenario.board.shape, np.bool_)
+    wanted = reached.copy()
+    with effort.while_there_is_time():
+        for own in fields:
+            if scenario.turns is not None:
+                effort.check_time()
+            unlimited = own if scenario.turns is None else field(replace(scenario, turns=None), own.mover)
+            effort.optimal &= unlimited.optimal
+            encounter = scenario.encounter(own.mover)
+            sides, ends = encounter.layout.sides, unlimited.turns >= 0
+            for down, across in Square(0, 0).space(encounter.mover.side):
+                reached |= np.roll(ends & (sides > max(down, across)), (down, across), (0, 1))
+            wanted |= scenario.with_mover(own.mover, size="medium").encounter().stops
+        return patches(wanted & ~reached, wanted)
+    return []

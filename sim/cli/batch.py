@@ -80,9 +80,10 @@ def batch(
         chart = Plot(plot, work)
     explain_compiling()
     _run(work, ledger, jobs, scheduler, [summary.add, chart.add] if chart else [summary.add])
-    if plot and chart:
+    say(*summary_table(work, summary, output))
+    if plot and chart and chart.series:
         write_atomically(plot, chart.picture())
-    say(*summary_table(work, summary, output), *([f"Wrote {plot}."] if plot else []))
+        say(f"Wrote {plot}.")
     warn(problems(summary))
     return BAD_INPUT if summary.errors.rows else MISSED_EXPECTATION if summary.misses.rows else 0
 

@@ -42,8 +42,7 @@ def lines(series: Series, across: str, figure: str, size: tuple[float, float] = 
     axes.set(xlabel=written(across), ylabel=figure, ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.25)
-    if series:
-        chart.legend(axes.lines, map(written, series), loc="outside upper center", ncols=2, frameon=False)
+    chart.legend(axes.lines, map(written, series), loc="outside upper center", ncols=2, frameon=False)
     return chart
 
 

@@ -114,15 +114,22 @@ def test_a_guarded_step_holds_against_a_foe_that_comes_up():
     assert warnings[""] != warnings[":guarded"]
 
 
-@pytest.mark.parametrize("rules", ["d20", "flip"])
-def test_the_mover_gets_up_on_firm_ground_after_a_fall(rules):
-    scenario = scene("..b..", "A1", "E1", rules=rules, legend="b = { width = 4, drop = 10, slippery = 'severe' }")
+@pytest.mark.parametrize(("rules", "beam"), [("d20", "width = 2"), ("flip", "width = 4, slippery = 'severe'")])
+def test_the_mover_gets_up_on_firm_ground_after_a_fall(rules, beam):
+    scenario = scene("..b..", "A1", "E1", rules=rules, legend=f"b = {{ {beam}, drop = 10 }}")
     trials = (chase_events(scenario, None, seed) for seed in range(50))
     events = next(events for events in trials if any(end.outcome == "fell" for end in of_kind(events, Ended)))
     fall = next(place for place, event in enumerate(events) if isinstance(event, Ended) and event.outcome == "fell")
     climb, posture, turn = events[fall + 1 : fall + 4]
     assert (str(climb), posture) == ("climb from C1 to B1", PostureChanged("prone"))
     assert turn.words[0].startswith(("stand", "crawl"))
+
+
+def test_in_a_game_with_no_prone_posture_a_fall_costs_no_getting_up():
+    scenario = scene("..b..", "A1", "E1", rules="d100", legend="b = { width = 2, drop = 10 }")
+    trials = [chase_events(scenario, None, seed) for seed in range(50)]
+    assert {event.posture for events in trials for event in of_kind(events, PostureChanged)} == {"standing"}
+    assert all(events[-1].outcome == "arrived" for events in trials)
 
 
 def test_a_fall_can_down_the_mover_where_it_fell():

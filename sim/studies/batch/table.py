@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from rich import box
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len
 
 from sim.chance.percent import percent
 from sim.files.importers.wording import counted
@@ -15,14 +13,15 @@ from sim.studies.batch.work import Batch
 
 _MOST_TRIALS_TOLD = 8  # rows
 _SQUARES_TOLD = 3
+_TEXT = ("scenario", "mover", "note")
 
 
-def summary_table(batch: Batch, summary: Summary, output: Path | None) -> Iterator[Table | str]:
+def summary_table(batch: Batch, summary: Summary, output: Path | None) -> Iterator[str]:
     listed = summary.count <= MOST_LISTED
-    yield _table(_listing(batch, summary.first) if listed else _by_mover(summary))
+    yield from _table(_listing(batch, summary.first) if listed else _by_mover(summary))
     if any(group.sampled.count for group in summary.groups.values()):
         chased = ", with foes that chase" * (batch.sampling.foes == "chase")
-        yield f"Sampled figures are from trials{chased}." + " Brackets hold 95% intervals." * listed
+        yield f"Sampled odds are from trials{chased}." + " Brackets hold 95% intervals." * listed
     if summary.count <= _MOST_TRIALS_TOLD:
         yield from (line for row in summary.first if row.get("seeds") for line in _trials(batch, row))
     if summary.unproven:
@@ -41,16 +40,15 @@ def problems(summary: Summary) -> Iterator[str]:
             yield f"{counted(found.rows, 'row')} {verdict}{more}."
 
 
-def _table(columns: dict[str, list[str]]) -> Table:
-    """Columns with nothing in them are left out."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    columns = {heading: cells for heading, cells in columns.items() if any(cells)}
-    for heading in columns:
-        is_text = heading in ("scenario", "mover", "note")
-        table.add_column(Text(heading), justify="left" if is_text else "right", overflow="fold")
-    for cells in zip(*columns.values(), strict=True):
-        table.add_row(*map(Text, cells))
-    return table
+def _table(columns: dict[str, list[str]]) -> Iterator[str]:
+    """A line for each row, however narrow the screen, so that it can be piped. Empty columns are left out."""
+    padded = []
+    for heading, cells in columns.items():
+        if any(cells):
+            width = max(map(cell_len, (heading, *cells)))
+            gaps = [(cell, " " * (width - cell_len(cell))) for cell in (heading, "─" * width, *cells)]
+            padded.append([cell + gap if heading in _TEXT else gap + cell for cell, gap in gaps])
+    return ("  ".join(line).rstrip() for line in zip(*padded, strict=True))
 
 
 def _listing(batch: Batch, rows: list[Row]) -> dict[str, list[str]]:
@@ -60,9 +58,10 @@ def _listing(batch: Batch, rows: list[Row]) -> dict[str, list[str]]:
     turns = "turns_taken" if "turns" in batch.keys else "turns"
     columns = {name: column(name) for name in ("scenario", "mover", *batch.keys)}
     columns |= {"unhurt": column("unhurt", percent), turns.replace("_", " "): column(turns)}
-    columns |= {"escaped": column("escaped", percent), "rounds": column("expected_rounds", "{:.1f}".format)}
-    for name in ("unhurt", "arrived", "escaped"):
-        columns[f"sampled {name}"] = [_estimate(row, name, percent) for row in rows]
+    columns["escaped"] = column("escaped", percent)
+    columns["sampled"] = [_estimate(row, "unhurt", percent) or _estimate(row, "escaped", percent) for row in rows]
+    if batch.sampling.foes == "chase":
+        columns["sampled arrival"] = [_estimate(row, "arrived", percent) for row in rows]
     return columns | {"note": [_note(row) for row in rows]}
 
 

@@ -35,7 +35,7 @@ class Footwork(Encounter, Generic[GameFoe]):
 
     def stops_on(self, is_open: Callable[[Ground], bool]) -> Mask:
         """`stops`, in a game that opens only such ground. The mover may stay wherever it was put."""
-        opened = self.board.table(is_open)
+        opened: Mask = self.board.table(is_open)
         opened[self.mover.at] = True
         return self.layout.free & opened
 
@@ -95,5 +95,6 @@ def step_costs(diagonals: Diagonals, highest_factor: int) -> NDArray[np.int64]:
 
 def least_halves(diagonals: Diagonals, factors: NDArray[np.int64], steps: Mask) -> NDArray[np.int16]:
     """`Tactics.halves`, from the least factor of each square (0 if it is never entered) and the steps allowed."""
-    halves = (step_costs(diagonals, int(factors.max())) // HALF).astype(np.int16)
-    return halves[(neighbours(factors) * steps).reshape(-1, len(DIRECTIONS)), np.arange(len(DIRECTIONS)) & 1]
+    halves: NDArray[np.int16] = (step_costs(diagonals, int(factors.max())) // HALF).astype(np.int16)
+    entered = (neighbours(factors) * steps).reshape(-1, len(DIRECTIONS))
+    return np.asarray(halves[entered, np.arange(len(DIRECTIONS)) & 1])

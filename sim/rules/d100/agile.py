@@ -56,8 +56,8 @@ class Agile:
         degrees = Part(-STEP * max(metres - PLAIN_LEAP, 0), f"for {metres} m")
         return check("jump", "leap", *base, degrees, failure=_fall(drop))
 
-    def jump_down(self) -> Check:
-        return check("drop", "jump down", *self.skill, failure="take the whole fall")
+    def jump_down(self, metres: int, failure: str) -> Check:
+        return check("drop", f"jump down {metres} m", *self.skill, failure=failure)
 
 
 def topples_from(balance: Check) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sim.chance.dice import Dice
 from sim.chance.percent import percent
+from sim.model.check import Check
 from sim.model.table import Table
 from sim.rules.d100.agile import Agile
 from sim.rules.d100.percentile import STEP, Result, bonus, results
@@ -42,6 +43,11 @@ class JumpDown:
     toughness: int
     metres: int
 
+    @property
+    def check(self) -> Check:
+        damage = fall_damage(self.metres, self.toughness)
+        return self.agile.jump_down(self.metres, failure=f"take {damage or 'no'} damage")
+
     def fallen(self, result: Result) -> int:
         return self.metres - result.success * (bonus(self.agile.agility) + result.degrees)
 
@@ -49,17 +55,18 @@ class JumpDown:
     def damages(self) -> dict[Dice | None, float]:
         """The chance of each damage, the least first."""
         chances: dict[Dice | None, float] = defaultdict(float)
-        for result, chance in results(self.agile.jump_down().dc).items():
+        for result, chance in results(self.check.dc).items():
             chances[fall_damage(self.fallen(result), self.toughness)] += chance
         return dict(chances)
 
     def play(self, table: Table) -> str:
-        check = self.agile.jump_down()
+        check = self.check
         roll = table.test(check, cuts=range(check.cut, 0, -STEP))
         return fall(table, self.fallen(Result.of(roll.low, check.dc)), self.toughness)
 
-    def __str__(self) -> str:
-        damages = self.damages
-        worst = list(damages)[-1]
-        risk = f"up to {worst} damage, and none {percent(damages.get(None, 0))} of the time" if worst else "no damage"
-        return f"jump down {self.metres} m: {risk}"
+    @property
+    def warning(self) -> str:
+        """Nothing if every success lands unharmed."""
+        if self.fallen(Result(success=True, degrees=0)) < LOWEST_FALL:
+            return ""
+        return f"a jump of {self.metres} m can hurt even on a success; {percent(self.damages.get(None, 0))} land softly"

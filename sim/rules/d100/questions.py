@@ -120,10 +120,10 @@ class Jump(Tested):
     toughness: Characteristic = 0
 
     def answer(self, options: Options) -> Answer:
-        damages = JumpDown(self.anyone, self.toughness, self.metres).damages
-        chances = {f"{dice or 'no'} damage": chance for dice, chance in damages.items()}
+        jump = JumpDown(self.anyone, self.toughness, self.metres)
+        chances = {f"{dice or 'no'} damage": chance for dice, chance in jump.damages.items()}
         notes = ("A success takes the Agility bonus off the height, and each degree 1 m more.",)
-        return Answer(self.anyone.jump_down(), chances, _PART_OF_A_MOVE, notes)
+        return Answer(jump.check, chances, _PART_OF_A_MOVE, notes)
 
 
 class Balance(Tested):

@@ -89,7 +89,7 @@ class Stunts:
         jump = self.encounter.jump_down(-rise)
         if jump.metres < falls.LOWEST_FALL:
             return []
-        return [Beat.once(partial(_land, jump, square), check=self.agile.jump_down(), warning=str(jump))]
+        return [Beat.once(partial(_land, jump, square), check=jump.check, warning=jump.warning)]
 
 
 def _flip_over(check: Check, table: Table, melee: Melee | None) -> Melee:

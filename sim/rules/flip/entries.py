@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     @property
     def spared_by(self) -> tuple[int, object] | None:
         """What an earlier balance check has to share with this one: its target and its flip."""
-        return self.balance and (self.balance.dc, self.balance.die)
+        return (self.balance.dc, self.balance.die) if self.balance else None
 
 
 def _too_large_by(ground: Ground, size_class: int) -> int:

@@ -1,5 +1,6 @@
 """Filling the search's tables."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,13 +31,13 @@ def tabulate(encounter: "D100Encounter", taste: Taste, undodged: dangers.Odds, d
     spots["undodged"], spots["kind"], spots["holder"] = undodged, board.kinds.ravel(), encounter.layout.holders.firsts
     if encounter.mover.goal.foe:
         spots["near_goal"] = _grown(encounter.layout.goal, LAST_STRAIGHT - 1).ravel()
-    difficulty, stunts = encounter.options.somersault, range(LONGEST_STUNT)
+    somersaults, leaps = _stunt_targets(agile, encounter.options.somersault)
     return Tables(
         spots=spots,
         kinds=np.array([_kind(agile, each, costs) for each in board.grounds], KIND),
         passing=_passing(taste),
-        somersaults=np.array([_target(agile.somersault("", difficulty, earlier)) for earlier in stunts]),
-        leaps=np.array([_target(agile.leap(earlier + 1, drop=0)) for earlier in stunts]),
+        somersaults=somersaults,
+        leaps=leaps,
         drops=dangers.drops(encounter, taste),
         lines=charge_lines().following,
         whole_lines=charge_lines().first_whole,
@@ -46,6 +47,12 @@ def tabulate(encounter: "D100Encounter", taste: Taste, undodged: dangers.Odds, d
 
 def _target(check: Check | None) -> int:
     return FACES if check is None else min(max(check.dc, 0), FACES)
+
+
+@lru_cache(maxsize=64)
+def _stunt_targets(agile: Agile, somersault: int) -> NDArray[np.int64]:
+    somersaults = [_target(agile.somersault("", somersault, earlier)) for earlier in range(LONGEST_STUNT)]
+    return np.array([somersaults, [_target(agile.leap(earlier + 1, drop=0)) for earlier in range(LONGEST_STUNT)]])
 
 
 def _kind(agile: Agile, square: Ground, costs: NDArray[np.int64]) -> tuple[object, ...]:
@@ -59,6 +66,7 @@ def _kind(agile: Agile, square: Ground, costs: NDArray[np.int64]) -> tuple[objec
     )
 
 
+@lru_cache(maxsize=16)
 def _passing(taste: Taste) -> dangers.Odds:
     def leaves(target: int, stalling_faces: int) -> float:
         return taste.past_check(target / FACES, min(stalling_faces, FACES - target) / FACES)

@@ -23,10 +23,14 @@ import pygame  # after sim.window, which silences its greeting
 
 SKIRMISH = Path(__file__).parents[1] / "tests/cases/speed/skirmish.toml"
 IDLE_SECONDS = 3
+PATIENCE = 120  # seconds: the first search may have to compile
 
 
 def _run_until(app: App, done: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE
     while not done():
+        if time.monotonic() > deadline:
+            raise TimeoutError("the window gave no answer")
         app.tick()
         time.sleep(0.001)
 

@@ -18,7 +18,7 @@ from sim.draw.trail import check_colour, draw_steps
 from sim.draw.view import View
 from sim.model.events import Attacked, Checked, Damaged, Ended, FoeMoved, Stepped
 
-_FALLEN_SCALE = 0.5
+_OVER_THE_EDGE = Vector2(0.4, 0.6)  # where a fall ends, from the square fallen from
 _LONGEST_TRAIL = 400  # steps
 
 
@@ -45,7 +45,8 @@ def mover_at(film: Film, moment: Moment) -> Piece:
     shot, progress = moment
     stage = shot.after if progress == 1 else shot.before
     place, swell = _corner(stage.square), math.sin(math.pi * progress)
-    scale, spin = (_FALLEN_SCALE, 200.0) if stage.fallen else (1.0, 0.0)
+    scale, spin = 1.0, 0.0
+    fall = progress**2 if isinstance(shot.event, Fell) else float(stage.fallen)
     match event := shot.event:
         case Stepped(gaits=gaits):
             place = _corner(event.origin).lerp(_corner(event.square), progress)
@@ -55,14 +56,15 @@ def mover_at(film: Film, moment: Moment) -> Piece:
             spin = spin or 16 * math.sin(math.tau * progress) * ("balance" in gaits)
         case Fell():
             place = _corner(shot.before.square).lerp(_corner(event.square), min(1, progress * 2.5))
-            scale, spin = 1 - (1 - _FALLEN_SCALE) * progress**2, 560 * progress**2
         case Damaged() if event.amount:
             place.x += 0.07 * math.sin(progress * 3 * math.tau)
         case Ended(outcome="blocked" | "stalled") if stage.facing:
             place = place.move_towards(_corner(stage.facing), 0.4 * swell)
         case Ended(outcome="arrived"):
             scale += 0.2 * swell
-    return Piece(film.mover, place.x, place.y, stage.posture, scale, spin, 0.75 if stage.fallen else 1)
+    if fall and film.scenario.board[shot.after.square].drop:
+        place, scale = place + _OVER_THE_EDGE * fall, 1 - 0.45 * fall
+    return Piece(film.mover, place.x, place.y, stage.posture, scale, spin or 430 * fall)
 
 
 def _lunge(progress: float) -> float:
@@ -101,7 +103,7 @@ def _draw_blow(surface: Surface, view: View, foe: Piece, mover: Piece, hits: boo
     way = (end - start or Vector2(0, -1)).normalize()
     landed = progress >= SETTLES
     wide = way.rotate(90) * cell * 0.6 * min(1, (progress - SETTLES) * 8) * (landed and not hits)
-    start, end = start + way * view.cell * foe.creature.side * 0.2, end + (wide or -way * view.cell * 0.25)
+    start, end = start + way * view.cell * foe.creature.side * 0.3, end + (wide or -way * view.cell * 0.25)
     tip = start.lerp(end, 1 if landed else 0.25 + 0.75 * _lunge(progress))
     back = (start - tip or -way).normalize() * cell * 0.26
     for colour, width in ((INK, cell * 0.09 + 4), (WHITE if wide else BAD, cell * 0.09)):

@@ -9,7 +9,7 @@ from sim.draw.dice import thrown
 from sim.draw.film import Fell, Film, Moment, Shot
 from sim.draw.palette import BAD, EDGE, FOE, GOLD, GOOD, MOVER, MUTED, PANEL, TEXT, WHITE, Colour, lit
 from sim.draw.sketch import plate, put
-from sim.draw.text import label, tag
+from sim.draw.text import label, tag, width_of
 from sim.draw.tokens import initials, token
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Rolled, Stepped
@@ -75,11 +75,12 @@ def draw_caption(surface: Surface, area: Rect, film: Film, moment: Moment) -> No
     left = put(surface, icon, midleft=(area.left + 10, area.centery)).right + 12
     right = _draw_status(surface, area, film, max(1, moment.shot.after.turn), stage.damage) - 14
     told = settled == 1 or not caption.dice
-    if caption.verdict:
-        verdict = tag(caption.verdict, 17, caption.colour, caption.colour)
+    verdict = tag(caption.verdict, 17, caption.colour, caption.colour)
+    # The verdict is on the map too, so it gives way to the roll where there is no room for both.
+    if caption.verdict and width_of(caption.detail, 15) < right - left - verdict.width - 12:
         if told:
             put(surface, verdict, midright=(right, area.centery))
-        right -= max(verdict.width, 84) + 12
+        right -= verdict.width + 12
     title = label(_sentence(caption.title), 17, TEXT, True, right - left)
     rise = 20 if caption.check else 10 if caption.detail else 0
     put(surface, title, midleft=(left, area.centery - rise))

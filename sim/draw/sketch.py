@@ -34,7 +34,7 @@ class Sketch:
         points = list(points)
         self._draw.line(self._scaled(points), colour, max(1, round(width * self._scale)))
         for x, y in points:
-            self.disc(x, y, max(0, width / 2 - 0.75 / self._scale), colour)
+            self.disc(x, y, max(0, width / 2 - 1.25 / self._scale), colour)
 
     def disc(self, x: float, y: float, radius: float, colour: Colour, flattened: float = 1) -> None:
         corners = (x - radius, y - radius * flattened), (x + radius, y + radius * flattened)

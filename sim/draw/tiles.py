@@ -71,7 +71,7 @@ def _top(ground: Ground, cell: int, variant: int) -> Surface:
     _add_footing(sketch, random, ground)
     _add_fittings(sketch, ground)
     surface = sketch.surface()
-    if cell >= SMALLEST_LETTERED:
+    if cell >= SMALLEST_LETTERED and ground.width is None:
         _add_figures(surface, ground)
     return surface
 

@@ -92,7 +92,10 @@ def draw_pieces(surface: Surface, view: View, pieces: Sequence[Piece]) -> None:
 
 def _sprite(piece: Piece, cell: int) -> Surface:
     creature = piece.creature
-    size = max(7, round(cell * creature.side * _SMALL_SIZES.get(creature.size, 1) * piece.scale))
+    size = max(
+        12 if role_of(creature) == "mover" else 7,
+        round(cell * creature.side * _SMALL_SIZES.get(creature.size, 1) * piece.scale),
+    )
     sprite = token(role_of(creature), initials(creature.name), size)
     if spin := piece.spin or 70 * (piece.posture in ("prone", "downed")):
         sprite = pygame.transform.rotozoom(sprite, -spin, 1)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from sim.draw import picture
 from sim.files import bundled
 from sim.files.atomic import write_atomically
+from sim.files.document import Document
 from sim.window.dialogs import Action
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class Filing:
         self.dialogs.file("Open a scenario, or a map from any tool", self._folder, self.open, existing=True)
 
     def examples(self) -> dict[str, Action]:
-        listed = bundled.listing("scenarios").items()
+        listed = [(name, path) for name, path in bundled.listing("scenarios").items() if "map" in Document.read(path)]
         return {name.replace("_", " ").capitalize(): partial(self.open, path) for name, path in listed}
 
     def quit(self) -> None:

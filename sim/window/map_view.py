@@ -50,17 +50,19 @@ class MapView:
         scene, playback = bench.scene, bench.projector.playback
         under = scene_at(playback.film, playback.moment.shot.before) if playback else scene
         screen.blit(self._base(screen, view, under), self.area, self.area)
-        screen.set_clip(self.area)
+        whole = self.camera.area.contains(view.bounds(bench.scenario.board.shape))
+        screen.set_clip(self.area if whole else self.camera.area)  # zoomed in, nothing may cover the rulers
         said = self._hover(mouse) if not (gesture or playback) else None
+        if not playback:
+            self._draw_cursor(screen, view, mouse, gesture)
         if playback:
             draw_moment(screen, view, playback.film, playback.moment)
         elif bench.at_table and bench.at_table.film:
             self._draw_table(screen, view, scene, bench.at_table, bench.at_table.film)
         else:
             self._draw_plan(screen, view, scene, said)
-        if not playback:
-            self._draw_cursor(screen, view, mouse, gesture)
         if said and mouse:
+            screen.set_clip(self.area)
             self._draw_card(screen, said, mouse)
         screen.set_clip(None)
 
@@ -101,7 +103,6 @@ class MapView:
         self._badges = trail.draw_badges(screen, view, scene.plan) if scene.plan else []
 
     def _draw_plan(self, screen: Surface, view: View, scene: Scene, said: Hover | None) -> None:
-        screen.set_clip(self.camera.area.inflate(0, 16))
         who = self.bench.selected if self.bench.tab == "Creatures" else None
         if selected := who and who.within(scene.scenario):
             overlays.draw_zone(screen, view, overlays.tally(scene.scenario.board, [selected.space]) > 0, SKY, 0.5)
@@ -117,7 +118,6 @@ class MapView:
         if isinstance(self.bench.choice, OwnRoute):
             for square in self.bench.choice.waypoints:
                 put(screen, tag("◆", 10, SKY), bottomright=view.rect(square).bottomright)
-        screen.set_clip(self.area)
 
     def _draw_cursor(
         self, screen: Surface, view: View, mouse: tuple[int, int] | None, gesture: tools.Gesture | None

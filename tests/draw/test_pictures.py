@@ -92,7 +92,7 @@ def test_the_token_never_jumps(beam, outcome):
     film = Film(beam, events)
     places = [action.mover_at(film, film.at(time))[1:3] for time in np.arange(0, film.duration, 0.005)]
     assert max(np.hypot(*np.diff(places, axis=0).T)) < 0.1
-    assert places[0] == (0, 0) and places[-1] == events[-1].square[::-1]
+    assert places[0] == (0, 0) and np.subtract(places[-1], events[-1].square[::-1]).any() == (outcome == "fell")
 
 
 def test_a_fall_is_seen_straight_after_the_failed_check(beam):

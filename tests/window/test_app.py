@@ -7,8 +7,8 @@ import pygame
 import pytest
 from PIL import Image
 
+from sim import rules
 from sim.board.square import Square
-from sim.files import bundled
 from sim.window import hover
 from sim.window.app import SMALLEST, App, open_display
 from sim.window.state.editor import Editor
@@ -73,6 +73,14 @@ def test_export(app, tmp_path, kind):
         assert image.format == kind.upper()
 
 
+def test_every_example_opens(app):
+    examples = app.filing.examples()
+    for open_example in examples.values():
+        open_example()
+        assert app.bench.mover
+    assert "Ice bridge" in examples
+
+
 def test_zooming_keeps_the_square_under_the_mouse(app):
     at, cell = pixel(app, "G2"), app.map.camera.view.cell
     send(app, pygame.MOUSEMOTION, pos=at, rel=(0, 0), buttons=(0, 0, 0))
@@ -89,9 +97,8 @@ def test_an_idle_window_draws_nothing(app):
 
 
 def test_every_tab_lays_out_for_each_game_and_its_widgets_do_not_overlap(app):
-    games = {(editor := Editor(path)).scenario.ruleset.name: editor for path in bundled.listing("scenarios").values()}
-    for editor in games.values():
-        app.bench.open(editor.path)
+    for game in rules.FOLDERS:
+        app.bench.change_rules(game)
         settle(app.bench)
         for tab in ("Table", "Map", "Creatures", "Rules", "Routes"):
             press(app, tab)

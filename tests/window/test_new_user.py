@@ -139,7 +139,7 @@ def test_show_runs_until_it_is_quit(display):
     script = "from sim.window.app import show; show(None, seed=1)"
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as window:
         try:
-            xdotool("search", "--sync", "--onlyvisible", "--pid", window.pid, "windowfocus", "--sync")
+            xdotool("search", "--sync", "--onlyvisible", "--class", ".", "windowfocus", "--sync")
             xdotool("key", "ctrl+q")
             assert window.communicate(timeout=PATIENCE)[0] == b"" and window.returncode == 0
         finally:

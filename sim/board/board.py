@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,7 +77,7 @@ class Board:
         """The square's place in a flattened array."""
         return square.row * self.width + square.column
 
-    def square(self, number: int) -> Square:
+    def square(self, number: SupportsIndex) -> Square:
         return Square(*divmod(int(number), self.width))
 
     def table(self, feature: Callable[[Ground], Any]) -> NDArray[Any]:

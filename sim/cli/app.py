@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -12,7 +13,7 @@ from sim.errors import BadInput
 
 MISSED_EXPECTATION, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
-# Each is imported only when it is run or listed, and leaves its own heavy imports until it runs.
+# Each leaves its heavy imports until it runs, so that --help is quick.
 COMMANDS = {
     "show": "pictures:show",
     "plan": "planning:plan",
@@ -45,7 +46,9 @@ def build() -> App:
         result_action="return_value",
     )
     for place, (name, home) in enumerate(COMMANDS.items()):
-        app.command(f"sim.cli.{home}", name=name, sort_key=place)
+        module, function = home.split(":")
+        app.command(getattr(import_module(f"sim.cli.{module}"), function), name=name)
+        app[name].sort_key = place
     app.register_install_completion_command()
     return app
 

@@ -42,7 +42,5 @@ def print_field(field: Field) -> None:
         say("", Text("\n").join(grid(range(board.height), range(first, min(first + band, board.width)), cell, _CELL)))
     if field.upper_bound is not None:
         bound = percent(float(field.upper_bound[field.upper_bound > field.unhurt].max()))
-        say(
-            f"The search had to stop: figures under {bound} are those of the best routes found, and no route there beats {bound}."
-        )
+        say(f"The search had to stop. Under {bound}, a figure is the best found, and no route there beats {bound}.")
     say(Text(f"A square without a number is one where no route ends. {HOLDING}", "dim"), "")

@@ -47,7 +47,7 @@ class Tree:
             masses, memories = self.mass[None], [first_memory]
         going_on: dict[Any, Mass] = {}
         for memory, mass in zip(memories, masses, strict=True):
-            wounded = {(): mass}
+            wounded: dict[tuple[Wound, ...], Mass] = {(): mass}
             for branch, chance in branches(cue, memory).items():
                 after = self._after(wounded, branch.wounds)
                 if not (total := chance * float(after.sum())):

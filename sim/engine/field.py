@@ -26,7 +26,7 @@ def field(scenario: Scenario, mover: str | None = None) -> Field:
     search = search_everywhere(scenario, mover)
     board = scenario.board
     unhurt = without_certain_harm(search.arrivals["odds"]).reshape(board.shape)
-    bound = np.maximum(unhurt, search.unproven * search.stops.reshape(board.shape))
+    bound = search.bound(unhurt) * search.stops.reshape(board.shape)
     return Field(
         scenario,
         scenario.mover(mover).name,

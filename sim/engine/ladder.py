@@ -1,17 +1,12 @@
 """The best route to the goal within each number of turns."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sim.engine.search import NO_LIMIT, Search
+from sim.engine.search import NO_LIMIT, Odds, Search
 from sim.engine.start import Start
 from sim.model.answers import Rung
 from sim.model.ruleset import Encounter
 from sim.model.tactics import CERTAIN_HARM, Tactics, Taste
-
-Odds = TypeVar("Odds", float, NDArray[np.float64])
 
 SAFEST = Taste()
 NO_ROLLS = Taste(no_rolls=True)
@@ -55,5 +50,5 @@ class Climber:
                 rungs.append(Rung(used + turn, odds, search.route(node)))
                 if first_only:
                     break
-        best = rungs[-1].unhurt if rungs else 0
-        return Ladder(rungs, search.unproven if search.unproven > best else None)
+        best = rungs[-1].unhurt if rungs else 0.0
+        return Ladder(rungs, search.bound(best) if search.bound(best) > best else None)

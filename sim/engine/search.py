@@ -7,7 +7,8 @@ A route through a rest that did not improve could have been made a turn sooner.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,10 @@ from sim.model.tactics import Tactics, Wave
 
 NO_LIMIT = 1 << 30
 _ANY_ODDS = 1e-300
+_SAME_ODDS = 1e-9
 _WORD_FUSS = 4
+
+Odds = TypeVar("Odds", float, NDArray[np.float64])
 
 
 class Underway(NamedTuple):
@@ -31,6 +35,12 @@ class Underway(NamedTuple):
 
     move: Move
     memory: Memory
+
+
+def _no_answers(size: int) -> Records:
+    answers = np.zeros(size, ANSWER)
+    answers["turn"] = answers["trail"] = answers["label"] = NONE
+    return answers
 
 
 class Search:
@@ -42,8 +52,8 @@ class Search:
         self.wanted = self.stops if goal is None else self.stops & goal.ravel()
         self.to_goal = None if goal is None else halves_to(self.wanted.reshape(goal.shape), tactics.halves)
         self.floor = max(floor, _ANY_ODDS)
-        self.arrivals = self._no_answers()
-        self.rests: dict[str, Records] = defaultdict(self._no_answers)
+        self.arrivals = _no_answers(len(self.stops))
+        self.rests: dict[str, Records] = defaultdict(partial(_no_answers, len(self.stops)))
         self._no_tolls = np.ones(len(self.stops))
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
         self._words: list[tuple[str, ...]] = []  # of each wave
@@ -52,14 +62,13 @@ class Search:
         grid = Grid(tactics.halves, offsets(width), width, rule.cost(1, diagonal=True), rule.grain, rule.bias)
         self._workspace = Workspace(tactics, grid)
 
-    def _no_answers(self) -> Records:
-        answers = np.zeros(self.board.kinds.size, ANSWER)
-        answers["turn"] = answers["trail"] = answers["label"] = NONE
-        return answers
-
     @property
     def labels_expanded(self) -> int:
         return int(self._workspace.space.counts[EXPANDED])
+
+    def bound(self, found: Odds) -> Odds:
+        """Odds that no route beats, given those that were found: the same, unless the search had to stop."""
+        return found + (self.unproven - found) * (self.unproven > found * (1 + _SAME_ODDS))
 
     def turns(self, start: Stance | Underway, limit: int) -> Iterator[int]:
         """Search turn after turn, yielding the number of each once `arrivals` holds the best within it."""
@@ -80,6 +89,7 @@ class Search:
             starts = self._improved(turn)
             turn = turn + 1 if starts else min(self._later, default=NO_LIMIT + 1)
             if turn > limit:
+                self._workspace.shrink()
                 return
             for posture, nodes, answers in starts:
                 self._launch(self.tactics.waves(nodes, posture), nodes, answers, turn, limit)

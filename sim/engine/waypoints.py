@@ -10,9 +10,10 @@ from sim.model.scenario import Scenario
 
 
 def extend(scenario: Scenario, route: Route, square: Square, mover: str | None = None) -> Route | None:
-    """`route`, followed by the safest way on to `square` if all has gone as well as is likeliest; None if there is none.
+    """`route`, followed by the safest way on to `square`; None if there is none.
 
-    It keeps within the scenario's turns if it can. The square is a plain goal, whatever the mover's own is.
+    The rolls so far are taken to have gone the likeliest harmless way. The route keeps within the scenario's turns
+    if it can. The square is a plain goal, whatever the mover's own is.
     """
     encounter = scenario.with_mover(mover, goal=square).encounter()
     start = Start(encounter, encounter.start)

@@ -44,7 +44,7 @@ class Workspace:
             trail=np.empty(0, TRAIL),
             counts=np.zeros(len(COUNTS), np.int64),
         )
-        self._grow(_FIRST_SIZE)
+        self._resize(_FIRST_SIZE)
 
     def search(self, job: Job) -> float:
         """Run one wave. Returns 0 if its answers are the best, or else odds that no better route beats."""
@@ -68,9 +68,13 @@ class Workspace:
             unfinished = float(self.tactics.kernel(self.tactics.tables, space, self.grid, job))
             if not unfinished or len(space.labels) >= job.budget:
                 return unfinished
-            self._grow(len(space.labels) * _GROWTH)
+            self._resize(len(space.labels) * _GROWTH)
 
-    def _grow(self, size: int) -> None:
+    def shrink(self) -> None:
+        """Give back all but the trail, which a field keeps for its routes."""
+        self._resize(0)
+
+    def _resize(self, size: int) -> None:
         space = self.space
         space.counts[FILED] = 0
         self.space = space._replace(

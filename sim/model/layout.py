@@ -112,7 +112,7 @@ class Layout:
     def _fits(self, side: int) -> Mask:
         board = self.board
         in_the_air = board.table(lambda ground: ground.is_chasm) & all_under(~board.solid, side, side)
-        fits = all_under(board.enterable, side, side) | in_the_air
+        fits: Mask = all_under(board.enterable, side, side) | in_the_air
         if side > 1:
             east, south = board.steps[..., 0], board.steps[..., 2]
             fits &= all_under(east, side, side - 1) & all_under(south, side - 1, side)
@@ -120,12 +120,13 @@ class Layout:
 
     def steps_within(self, steps: Mask) -> Mask:
         """Of the board's steps, as [row, column, direction], those that the whole of the mover can take."""
-        fitting = steps & neighbours(self.sides > 0)
+        fitting: Mask = steps & neighbours(self.sides > 0)
         if self.mover.side == 1:
             return fitting
         side, half = self.mover.side, self.squeezed_side
         roomy = (self.sides == side)[..., None] & neighbours(self.sides == side)
-        return fitting & np.where(roomy, all_under(steps, side, side), all_under(steps, half, half))
+        fitting &= np.where(roomy, all_under(steps, side, side), all_under(steps, half, half))
+        return fitting
 
     @cached_property
     def steps(self) -> Mask:

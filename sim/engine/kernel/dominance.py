@@ -16,7 +16,7 @@ def bucket_of(space: Space, label: Record) -> int:
 
 @inlined
 def _compared_words(job: Job, label: Record) -> int:
-    return 1 if job.rough else label.size  # type: ignore[no-any-return]
+    return 1 if job.rough else label.size
 
 
 @inlined

@@ -32,7 +32,7 @@ _FAINTEST = 1e-280  # keeps a run of certain harms from rounding to no route at 
 
 @inlined
 def _hope(label: Record) -> float:
-    return min(label.odds / label.held, 1.0) / (HOLDING if label.held < 1 else 1.0)  # type: ignore[no-any-return]
+    return min(label.odds / label.held, 1.0) / (HOLDING if label.held < 1 else 1.0)
 
 
 @inlined
@@ -143,7 +143,7 @@ def wave_search(
             if _is_full(space, job):
                 if len(space.labels) >= job.budget:
                     harvest(space, job)
-                return last_hope
+                return last_hope * HOLDING
             if space.counts[SOWN] < len(job.seeds):
                 _sow(space, grid, job)
                 continue

@@ -11,13 +11,13 @@ from sim.board.sight import Attacker, sees
 from sim.board.square import DIRECTIONS, Square
 from sim.board.straight import grid_distance
 from sim.board.walls import Door, under_lines
+from sim.model.footwork import HIGHEST_STEP
 from sim.model.layout import FoeLists, Layout
 from sim.rules.d20.acrobat import Acrobat, Blow, Guard
 from sim.rules.d20.checks import tumble_base
 from sim.rules.d20.creatures import Attack, Foe
 from sim.rules.d20.underfoot import Underfoot, survey, total
 
-HIGHEST_STEP = 5  # feet of elevation that a step takes in its stride
 SIZES_APART_TO_PASS = 3
 
 
@@ -116,14 +116,15 @@ class Arena:
         assert self.rises is not None
         on_map = neighbours(np.ones(self.board.shape, np.bool_))
         surfaces = on_map & (~self.layout.steps | (self.rises > 0))
-        possible = np.zeros_like(surfaces)
+        possible: Mask = np.zeros_like(surfaces)
         for direction in range(0, len(DIRECTIONS), 2):
             behind = surfaces[..., direction - 4]
             for _ in range(self.house.bounce_gap // 5 - 1):
                 behind = behind | neighbours(behind)[..., direction - 4]
             possible[..., direction] = behind | surfaces[..., direction - 2] | surfaces[..., direction - 6]
         allowed = self.house.wall_bounce is not None and not self.acrobat.cannot_tumble
-        return possible & (self.rises > 0) & (self.rises <= self.house.bounce_height) & allowed
+        possible &= (self.rises > 0) & (self.rises <= self.house.bounce_height) & allowed
+        return possible
 
     @cached_property
     def _in_reach(self) -> list[Square]:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import cast
 
+import numpy as np
+
 from sim.board.board import Mask
 from sim.model.check import Check
 from sim.model.route import Turn
@@ -34,7 +36,7 @@ class D20Encounter(Encounter):
 
     @cached_property
     def stops(self) -> Mask:
-        return self.layout.free & ~self.arena.table("liquid").astype(bool)
+        return self.layout.free & ~self.arena.table("liquid").astype(np.bool_)
 
     def begin(self, stance: Stance, turn: Turn, last: bool, whole: bool = True) -> Move:
         words = turn.words

@@ -6,10 +6,11 @@ from sim.board.square import Square
 from sim.chance.die import Roll
 from sim.errors import IllegalRoute
 from sim.model.check import Check
+from sim.model.footwork import HIGHEST_STEP
 from sim.model.route import Step
 from sim.model.table import Beat, RouteEnds, Table
 from sim.rules.d20 import checks
-from sim.rules.d20.arena import HIGHEST_STEP, Arena
+from sim.rules.d20.arena import Arena
 from sim.rules.d20.falls import Landing
 
 
@@ -65,8 +66,8 @@ class Leaps:
         acrobat = self.arena.acrobat
         if not self.arena.bounces[origin][direction]:
             raise IllegalRoute(
-                f"{step.square} is {rise} ft up, and cannot be bounced to: that takes a mover that can tumble, a straight"
-                f" step, a second wall at hand, a height of at most {acrobat.house.bounce_height} ft and rules that allow it"
+                f"{step.square} is {rise} ft up, and cannot be bounced to: that takes rules that allow it, a mover"
+                f" that can tumble, a straight step, a second wall at hand and at most {acrobat.house.bounce_height} ft"
             )
         if "bounce" not in step.marks:
             raise IllegalRoute(f"{step.square} is {rise} ft up; write {step.square}:bounce")

@@ -90,6 +90,14 @@ def _meet(tables: Tables, word: int, child: Record, needs: int, tumbled: bool, t
 
 
 @inlined
+def _blocks(tables: Tables, spot: Record, foe: int) -> bool:
+    blocks = False
+    for index in range(spot.blockers_from, spot.blockers_to):
+        blocks |= tables.blockers[index] == foe
+    return blocks
+
+
+@inlined
 def meet_foes(
     tables: Tables, words: Words, label: Record, child: Record, guard: int, sheltered: int, tumbled: bool, extra: int
 ) -> None:
@@ -104,8 +112,7 @@ def meet_foes(
             else tables.passed[here.passed_from + index - blockers]
         )
         at = _place_of(words, child, foe)
-        # A foe that this step goes through has a harder DC held against it already, so meeting it again changes nothing.
-        if through or not get(words[at], WALKED):
+        if through or not (get(words[at], WALKED) or _blocks(tables, there, foe)):
             needs = extra + (tables.foes[foe].through_needs if through else tables.foes[foe].past_needs)
             words[at] = _meet(tables, words[at], child, needs, tumbled, through, tables.misses[guard, foe, here.kind])
 
@@ -113,7 +120,7 @@ def meet_foes(
 @inlined
 def _halves_to(tables: Tables, spot: Record, box: NDArray[np.int32]) -> int:
     down, across = max(box[0] - spot.row, spot.row - box[2], 0), max(box[1] - spot.column, spot.column - box[3], 0)
-    return 2 * abs(across - down) + tables.diagonal_halves * min(across, down)  # type: ignore[no-any-return]
+    return 2 * abs(across - down) + tables.diagonal_halves * min(across, down)
 
 
 @inlined

@@ -6,10 +6,11 @@ from numpy.typing import NDArray
 from sim.board.board import Mask, neighbours
 from sim.engine.kernel.distances import UNREACHABLE, halves_to
 from sim.engine.kernel.records import Records
+from sim.model.footwork import HIGHEST_STEP, least_halves, step_costs
 from sim.model.layout import FoeLists
 from sim.model.movement import HALF, Diagonals, units_of_feet
 from sim.rules.d20.acrobat import Guard
-from sim.rules.d20.arena import HIGHEST_STEP, Arena
+from sim.rules.d20.arena import Arena
 from sim.rules.d20.checks import tight_space, tumble_base
 from sim.rules.d20.search.dangers import Dangers
 from sim.rules.d20.search.memory import WHOLE
@@ -17,7 +18,6 @@ from sim.rules.d20.search.tables import FOE_ROW, KIND, NO_CHECK, SPOT, Tables
 from sim.rules.d20.turns import UNLIMITED
 from sim.rules.d20.underfoot import Parts, total
 
-_DIAGONAL = np.arange(8) & 1
 _NOWHERE = 1 << 14
 
 
@@ -27,15 +27,14 @@ def tabulate(
     """The tables, and the least cost of each step in half squares."""
     house, acrobat = arena.house, arena.acrobat
     kinds, foes = _kinds(arena), _foes(arena)
-    factors = range(4 * int(kinds["cost"].max()) + 1)
-    costs = np.array([(diagonals.cost(factor, False), diagonals.cost(factor, True)) for factor in factors], np.int64)
+    costs = step_costs(diagonals, 4 * int(kinds["cost"].max()))
     ledge_odds = np.ones((0, 8)) if arena.rises is None else dangers.ledges()
-    halves = _least_halves(arena, kinds, foes, costs, ledge_odds)
+    halves = _least_halves(arena, diagonals, kinds, foes, ledge_odds)
     misses = np.zeros((len(Guard), len(foes), len(kinds)), np.int64)
     for guard in guards:
         misses[guard] = dangers.misses(guard)
     misses[:, [not foe.takes_opportunities for foe in arena.foes]] = WHOLE
-    jumps = acrobat.jump_bonus is not None and kinds["chasm"].any()
+    jumps = acrobat.jump_bonus is not None and bool(kinds["chasm"].any())
     tables = Tables(
         spots=_spots(arena, kinds, halves, jumps),
         kinds=kinds,
@@ -112,7 +111,7 @@ def _boxes(arena: Arena, lists: FoeLists) -> NDArray[np.int64]:
 
 
 def _least_halves(
-    arena: Arena, kinds: Records, foes: Records, costs: NDArray[np.int64], ledge_odds: NDArray[np.float64]
+    arena: Arena, diagonals: Diagonals, kinds: Records, foes: Records, ledge_odds: NDArray[np.float64]
 ) -> NDArray[np.int16]:
     """Steps that no roll can pass are left out, since one square that cannot be reached keeps many labels alive."""
     house, acrobat, kind_at = arena.house, arena.acrobat, arena.kind_at.ravel()
@@ -126,8 +125,7 @@ def _least_halves(
     needs = foes["through_needs"][arena.blockers.foes] + kinds["surface"][kind_at[held]]
     factors[held[needs + house.fast_tumble > 20]] *= 2
     factors[held[needs > 20]] = 0
-    factors = neighbours(factors.reshape(arena.board.shape)) * arena.layout.steps_with_doors
-    halves = (costs // HALF).astype(np.int16)[factors.reshape(-1, 8), _DIAGONAL]
+    halves = least_halves(diagonals, factors.reshape(arena.board.shape), arena.layout.steps_with_doors)
     if len(ledge_odds):
         halves[ledge_odds == 0] = 0
     return halves

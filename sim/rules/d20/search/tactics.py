@@ -118,7 +118,15 @@ class D20Tactics(Tactics):
             odds, rows = self._standing_up(nodes, rows)
         left = 0 if kind.most_steps == 0 else self.diagonals.allowance(kind.budget)
         return replace(
-            self._ending(kind, last), starts=which, left=left, memory=rows, words=words, odds=odds, rounds=rounds, tolls=self.tolls, hasty=not kind.is_straight
+            self._ending(kind, last),
+            starts=which,
+            left=left,
+            memory=rows,
+            words=words,
+            odds=odds,
+            rounds=rounds,
+            tolls=self.tolls,
+            hasty=not kind.is_straight,
         )
 
     def _ending(self, kind: TurnKind, last: bool) -> Wave:

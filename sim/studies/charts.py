@@ -19,12 +19,13 @@ COLOURS = ("#2f8fe8", "#e8803a", "#2fae8f", "#c568d8", "#d9b128", "#e0526a", "#5
 MOST_LINES = len(COLOURS)
 _MARKERS = "osD^vPX*"
 _MOST_LABELS = 60
-_LONGEST_LABEL = 48
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_LABEL_ENDS = 24  # characters kept at each end of a long label
 
 
 def written(place: Place) -> str:
     text = str(place).lower() if isinstance(place, bool) else str(place)
-    return (text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…").replace("$", r"\$")
+    return (text if len(text) <= 2 * _LABEL_ENDS else f"{text[:_LABEL_ENDS]}…{text[-_LABEL_ENDS:]}").replace("$", r"\$")
 
 
 def lines(series: Series, across: str, figure: str, size: tuple[float, float] = (8, 4.8)) -> Figure:
@@ -77,9 +78,6 @@ def saved(chart: Figure, kind: str, transparent: bool = False) -> bytes:
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support|constrained_layout")
         chart.savefig(file, format=kind, dpi=150, transparent=transparent, metadata=_UNDATED.get(kind))
     return file.getvalue()
-
-
-_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def _chart(width: float, height: float) -> tuple[Figure, Axes]:

@@ -24,7 +24,8 @@ _AHEAD = 8  # parcels in hand for each of the cluster's threads
 @contextmanager
 def on_cluster(address: str) -> Iterator[Runner]:
     where = f"--scheduler {address!r}"
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is raised, and told once
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters is raised, and told once
     try:
         if not address.strip():  # Dask would start a cluster of its own
             raise ValueError("it is empty")

@@ -19,10 +19,12 @@ from sim.files.lines import KeyPath
 from sim.files.map_table import MapTable, Overlays
 from sim.files.mistakes import Mistakes
 from sim.files.overlays import lay_terrain, set_doors
-from sim.files.reading import exists, read_bytes, within
+from sim.files.reading import exists, is_within, named_from, read_bytes, within
 from sim.model.values import plain_key
 
 _LONGEST_CHAIN = 4  # of maps laid over other maps
+# Any picture, text or spreadsheet could be made to pass for a map, but not a file of these kinds.
+_ONLY_MAPS = (".toml", ".dd2vtt", ".uvtt", ".df2vtt", ".json", ".tmx", ".tmj", ".map")
 _MISPLACED = dict.fromkeys(("grid", "walls", "doors", "image"), "this key belongs to the map; move it above [legend]")
 
 
@@ -120,18 +122,34 @@ def _named_map(name: str, options: ImportOptions, folder: Path, depth: int) -> M
     """The map of that name beside the file, or else the bundled one."""
     if depth >= _LONGEST_CHAIN:
         raise BadInput(f"maps name one another in a circle, or more than {_LONGEST_CHAIN} deep")
-    beside = [path for path in (within(folder, name), within(folder, f"{name}.toml")) if exists(path)]
+    beside = [path for path in (named_from(folder, name), named_from(folder, f"{name}.toml")) if exists(path)]
     files = [path for path in beside if not path.is_dir()]
     for path in filter(None, [*files, bundled.find("maps", name)]):
-        if path.suffix.lower() != ".toml":
-            return foreign_map(path, options)
-        document = Document.read(path)
-        if is_map(document):  # a scenario may well have the name of its bundled map
-            return map_of_document(document, depth + 1)
+        is_near = is_within(folder, path) or bundled.is_bundled(path)
+        if found := _map_in(path, options, depth) if is_near else _map_elsewhere(path, folder, name, options, depth):
+            return found
     if files:
         raise BadInput(f"{files[0]} is not a map: it has no grid at its top level")
     hint = suggest(name.removesuffix(".toml"), bundled.listing("maps"))
     raise BadInput(f"there is no map {name!r} beside this file, nor a bundled one; {hint}")
+
+
+def _map_in(path: Path, options: ImportOptions, depth: int) -> Map | None:
+    if path.suffix.lower() != ".toml":
+        return foreign_map(path, options)
+    document = Document.read(path)
+    # A scenario may well have the name of its bundled map.
+    return map_of_document(document, depth + 1) if is_map(document) else None
+
+
+def _map_elsewhere(path: Path, folder: Path, name: str, options: ImportOptions, depth: int) -> Map | None:
+    """A stranger's scenario may name any file, so outside its folder only a true map is read, and none is quoted."""
+    if any(each.suffix.lower() not in _ONLY_MAPS for each in (path, path.resolve())):
+        within(folder, name)  # refuses it
+    try:
+        return _map_in(path, options, depth)
+    except BadInput:
+        raise BadInput(f"{name!r} cannot be read as a map; `tumblegrid render` on that file says why") from None
 
 
 def _with_walls(board: Board, table: MapTable) -> Board:

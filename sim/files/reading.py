@@ -31,17 +31,30 @@ def read_text(path: Path, limit: int) -> str:
         raise BadInput(f"{path}, line {line}: this is not UTF-8 text; save the file with the encoding UTF-8") from None
 
 
-def within(folder: Path, name: str) -> Path:
-    """The path that a file in `folder` means by `name`. Links followed, it must lie in that folder or below it."""
-    refusal = BadInput(f"{name!r} is hidden or outside this file's folder; put it beside this file, or below it")
+def named_from(folder: Path, name: str) -> Path:
+    """The path that a file in `folder` means by `name`."""
     name = name.replace("\\", "/")
     # On Windows, merely looking up //host/share would reach the network.
     if name.startswith("//") or not name.replace("\xa0", " ").replace("\u3000", " ").isprintable():
-        raise refusal
-    home, target = Path(os.path.realpath(folder)), Path(os.path.realpath(folder / name))
-    if not target.is_relative_to(home) or any(part.startswith(".") for part in target.relative_to(home).parts):
-        raise refusal
+        raise _out_of_bounds(name)
     return folder / name
+
+
+def is_within(folder: Path, path: Path) -> bool:
+    """Whether, links followed, it lies in that folder or below it, and is not hidden."""
+    home, target = Path(os.path.realpath(folder)), Path(os.path.realpath(path))
+    return target.is_relative_to(home) and not any(part.startswith(".") for part in target.relative_to(home).parts)
+
+
+def within(folder: Path, name: str) -> Path:
+    """`named_from`, for a file that has to lie within the folder."""
+    if not is_within(folder, path := named_from(folder, name)):
+        raise _out_of_bounds(name)
+    return path
+
+
+def _out_of_bounds(name: str) -> BadInput:
+    return BadInput(f"{name!r} is hidden or outside this file's folder; put it beside this file, or below it")
 
 
 def exists(path: Path) -> bool:

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+import sim
 from sim.board.ground import MARKS
 from sim.chance.dice import Dice
 from sim.errors import BadInput
@@ -18,7 +19,7 @@ from sim.files import limits
 from sim.files.document import Document
 from sim.files.grid import read_grid
 from sim.files.lines import Outline
-from sim.files.scenario import from_document, load
+from sim.files.scenario import from_document, load, open_any
 from sim.files.template import template_text
 from sim.model.route import Route
 from tests.support.scenario_files import FOE, GRID, MOVER, PLAIN, picture, refusal, write
@@ -36,6 +37,21 @@ def test_a_file_cannot_name_one_outside_its_folder(tmp_path, key, name):
     path.with_name("link.png").symlink_to(outside)
     write(path.parent, picture(), ".hidden.png")
     assert "hidden or outside this file's folder" in refusal(path)
+
+
+@pytest.mark.parametrize("name", ["../maps/cave.toml", "../maps/cave", "{maps}/cave.toml"])
+def test_a_true_map_may_lie_in_another_folder(tmp_path, name):
+    cave = write(tmp_path / "maps", GRID, "cave.toml")
+    path = write(tmp_path / "scenarios", f"map = '{name.format(maps=cave.parent)}'" + MOVER)
+    assert sim.load(path).board.shape == open_any(cave).board.shape
+
+
+@pytest.mark.parametrize("name", ["secret.toml", "secret.json", "secret.map", "secret.tmx"])
+def test_a_file_elsewhere_that_is_no_map_is_not_quoted(tmp_path, name):
+    write(tmp_path, f"grid = '{SECRET}'\n{SECRET} = 1", name)
+    message = refusal(write(tmp_path / "gift", f"map = '../{name}'" + MOVER))
+    assert "cannot be read as a map" in message
+    assert SECRET not in message
 
 
 @pytest.mark.parametrize("key", ["map = 'other.toml'", f"[map]\n{GRID}image = 'other.toml'"])

@@ -27,7 +27,7 @@ from sim.model.scenario import Scenario
 _MARGIN = 20
 _NARROWEST = 720  # that leaves room for the words
 _FRAMES_PER_SECOND = 20
-_MOST_GIF_PIXELS = 300_000_000  # Pillow holds every frame until it saves, so a long film gets fewer
+_MOST_GIF_PIXELS = 200_000_000  # Pillow holds every frame until it saves, so a long film gets fewer
 
 
 def png(

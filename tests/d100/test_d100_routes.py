@@ -117,6 +117,8 @@ def test_a_run_falls_on_the_first_treacherous_square_with_no_damage():
 def test_mid_turn_the_roll_is_held_against_worse_ground(roll, unhurt):
     board = scene(".-%%%%%", goal="G1", table={"turns": 1})
     assert sim.plan(board, after="sure B1", rolls=[roll]).unhurt == unhurt
+    assert sim.plan(board, after="sure", rolls=[roll]).unhurt == unhurt
+    assert sim.plan(board, after="sure").unhurt == approx(0.3)
 
 
 def test_one_dodge_serves_the_whole_turn():

@@ -1,6 +1,7 @@
 """The d100 rules, as the engine asks for them."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import NoReturn, cast
 
 from sim.board.board import Mask
@@ -16,7 +17,7 @@ from sim.model.tactics import Tactics, Taste
 from sim.rules.d100 import falls
 from sim.rules.d100.agile import Agile
 from sim.rules.d100.creatures import Foe, Mover, Options
-from sim.rules.d100.ground import why_closed
+from sim.rules.d100.ground import sure_treachery, why_closed
 from sim.rules.d100.move import D100Move
 from sim.rules.d100.search.tactics import D100Tactics
 from sim.rules.d100.stunts import MARKS
@@ -52,8 +53,15 @@ class D100Encounter(Footwork[Foe]):
         falls.fall(table, falls.metres_of(self.board[square].drop), self.mover.toughness)
         raise RouteEnds("fell", square)
 
-    def begin(self, stance: Stance, turn: Turn, last: bool) -> Move:
-        return D100Move(self, stance, turn, last)
+    def begin(self, stance: Stance, turn: Turn, last: bool, has_rolled: bool = False) -> Move:
+        return D100Move(self, stance, turn, last, has_rolled)
+
+    def readings(self, stance: Stance, turn: Turn) -> list[Callable[[], Move]]:
+        # The test of `sure` comes before the first step, so it may have been rolled for ground still to come.
+        grounds = [self.board[step.square] for step in turn.steps if step.square in self.board]
+        may_have_rolled = "sure" in turn.words and not any(map(sure_treachery, grounds))
+        ahead = [partial(self.begin, stance, turn, last, has_rolled=True) for last in self.lasts if may_have_rolled]
+        return [*super().readings(stance, turn), *ahead]
 
     def tactics(self, taste: Taste) -> Tactics:
         return D100Tactics(self, taste)

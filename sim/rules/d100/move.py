@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from sim.board.square import Square
 from sim.board.straight import leads_straight
-from sim.chance.die import Roll
+from sim.chance.die import D100, Roll
 from sim.errors import IllegalRoute
 from sim.model.check import Check, Part
-from sim.model.events import Gait
+from sim.model.events import Gait, Rolled
 from sim.model.route import Step, Turn
 from sim.model.ruleset import Move, Stance
 from sim.model.table import Beat, RouteEnds, Table
@@ -27,7 +27,8 @@ FOOTING, BALANCE = "footing", "balance"  # slots: each is one roll a turn
 
 
 class D100Move(Move):
-    def __init__(self, encounter: "D100Encounter", stance: Stance, turn: Turn, last: bool) -> None:
+    def __init__(self, encounter: "D100Encounter", stance: Stance, turn: Turn, last: bool, has_rolled: bool) -> None:
+        """`has_rolled` is for a `sure` turn under way, whose roll was made for ground that it has yet to enter."""
         super().__init__(stance, turn.words, last)
         self.encounter, self.board, self.mover = encounter, encounter.board, encounter.mover
         attacks_next = last and bool(self.mover.goal.foe)
@@ -39,10 +40,12 @@ class D100Move(Move):
         # Of a turn under way only the first steps are known. Its roll is then held against any worse ground.
         known = (self._treachery(step.square) for step in turn.steps if step.square in self.board)
         self._worst = min(filter(None, known), default=None)
+        self._has_rolled = has_rolled
         self._lowest_targets: dict[str, int] = {}
 
     def open(self) -> list[Beat]:
-        return self._break_off() + (self._footing(self._worst, self.square) if self.kind.sure else [])
+        beats = self._break_off() + (self._footing(self._worst, self.square) if self.kind.sure else [])
+        return [*beats, Beat(_roll_ahead, FOOTING)] if self._has_rolled else beats
 
     def step(self, step: Step) -> list[Beat]:
         origin, square = self.square, step.square
@@ -121,6 +124,12 @@ class D100Move(Move):
 
 def _evade(check: Check, table: Table, _: None) -> Melee:
     return Melee(slipped=not check.passes(table.test(check)))
+
+
+def _roll_ahead(table: Table, _: None) -> Roll:
+    roll = table.draw(D100, "sure footing", ())
+    table.report(Rolled("sure footing", D100, roll, "held for the ground ahead"))
+    return roll
 
 
 def _keep_footing(check: Check, ending: Callable[[], RouteEnds], table: Table, held: Roll | None) -> Roll:

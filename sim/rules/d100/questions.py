@@ -25,7 +25,7 @@ def _fall_note(feet: int) -> tuple[str, ...]:
     return (f"The fall does {damage}, less the Toughness bonus; armor does not help.",) if damage else ()
 
 
-class Tested(Question):
+class Attempt(Question):
     agility: Characteristic
     acrobatics: Training | None = Field(None, description="0, 10 or 20; untrained if left out")
 
@@ -40,7 +40,7 @@ class Tested(Question):
         return self.anyone
 
 
-class Feat(Tested):
+class Feat(Attempt):
     """Any Acrobatics test, with its degrees."""
 
     difficulty: Difficulty = Field(0, description="from +30 (Easy) to -30 (Very Hard)")
@@ -50,7 +50,7 @@ class Feat(Tested):
         return Answer(check, {str(result): chance for result, chance in results(check.dc).items()}, "a full action")
 
 
-class Evade(Tested):
+class Evade(Attempt):
     """Disengage as a half action."""
 
     def answer(self, options: Options) -> Answer:
@@ -58,7 +58,7 @@ class Evade(Tested):
         return Answer.either(self.acrobat.evade(), "moves untouched", failed, "a half action")
 
 
-class Treacherous(Tested):
+class Treacherous(Attempt):
     terrain: Word[str] = Field("floor", description="such as scree, ice or light rubble")
     slope: Annotated[float, Field(ge=0, le=45), number_in("degrees")] = Field(0, description="in degrees")
     visibility: Word[Literal["good", "poor"]] = "good"
@@ -90,7 +90,7 @@ class Run(Treacherous):
         return Answer.either(self.anyone.hurry(self.treachery), "stays up", "falls prone", "part of a run or charge")
 
 
-class Somersault(Tested):
+class Somersault(Attempt):
     """Somersault over foes."""
 
     foes: Annotated[Score, Field(ge=1)] = Field(1, description="how many are crossed")
@@ -100,7 +100,7 @@ class Somersault(Tested):
         return Answer.either(check, "gets over", "blocked and attacked", "a full action, with the move")
 
 
-class Leap(Tested):
+class Leap(Attempt):
     """Leap a gap."""
 
     strength: Characteristic
@@ -113,7 +113,7 @@ class Leap(Tested):
         return Answer.either(check, "clears it", "falls", _PART_OF_A_MOVE, notes)
 
 
-class Jump(Tested):
+class Jump(Attempt):
     """Jump down."""
 
     metres: Metres = Field(description="down")
@@ -126,7 +126,7 @@ class Jump(Tested):
         return Answer(jump.check, chances, _PART_OF_A_MOVE, notes)
 
 
-class Balance(Tested):
+class Balance(Attempt):
     """Cross a narrow square."""
 
     width: Annotated[float, Field(gt=0), number_in("inches", "in")] = Field(6, description="in inches")

@@ -28,27 +28,33 @@ class Unhurt(NamedTuple):
         return np.maximum(self.fresh + self.spent, CERTAIN_HARM)
 
 
-def attacked(encounter: "D100Encounter", taste: Taste, opening: int = 0, may_dodge: bool = True) -> Unhurt:
-    """After an attack from each foe that threatens the position, in listed order."""
-    mover, watchers = encounter.mover, encounter.layout.watchers
-    hits = np.minimum([foe.weapon_skill + opening for foe in encounter.foes], FACES) / FACES
-    wounds = np.array([taste.wound(damage_to(mover, foe)) for foe in encounter.foes])
-    dodges = min(mover.dodge or 0, FACES) / FACES * may_dodge
-    first, later = taste.past_attack(hits, wounds * (1 - dodges)), taste.past_attack(hits, wounds)
-    keeps_dodge = np.minimum(1 - hits, first) if dodges else first
-    counts = watchers.counts
-    fresh, spent = np.ones(len(counts)), np.zeros(len(counts))
-    for place in range(counts.max()):
-        where = np.flatnonzero(counts > place)
-        foes = watchers.foes[watchers.starts[where] + place]
-        spent[where] = spent[where] * later[foes] + fresh[where] * (first - keeps_dodge)[foes]
-        fresh[where] *= keeps_dodge[foes]
-    return Unhurt(fresh, spent)
+class Attacks:
+    def __init__(self, encounter: "D100Encounter", taste: Taste) -> None:
+        self.encounter, self.taste = encounter, taste
+        watchers, foes = encounter.layout.watchers, encounter.foes
+        self._skills = np.array([foe.weapon_skill for foe in foes])
+        self._wounds = np.array([taste.wound(damage_to(encounter.mover, foe)) for foe in foes])
+        # The positions that have a first attacker, a second and so on, and who that is.
+        counts = watchers.counts
+        positions = [np.flatnonzero(counts > place) for place in range(counts.max())]
+        self._order = [(where, watchers.foes[watchers.starts[where] + place]) for place, where in enumerate(positions)]
 
+    def from_each_foe(self, opening: int = 0, may_dodge: bool = True) -> Unhurt:
+        """After an attack from each foe that threatens the position, in listed order."""
+        hits, size = np.minimum(self._skills + opening, FACES) / FACES, self.encounter.board.kinds.size
+        dodges = min(self.encounter.mover.dodge or 0, FACES) / FACES * may_dodge
+        first, later = (self.taste.past_attack(hits, self._wounds * lands) for lands in (1 - dodges, 1))
+        keeps_dodge = np.minimum(1 - hits, first) if dodges else first
+        spends_dodge = first - keeps_dodge
+        fresh, spent = np.ones(size), np.zeros(size)
+        for where, foes in self._order:
+            spent[where] = spent[where] * later[foes] + fresh[where] * spends_dodge[foes]
+            fresh[where] *= keeps_dodge[foes]
+        return Unhurt(fresh, spent)
 
-def evaded(encounter: "D100Encounter", taste: Taste) -> Unhurt:
-    passes, (fresh, spent) = float(encounter.agile.evade().odds), attacked(encounter, taste, EVADED_BADLY)
-    return Unhurt(passes + (1 - passes) * fresh, (1 - passes) * spent)
+    def evaded(self) -> Unhurt:
+        passes, (fresh, spent) = float(self.encounter.agile.evade().odds), self.from_each_foe(EVADED_BADLY)
+        return Unhurt(passes + (1 - passes) * fresh, (1 - passes) * spent)
 
 
 def drops(encounter: "D100Encounter", taste: Taste) -> Odds:

@@ -37,14 +37,15 @@ class D100Tactics(Tactics):
     def __init__(self, encounter: "D100Encounter", taste: Taste) -> None:
         self.encounter, self.kernel = encounter, step.search
         self.seeks_foe = bool(encounter.mover.goal.foe)
-        attacked = dangers.attacked(encounter, taste)
+        attacks = dangers.Attacks(encounter, taste)
+        attacked = attacks.from_each_foe()
         self.stay = attacked.odds
         # Fleeing draws the same attacks as staying does.
-        openings = {"flee": attacked, "evade": dangers.evaded(encounter, taste)}
+        openings = {"flee": attacked, "evade": attacks.evaded()}
         shares = {name: np.minimum(each.spent / each.odds, 1) for name, each in openings.items()}
         dodge_spent = np.unique(np.concatenate([[0, 1], *(share[share > 0] for share in shares.values())]))
         self.openings = {name: (openings[name].odds, dodge_spent.searchsorted(share)) for name, share in shares.items()}
-        undodged = dangers.attacked(encounter, taste, may_dodge=False).odds / self.stay
+        undodged = attacks.from_each_foe(may_dodge=False).odds / self.stay
         self.tables = tabulate(encounter, taste, undodged, dodge_spent)
         self.halves = halves_of(encounter, self.tables)
         self.stride = max(choice.kind.budget for choice in self.choices)

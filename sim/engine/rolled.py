@@ -116,9 +116,10 @@ class TypedTable(RealTable):
         value = self.rolls[self.used]
         self.used += 1
         if value not in chances:
+            has_gaps = len(chances) <= max(chances) - min(chances)
+            values = ", ".join(map(str, chances)) if has_gaps else f"{min(chances)} to {max(chances)}"
             raise BadInput(
-                f"rolls: roll {self.used} is for {purpose} ({dice}), which cannot show {value};"
-                f" it runs from {min(chances)} to {max(chances)}"
+                f"rolls: roll {self.used} is for {purpose} ({dice}), which cannot show {value}, only {values}"
             )
         return value
 

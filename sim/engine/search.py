@@ -25,6 +25,7 @@ from sim.model.tactics import Tactics, Wave
 NO_LIMIT = 1 << 30
 _ANY_ODDS = 1e-300
 _SAME_ODDS = 1e-9
+_WAVES_OF_WORK = 16
 _WORD_FUSS = 4
 
 Odds = TypeVar("Odds", float, NDArray[np.float64])
@@ -107,7 +108,14 @@ class Search:
         return starts
 
     def _launch(self, waves: Iterable[Wave], nodes: NDArray[np.intp], answers: Records, turn: int, limit: int) -> None:
+        spent = self.labels_expanded
         for wave in waves:
+            # Each wave has a budget of its own, but a fast runner's straight lines come in thousands of waves.
+            if self.labels_expanded - spent > self._workspace.budget * _WAVES_OF_WORK:
+                self._workspace.halve_budget()
+                self.unproven = max(self.unproven, float(answers["odds"].max()))
+                return
+            spent -= len(wave.starts)
             starts = answers.take(wave.starts)
             seeds = np.empty(len(starts), SEED)
             seeds["node"], seeds["length"], seeds["trail"] = nodes[wave.starts], starts["length"], starts["trail"]

@@ -56,10 +56,13 @@ class Workspace:
         elif unfinished:
             unfinished = max(unfinished, float(job.doubts.max()))
         if unfinished:
-            # Each overrun halves the budget, so a map that always overruns takes twice the time of one overrun.
-            self.budget = max(self.budget // 2, _FIRST_SIZE)
+            self.halve_budget()
             self._search(job._replace(rough=True, budget=LABEL_BUDGET))
         return min(unfinished, float(job.seeds["odds"].max()))
+
+    def halve_budget(self) -> None:
+        """After each overrun, so that a map that always overruns takes twice the time of one overrun."""
+        self.budget = max(self.budget // 2, _FIRST_SIZE)
 
     def _search(self, job: Job) -> float:
         while True:

@@ -40,7 +40,7 @@ def misplacements(scenario: Scenario) -> Iterator[Misplacement]:
 
 
 def off_the_map(square: Square, board: Board) -> str:
-    return f"{square} is off the map, which runs from A1 to {Square(board.height - 1, board.width - 1)}"
+    return f"{square} is off the map, which runs from A1 to {board.last_square}"
 
 
 def _why_not_there(creature: Creature, board: Board, holders: dict[Square, Creature]) -> str:

@@ -1,7 +1,5 @@
 """The window: it takes events, keeps the state up to date, and draws only when something has changed."""
 
-# mypy: allow-untyped-calls
-
 import os
 import sys
 import threading
@@ -210,7 +208,7 @@ class App:
         if size != self.manager.window_resolution:
             self.dialogs.close()
             self.manager.set_window_resolution(size)
-            self.manager.clear_and_reset()
+            self.manager.clear_and_reset()  # type: ignore[no-untyped-call]
             self.chrome, self._outdated = Chrome(self, size), True
 
     def _draw(self, elapsed: float) -> None:

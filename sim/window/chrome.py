@@ -1,7 +1,5 @@
 """Where everything goes in a window of some size."""
 
-# mypy: allow-untyped-calls
-
 from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface

@@ -1,7 +1,5 @@
 """What covers the window until it is answered: menus, questions, the file chooser and the help."""
 
-# mypy: allow-untyped-calls
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A part of the window that is laid out afresh from the state, keeping those widgets that stay the same."""
 
-# mypy: allow-untyped-calls
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -64,7 +62,7 @@ class Sheet:
         self.y, self.width = top, self.area.width - MARGIN - (_SCROLL_BAR if scrolls else MARGIN)
         yield self
         for widget in self._left_over.values():
-            widget.element.kill()
+            widget.element.kill()  # type: ignore[no-untyped-call]
         size = self.area.width, max(self.area.height, (self.y + GAP) * scrolls)
         if size != self._paper.rect.size:
             self.box.set_scrollable_area_dimensions(size)

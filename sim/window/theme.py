@@ -1,7 +1,5 @@
 """How widgets look: our colours, and our lettering, so that a name in any script can be typed."""
 
-# mypy: allow-untyped-calls
-
 import warnings
 from typing import Any
 
@@ -117,7 +115,7 @@ class Manager(UIManager):
         super().__init__(size, enable_live_theme_updates=False)
 
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
-        theme = _Theme(self.resource_loader, self.get_locale())
+        theme = _Theme(self.resource_loader, self.get_locale())  # type: ignore[no-untyped-call]
         theme.lettering = _Lettering()
         theme.load_theme(_THEME)
         return theme

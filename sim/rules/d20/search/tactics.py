@@ -61,7 +61,8 @@ class D20Tactics(Tactics):
 
     def waves(self, starts: NDArray[np.intp], posture: str) -> Iterator[Wave]:
         if posture not in self._choices:
-            self._choices[posture] = list(self._every_choice(posture))
+            # Straight lines come last, when the other turns' answers can rule most of them out.
+            self._choices[posture] = sorted(self._every_choice(posture), key=lambda choice: choice.kind.is_straight)
         for choice in self._choices[posture]:
             if choice.kind.squeezes:
                 yield from self._squeezes(choice, starts)

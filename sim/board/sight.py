@@ -106,9 +106,9 @@ def _squares_break(view: _View, x: int, y: int, to_x: int, to_y: int, attacker: 
     while True:
         here_x, here_y = x + done_x * step_x, y + done_y * step_y
         arrived = done_x == across and done_y == down
-        if done_x * down == done_y * across and (done_x + done_y == 0 or not arrived):
-            if _is_pinched(view, here_x, here_y):
-                return True
+        at_corner = done_x * down == done_y * across
+        if at_corner and (done_x + done_y == 0 or not arrived) and _is_pinched(view, here_x, here_y):
+            return True
         if arrived:
             return False
         # A line along the grid has a square on each hand, and only a seam between two filled ones breaks it.

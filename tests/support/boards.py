@@ -80,7 +80,7 @@ def d20_beams(random):
 
 def d20_corridor(random):
     """Longer turns, in which a foe is met several times."""
-    keys = d20(random, (1, 7), 6)
+    keys = d20(random, (1, 7), 5)
     keys["map"]["grid"] = keys["map"]["grid"].replace("#", ":").replace("_", "=")
     keys["mover"][0]["acrobatics"] += 5
     return keys

@@ -27,7 +27,7 @@ def steps_from(encounter, origin):
     steps = []
     for square in (origin.shifted(*offset) for offset in DIRECTIONS):
         if square in encounter.board and not (ground := encounter.board[square]).is_wall:
-            level = ground.width is None and ground.slippery == "none"
+            level = ground.width is None and ground.slippery == "none" and encounter.mover.side == 1
             choices = [mark for mark in encounter.marks if mark not in needed and not (level and mark in BALANCE_MARKS)]
             steps += [Step(square, needed + marks) for marks in subsets(choices) if not {*marks} >= BOTH_TUMBLES]
     return steps

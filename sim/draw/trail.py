@@ -148,6 +148,8 @@ def draw_badges(surface: Surface, view: View, plan: Plan) -> list[Badge]:
     badges, stacked = [], Counter[Square]()
     # A badge goes above its square, unless the route is there.
     lower_ends = {max(step.origin, step.square) for step in plan.steps if step.origin.row != step.square.row}
+    start = plan.start or plan.scenario.mover(plan.mover).at
+    lower_ends.discard(start)  # the mover's name is below it
     for square, sprite, text in notes:
         rise = 0.46 * view.cell + stacked[square] * (sprite.height - 1)
         place = view.centre(square, side) + Vector2(0, rise if square in lower_ends else -rise)

@@ -26,8 +26,14 @@ class Cue:
     square: Square  # the one being entered, if any
     standing: Square
     refuge: Stance  # where a stall or a block leaves the mover: the last square in which a turn could end
+    encounter: Encounter
     move: Move  # as it was before this step
     branches: dict[Any, Any] = field(default_factory=dict)  # a cache for `sim.engine.branches`
+
+    @classmethod
+    def at_rest(cls, beat: Beat, turn: int, stance: Stance, encounter: Encounter, move: Move) -> "Cue":
+        """For a beat that comes once the mover has stopped."""
+        return cls(beat, turn, stance.square, stance.square, stance, encounter, move)
 
     @property
     def slot(self) -> Hashable:
@@ -39,8 +45,8 @@ class Cue:
     def aftermath(self, ending: RouteEnds) -> list["Cue"]:
         """The attacks that end the turn, if this beat stalls or blocks the mover."""
         stance = self.stance_after(ending)
-        beats = self.move.attacks(stance) if ending.ends_turn else []
-        return [Cue(beat, self.turn, stance.square, stance.square, stance, self.move) for beat in beats]
+        beats = self.encounter.attacks(self.move, stance) if ending.ends_turn else []
+        return [Cue.at_rest(beat, self.turn, stance, self.encounter, self.move) for beat in beats]
 
 
 class Script:
@@ -111,10 +117,15 @@ class Script:
             move.stop()
         self.length += self.encounter.diagonals.paid(move.spent)
         if not last:
-            self._cue(move.attacks(self.stance), move, move.square)
+            self._cue(self.closing_attacks, move, move.square)
+
+    @property
+    def closing_attacks(self) -> list[Beat]:
+        return self.encounter.attacks(self.move, self.stance)
 
     def _cue(self, beats: list[Beat], before: Move, square: Square) -> None:
-        self.lines += [Cue(beat, self.turns, square, before.square, self.stance, before) for beat in beats]
+        place = (self.turns, square, before.square, self.stance, self.encounter, before)
+        self.lines += [Cue(beat, *place) for beat in beats]
 
     @staticmethod
     @contextmanager

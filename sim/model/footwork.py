@@ -1,4 +1,4 @@
-"""What games have in common when their movers take one square and open no doors."""
+"""What steps have in common between games, and an encounter for movers that take one square and open no doors."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -12,8 +12,10 @@ from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
 from sim.errors import IllegalRoute
 from sim.model.creatures import Foe
-from sim.model.movement import HALF, SQUARE, Diagonals
-from sim.model.ruleset import Encounter
+from sim.model.layout import Layout
+from sim.model.movement import DIAGONALS, HALF, SQUARE, Diagonals
+from sim.model.ruleset import Encounter, Move
+from sim.model.scenario import Scenario
 
 HIGHEST_STEP = 5  # feet of elevation that a step takes in its stride
 
@@ -62,28 +64,35 @@ class Footwork(Encounter, Generic[GameFoe]):
 
     def require_open(self, origin: Square, square: Square) -> None:
         """Refuse a step that a wall or a closed door stops, or that goes up a ledge."""
-        direction = origin.direction_to(square)
-        if not self.layout.steps[origin][direction]:
-            beside = (Square(origin.row, square.column), Square(square.row, origin.column))
-            if corner := next((each for each in beside if self.board.solid[each]), None):
-                raise IllegalRoute(f"the step from {origin} to {square} cuts the corner of the wall at {corner}")
-            obstacle = "a closed door" if self.layout.steps_with_doors[origin][direction] else "a wall or a locked door"
-            raise IllegalRoute(f"the step from {origin} to {square} meets {obstacle}")
+        require_no_wall(self.layout, origin, square)
+        if not self.layout.steps[origin][origin.direction_to(square)]:
+            raise IllegalRoute(f"the step from {origin} to {square} meets a closed door")
         if (rise := self.rise(origin, square)) > 0:
             raise IllegalRoute(f"{square} is {rise} ft up, and a step climbs {HIGHEST_STEP} at most")
-
-    def pay(self, spent: int, origin: Square, square: Square, factor: int, budget: int) -> int:
-        """A turn's running total after a step, which is refused if it goes past the budget."""
-        spent += self.diagonals.cost(factor, diagonal=origin.row != square.row and origin.column != square.column)
-        if (paid := self.diagonals.paid(spent)) > budget:
-            unit = self.scenario.ruleset.unit
-            taken, most = (f"{round(units * unit.per_square / SQUARE, 2):g} {unit.short}" for units in (paid, budget))
-            raise IllegalRoute(f"it is too long: reaching {square} takes {taken}, and this turn has {most}")
-        return spent
 
     def hindrance(self) -> str:
         no_closed_door = self.layout.steps_with_doors is self.layout.steps
         return "" if no_closed_door else "a closed door stops a step unless [doors] opens it"
+
+
+def require_no_wall(layout: Layout, origin: Square, square: Square) -> None:
+    """Refuse a step that a wall or a locked door stops."""
+    if not layout.steps_with_doors[origin][origin.direction_to(square)]:
+        beside = (Square(origin.row, square.column), Square(square.row, origin.column))
+        if corner := next((each for each in beside if layout.board.solid[each]), None):
+            raise IllegalRoute(f"the step from {origin} to {square} cuts the corner of the wall at {corner}")
+        raise IllegalRoute(f"the step from {origin} to {square} meets a wall or a locked door")
+
+
+def pay(scenario: Scenario, move: Move, square: Square, factor: int, budget: int, turn: str = "this turn") -> int:
+    """Add a step to the move's running total, unless it goes past the budget, and give what it cost."""
+    diagonals, unit = DIAGONALS[scenario.diagonals], scenario.ruleset.unit
+    before = diagonals.paid(move.spent)
+    move.spent += diagonals.cost(factor, diagonal=move.square.row != square.row and move.square.column != square.column)
+    if (paid := diagonals.paid(move.spent)) > budget:
+        taken, most = (f"{round(units * unit.per_square / SQUARE, 2):g} {unit.short}" for units in (paid, budget))
+        raise IllegalRoute(f"it is too long: reaching {square} takes {taken}, and {turn} has {most}")
+    return paid - before
 
 
 def step_costs(diagonals: Diagonals, highest_factor: int) -> NDArray[np.int64]:

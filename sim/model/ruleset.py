@@ -113,10 +113,6 @@ class Move(ABC):
     def stop(self) -> None:
         """Check that the turn may end here, a square that is free."""
 
-    @abstractmethod
-    def attacks(self, stance: Stance) -> list[Beat]:
-        """What foes do to a mover that ends this turn so: where it got to, or where it was stopped short."""
-
 
 Memory = Mapping[Hashable, Any]  # what each slot of the current turn holds
 
@@ -154,6 +150,13 @@ class Encounter(ABC):
     def lasts(self) -> tuple[bool, ...]:
         """The values of `last` that make a difference: only a goal with a foe in it changes the last turn."""
         return (False, True) if self.mover.goal.foe else (False,)
+
+    @abstractmethod
+    def attacks(self, move: Any, stance: Stance) -> list[Beat]:
+        """What foes do to a mover that ends a `Move` so: where it got to, or where it was stopped short.
+
+        The move says only what the turn did to the mover's defence, so it may be from before the foes moved.
+        """
 
     @abstractmethod
     def tactics(self, taste: "Taste") -> "Tactics":

@@ -107,7 +107,7 @@ def test_a_guarded_step_holds_against_a_foe_that_comes_up():
     warnings = {}
     for mark in ("", ":guarded"):
         script = Script.of(scenario.encounter(), sim.Route.parse(f"B1{mark}"))
-        (beat,) = Moves(scenario, None).attacks((sim.Square(0, 2),), script.stance, script.move)
+        (beat,) = Moves(scenario, None).encounter((sim.Square(0, 2),)).attacks(script.move, script.stance)
         there = replace(scenario, foes=(scenario.foes[0].model_copy(update={"at": sim.Square(0, 2)}),))
         warnings[mark] = beat.warning
         assert beat.warning == sim.odds(there, f"B1{mark} / A1").exposures[0].warning

@@ -45,7 +45,7 @@ def legal_turns(encounter, stance, last, begun=None):
             script.take(turn.steps)
         except IllegalRoute:
             continue
-        beats = [cue.beat for cue in script.cues] + script.move.attacks(script.stance)
+        beats = [cue.beat for cue in script.cues] + script.closing_attacks
         effect = (script.move.spent, *((beat.slot, beat.check, beat.warning) for beat in beats))
         if (key := (turn.words, *(step.square for step in turn.steps), effect)) in seen:
             continue
@@ -75,7 +75,7 @@ def best_arrivals(scenario):
         for script in scripts(stance, last and bool(encounter.mover.goal.foe)):
             cues = script.cues
             if last and not script.move.last:
-                cues = cues[: len(cues) - len(script.move.attacks(script.stance))]
+                cues = cues[: len(cues) - len(script.closing_attacks)]
             found.add((script.stance, Harmless(cues, {}).unhurt, script.turns, script.length))
         return found
 

@@ -12,10 +12,11 @@ from sim.model.footwork import Footwork
 from sim.model.route import Turn
 from sim.model.ruleset import Move, Stance
 from sim.model.scenario import Scenario
-from sim.model.table import RouteEnds, Table
+from sim.model.table import Beat, RouteEnds, Table
 from sim.model.tactics import Tactics, Taste
 from sim.rules.d100 import falls
 from sim.rules.d100.agile import Agile
+from sim.rules.d100.attacks import Blow
 from sim.rules.d100.creatures import Foe, Mover, Options
 from sim.rules.d100.ground import sure_treachery, why_closed
 from sim.rules.d100.move import D100Move
@@ -62,6 +63,9 @@ class D100Encounter(Footwork[Foe]):
         may_have_rolled = "sure" in turn.words and not any(map(sure_treachery, grounds))
         ahead = [partial(self.begin, stance, turn, last, has_rolled=True) for last in self.lasts if may_have_rolled]
         return [*super().readings(stance, turn), *ahead]
+
+    def attacks(self, move: Move, stance: Stance) -> list[Beat]:
+        return [Blow(self.mover, foe, stance.square, free=False).beat for foe in self.watchers(stance.square)]
 
     def tactics(self, taste: Taste) -> Tactics:
         return D100Tactics(self, taste)

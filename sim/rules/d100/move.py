@@ -11,6 +11,7 @@ from sim.chance.die import D100, Roll
 from sim.errors import IllegalRoute
 from sim.model.check import Check, Part
 from sim.model.events import Gait, Rolled
+from sim.model.footwork import pay
 from sim.model.route import Step, Turn
 from sim.model.ruleset import Move, Stance
 from sim.model.table import Beat, RouteEnds, Table
@@ -54,7 +55,7 @@ class D100Move(Move):
         self.encounter.require_open(origin, square)
         beats = self.stunts.step(origin, step)
         factor = ground.factor(self.board[square], self.kind.sure)
-        self.spent = self.encounter.pay(self.spent, origin, square, factor, self.kind.budget)
+        pay(self.encounter.scenario, self, square, factor, self.kind.budget)
         beats += self._footing(self._treachery(square), square) + self._balance(square)
         self.square, self.path = square, (*self.path, square)
         balances: tuple[Gait, ...] = ("balance",) if ground.narrowness(self.board[square].width) else ()
@@ -72,9 +73,6 @@ class D100Move(Move):
             raise IllegalRoute(f"a charge ends with {LAST_STRAIGHT} steps in a straight line")
         if not self.encounter.layout.goal[self.square]:
             raise IllegalRoute(f"a charge ends where it can {self.mover.goal}, which {self.square} is not")
-
-    def attacks(self, stance: Stance) -> list[Beat]:
-        return [Blow(self.mover, foe, stance.square, free=False).beat for foe in self.encounter.watchers(stance.square)]
 
     def _break_off(self) -> list[Beat]:
         if self.kind.flees and not self.stands_still:

@@ -11,6 +11,7 @@ from sim.model.check import Check
 from sim.model.route import Turn
 from sim.model.ruleset import Encounter, Move, Stance
 from sim.model.scenario import Scenario
+from sim.model.table import Beat
 from sim.model.tactics import Tactics, Taste
 from sim.rules.d20 import checks
 from sim.rules.d20.acrobat import Acrobat
@@ -18,8 +19,9 @@ from sim.rules.d20.arena import Arena
 from sim.rules.d20.creatures import Foe, Mover
 from sim.rules.d20.house import House
 from sim.rules.d20.move import MARKS, D20Move, is_tumbled, step_factor
+from sim.rules.d20.openings import closing_attacks
 from sim.rules.d20.search.tactics import D20Tactics
-from sim.rules.d20.turns import HALVED, WORDS, TurnKind, one_step_form, turn_kind
+from sim.rules.d20.turns import GUARDS, HALVED, WORDS, TurnKind, one_step_form, turn_kind
 
 
 class D20Encounter(Encounter):
@@ -47,7 +49,7 @@ class D20Encounter(Encounter):
             kind = turn_kind(self.acrobat, self.scenario.pace, stance.posture, (*words, HALVED), attacks_next)
         if whole and len(turn.steps) == 1:
             kind = self._with_one_step(kind, stance, turn)
-        return D20Move(self.arena, self.diagonals, stance, words, last, kind)
+        return D20Move(self.arena, stance, words, last, kind)
 
     def _with_one_step(self, kind: TurnKind, stance: Stance, turn: Turn) -> TurnKind:
         step, form = turn.steps[0], one_step_form(kind)
@@ -66,6 +68,10 @@ class D20Encounter(Encounter):
         # One step may be all of a 5-foot step, or the first of many.
         wholes = (False, True) if len(turn.steps) == 1 else (False,)
         return [partial(self.begin, stance, turn, last, whole) for whole in wholes for last in self.lasts]
+
+    def attacks(self, move: D20Move, stance: Stance) -> list[Beat]:
+        guard = move.kind.guard if move.kind.is_straight and stance.posture == "standing" else GUARDS[stance.posture]
+        return closing_attacks(self.arena, stance.square, guard)
 
     def tactics(self, taste: Taste) -> Tactics:
         return D20Tactics(self.arena, self.diagonals, taste)

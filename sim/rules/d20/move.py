@@ -8,7 +8,8 @@ from sim.chance.die import Roll
 from sim.errors import IllegalRoute
 from sim.model.check import Check
 from sim.model.events import Gait
-from sim.model.movement import SQUARE, Diagonals, units_of_feet
+from sim.model.footwork import pay, require_no_wall
+from sim.model.movement import units_of_feet
 from sim.model.route import Step
 from sim.model.ruleset import Move, Stance
 from sim.model.table import Beat, RouteEnds, Table
@@ -17,8 +18,8 @@ from sim.rules.d20.acrobat import Guard
 from sim.rules.d20.arena import Arena
 from sim.rules.d20.leaps import Leaps
 from sim.rules.d20.meetings import Meetings
-from sim.rules.d20.openings import closing_attacks, opening, rounds_taken
-from sim.rules.d20.turns import GUARDS, HALVED, TurnKind
+from sim.rules.d20.openings import opening, rounds_taken
+from sim.rules.d20.turns import HALVED, TurnKind
 from sim.rules.d20.underfoot import Underfoot
 
 MARKS = ("tumble", "fast-tumble", "fast-balance", "jump", "bounce", "drop")
@@ -35,11 +36,9 @@ def step_factor(kind: TurnKind, step: Step, ground: Underfoot) -> int:
 
 
 class D20Move(Move):
-    def __init__(
-        self, arena: Arena, diagonals: Diagonals, stance: Stance, words: tuple[str, ...], last: bool, kind: TurnKind
-    ) -> None:
+    def __init__(self, arena: Arena, stance: Stance, words: tuple[str, ...], last: bool, kind: TurnKind) -> None:
         super().__init__(stance, words, last)
-        self.arena, self.diagonals, self.kind = arena, diagonals, kind
+        self.arena, self.kind = arena, kind
         self.house, self.mover = arena.house, arena.acrobat.mover
         self.rounds = rounds_taken(arena.acrobat, words, arena.underfoot(self.square).tight)
         self.origin = self.square
@@ -54,20 +53,21 @@ class D20Move(Move):
         return opening(self.arena, self.meetings, self.square, self.words, self.rounds)
 
     def step(self, step: Step) -> list[Beat]:
-        origin, ground = self.square, self.arena.underfoot(step.square)
+        kind, origin, ground = self.kind, self.square, self.arena.underfoot(step.square)
         direction = origin.direction_to(step.square) or 0
         self._require_way(step.square, direction, ground)
         self._require_kind_allows(step, ground)
         leap, leap_beats = self.leaps.step(origin, step, direction)
-        if leap and not self.kind.is_nimble:
-            raise IllegalRoute(f"the step to {step.square} is a {leap}, which a {self.kind.name} cannot make")
-        paid = self._pay(step, ground, diagonal=bool(direction % 2))
-        balances = bool(ground.footing if self.kind.is_straight else ground.narrow)
+        if leap and not kind.is_nimble:
+            raise IllegalRoute(f"the step to {step.square} is a {leap}, which a {kind.name} cannot make")
+        factor = step_factor(kind, step, ground)
+        paid = pay(self.arena.layout.scenario, self, step.square, factor, kind.budget, f"a {kind.name}")
+        balances = bool(ground.footing if kind.is_straight else ground.narrow)
         beats = self._meet_foes(step, ground) + leap_beats + self._squeeze(step.square, ground)
         beats += self._balance(step, ground, paid) if balances else []
         self.square, self.entered = step.square, (*self.entered, step.square)
         gaits: dict[Gait, object] = {
-            "run": self.kind.is_straight,
+            "run": kind.is_straight,
             "crawl": self.posture == "prone",
             "tumble": is_tumbled(step),
             "balance": balances,
@@ -91,10 +91,6 @@ class D20Move(Move):
             remedy = f"from {self.origin} that is {' or '.join(map(str, ends))}" if ends else f"{self.origin} has none"
             raise IllegalRoute(f"a charge has two steps or more and ends on the nearest square of the goal; {remedy}")
 
-    def attacks(self, stance: Stance) -> list[Beat]:
-        guard = self.kind.guard if self.kind.is_straight and stance.posture == "standing" else GUARDS[stance.posture]
-        return closing_attacks(self.arena, stance.square, guard)
-
     def _require_way(self, square: Square, direction: int, ground: Underfoot) -> None:
         layout, board = self.arena.layout, self.arena.board
         if not (ground.can_enter or ground.chasm):
@@ -102,12 +98,7 @@ class D20Move(Move):
             raise IllegalRoute(
                 f"{square} {'has no room for the mover' if board[square].can_enter and not ground.liquid else what}"
             )
-        if not layout.steps_with_doors[self.square][direction]:
-            corners = [Square(self.square.row, square.column), Square(square.row, self.square.column)]
-            cut = [f"cuts the corner of the wall at {corner}" for corner in corners if board.solid[corner]]
-            raise IllegalRoute(
-                f"the step from {self.square} to {square} {cut[0] if cut else 'meets a wall or a locked door'}"
-            )
+        require_no_wall(layout, self.square, square)
         if self.arena.doors is None or not self.arena.doors[self.square][direction]:
             return
         if not self.may_open_door:
@@ -135,6 +126,8 @@ class D20Move(Move):
                 )
             if self.arena.layout.crowded[square]:
                 raise IllegalRoute(f"a {kind.name} cannot pass through the creature at {square}")
+        if ground.liquid and (kind.halved or "tumble" in step.marks or self.posture == "prone"):
+            raise IllegalRoute(f"{step}: liquid is crossed at full speed")
         if is_tumbled(step):
             self._require_tumble(step, ground)
 
@@ -150,21 +143,6 @@ class D20Move(Move):
                 raise IllegalRoute(f"{step}: a step is tumble or fast-tumble, not both")
             if self.house.tumbling_halves == "move" and self.kind.is_nimble and not self.kind.halved:
                 raise IllegalRoute(f"{step}: tumbling halves the whole move, and this one began at full speed")
-        if ground.liquid and "tumble" in step.marks and not self.kind.halved:
-            raise IllegalRoute(f"{step}: liquid is crossed at full speed")
-
-    def _pay(self, step: Step, ground: Underfoot, diagonal: bool) -> int:
-        if ground.liquid and (self.kind.halved or self.posture == "prone"):
-            raise IllegalRoute(f"{step}: liquid is crossed at full speed")
-        before = self.diagonals.paid(self.spent)
-        self.spent += self.diagonals.cost(step_factor(self.kind, step, ground), diagonal)
-        after = self.diagonals.paid(self.spent)
-        if after > self.kind.budget:
-            feet, most = (f"{round(units * 5 / SQUARE, 2):g}" for units in (after, self.kind.budget))
-            raise IllegalRoute(
-                f"it is too long: reaching {step.square} takes {feet} ft, and a {self.kind.name} has {most}"
-            )
-        return after - before
 
     def _meet_foes(self, step: Step, ground: Underfoot) -> list[Beat]:
         arena, meetings = self.arena, self.meetings

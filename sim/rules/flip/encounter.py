@@ -9,9 +9,10 @@ from sim.model.footwork import Footwork
 from sim.model.route import Turn
 from sim.model.ruleset import Move, Stance
 from sim.model.scenario import Scenario
+from sim.model.table import Beat
 from sim.model.tactics import Tactics, Taste
 from sim.rules.flip import checks
-from sim.rules.flip.acrobat import Acrobat
+from sim.rules.flip.acrobat import Acrobat, Blow
 from sim.rules.flip.creatures import Foe, Mover, Options
 from sim.rules.flip.entries import why_closed
 from sim.rules.flip.move import MARKS, FlipMove
@@ -34,6 +35,13 @@ class FlipEncounter(Footwork[Foe]):
 
     def begin(self, stance: Stance, turn: Turn, last: bool) -> Move:
         return FlipMove(self, stance, turn.words, last)
+
+    def attacks(self, move: FlipMove, stance: Stance) -> list[Beat]:
+        square = stance.square
+        return [
+            Blow(self.acrobat, foe, square, self.board[square], move.guarded_in_refuge, opportunity=False).beat
+            for foe in self.watchers(square)
+        ]
 
     def tactics(self, taste: Taste) -> Tactics:
         return FlipTactics(self, taste)

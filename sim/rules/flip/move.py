@@ -8,6 +8,7 @@ from sim.board.square import Square
 from sim.errors import IllegalRoute
 from sim.model.check import Check
 from sim.model.events import Gait
+from sim.model.footwork import pay
 from sim.model.route import Step
 from sim.model.ruleset import Move, Stance
 from sim.model.table import Beat, RouteEnds, Table
@@ -40,7 +41,7 @@ class FlipMove(Move):
         square, mover = step.square, self.acrobat.mover
         self._require_way(square)
         way_in = entry(self.acrobat.skill, mover.size_class, self.board[square], step.marks)
-        self.spent = self.encounter.pay(self.spent, self.square, square, way_in.factor, self.budget)
+        pay(self.encounter.scenario, self, square, way_in.factor, self.budget)
         beats = self._meet_foes(step) + self._enter(square, way_in)
         self.square, self.guarded, self.needs_a_step = square, way_in.guarded, False
         if self.encounter.stops[square]:
@@ -57,13 +58,6 @@ class FlipMove(Move):
     def stop(self) -> None:
         if self.needs_a_step:
             raise IllegalRoute("it has no step; only standing up, or the last turn on the way to a foe, needs none")
-
-    def attacks(self, stance: Stance) -> list[Beat]:
-        square = stance.square
-        return [
-            Blow(self.acrobat, foe, square, self.board[square], self.guarded_in_refuge, opportunity=False).beat
-            for foe in self.encounter.watchers(square)
-        ]
 
     def _require_way(self, square: Square) -> None:
         if reason := why_closed(self.board[square], self.acrobat.mover.size_class):

@@ -60,13 +60,13 @@ class Crossing:
 
     def _foes_act(self, move: Move) -> None:
         before, stance = self.places, self.stance
-        beats = move.attacks(stance)
+        beats = self.moves.encounter(before).attacks(move, stance)
         for number, foe in enumerate(self.moves.scenario.foes):
             if self.outcome:
                 return
             if (before, stance) != (self.places, self.stance):
                 before, stance = self.places, self.stance
-                beats = self.moves.attacks(before, stance, move)
+                beats = self.moves.encounter(before).attacks(move, stance)
             blows = [beat for beat in beats if beat.foe == foe.name] or self._close_in(number, move)
             if stop := self.table.play(self._cue(beat, move) for beat in blows):
                 self._recover(stop)
@@ -78,11 +78,11 @@ class Crossing:
         if len(path) > 1:
             self.table.report(FoeMoved(name, path))
             self.places = (*self.places[:number], path[-1], *self.places[number + 1 :])
-        beats = self.moves.attacks(self.places, self.stance, move) if strikes else []
+        beats = self.moves.encounter(self.places).attacks(move, self.stance) if strikes else []
         return [beat for beat in beats if beat.foe == name][:1]
 
     def _cue(self, beat: Beat, move: Move) -> Cue:
-        return Cue(beat, self.rounds, self.stance.square, self.stance.square, self.stance, move)
+        return Cue.at_rest(beat, self.rounds, self.stance, self.moves.encounter(self.places), move)
 
     def _recover(self, stop: Stop) -> None:
         cue, ending = stop

@@ -1,6 +1,5 @@
 """All of a crossing that the dice do not decide. Trials meet the same few positions, so each is worked out once."""
 
-from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,7 +13,6 @@ from sim.model.events import Event
 from sim.model.route import Turn
 from sim.model.ruleset import Encounter, Move, Stance
 from sim.model.scenario import Scenario
-from sim.model.table import Beat
 from sim.studies.chasing.approach import Approach, approach
 
 Places = tuple[Square, ...]  # of the foes, in listed order
@@ -82,18 +80,6 @@ class Moves:
         encounter = self.encounter(places)
         scenario, side = encounter.scenario, int(encounter.layout.sides[square])
         return approach(scenario, scenario.foes[number], self.mover, square, side)
-
-    def attacks(self, places: Places, stance: Stance, move: Move) -> list[Beat]:
-        """The attacks on a mover that ended `move` so, by foes that may have come to these places since.
-
-        The move knows what the turn did to the mover's defence, such as a run or a guarded step. It cannot be made
-        again, since a foe may now stand on its way, so a copy is given what it had from the old encounter anew.
-        """
-        encounter, again = self.encounter(places), copy(move)
-        fresh = vars(standing_by(encounter, stance))
-        theirs = {id(each) for each in (encounter, *vars(encounter).values())}
-        vars(again).update({name: value for name, value in fresh.items() if id(value) in theirs})
-        return again.attacks(stance)
 
 
 def standing_by(encounter: Encounter, stance: Stance) -> Move:

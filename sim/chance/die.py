@@ -8,6 +8,10 @@ from itertools import pairwise
 from random import Random
 from typing import ClassVar, Literal, NamedTuple
 
+from sim.errors import BadInput
+
+_NAMED_FACES = {"00": 100, "A": 1, "J": 11, "Q": 12, "K": 13}
+
 
 class Roll(NamedTuple):
     """What is known of a roll: it lies between `low` and `high`.
@@ -63,6 +67,20 @@ class Die:
         pieces = [(Roll(low, above - 1), self.ways(low, above - 1)) for low, above in pairwise(edges)]
         total = sum(ways for _, ways in pieces)
         return [(piece, ways / total) for piece, ways in pieces if ways]
+
+
+def read_roll(text: str) -> int:
+    """What a die or a card shows, as people type it.
+
+    >>> [read_roll(text) for text in ("17", "07", "00", "q")]
+    [17, 7, 100, 12]
+    """
+    text = text.strip()
+    if text.upper() in _NAMED_FACES:
+        return _NAMED_FACES[text.upper()]
+    if not (text.isdecimal() and len(text) < 7):
+        raise BadInput(f"{text!r} is not a number that a die shows")
+    return int(text)
 
 
 D20 = Die(20)

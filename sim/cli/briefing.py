@@ -77,6 +77,8 @@ def _turns(plan: Plan) -> Iterator[Text]:
                 yield Text.assemble(place, (f"{times} × " * (times > 1) + ordeal.warning, "yellow"))
                 continue
             yield Text.assemble(place, str(ordeal))
+            if ordeal.rolled_at:
+                yield Text(f"       roll it at {ordeal.rolled_at}, where it is easier, and hold it", "dim")
             if ordeal.failure and ordeal.odds < 1:
                 yield Text(f"       on a failure: {ordeal.failure}", "dim")
     if not plan.ordeals:

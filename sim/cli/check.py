@@ -60,7 +60,7 @@ def _command(game: "Ruleset", question: "type[Question]") -> Any:
     # What is particular to this check comes first.
     own = inspect.get_annotations(question)
     fields = sorted(question.model_fields.items(), key=lambda item: item[0] not in own)
-    command.__annotations__ = {name: _option(field) for name, field in fields} | {
+    command.__annotations__ = {name: _option(field, _alias(name, question)) for name, field in fields} | {
         "rules": Annotated[str | None, Parameter(help=f"The game; this help is for {game.name}.")],
         "set": Annotated[list[str] | None, Parameter(help=setting)],
         "json": Annotated[bool | None, Parameter(help="Print JSON and nothing else.")],
@@ -71,13 +71,19 @@ def _command(game: "Ruleset", question: "type[Question]") -> Any:
     return command
 
 
-def _option(field: "FieldInfo") -> Any:
+def _alias(name: str, question: "type[Question]") -> tuple[str, ...]:
+    """Games name the roller's own number differently, and either name will do."""
+    other = {"bonus": "acrobatics", "acrobatics": "bonus"}.get(name)
+    return (f"--{other}",) if other and other not in question.model_fields else ()
+
+
+def _option(field: "FieldInfo", alias: tuple[str, ...]) -> Any:
     """Values stay text, for the question to read as it would from a file."""
     if field.annotation is bool:
         return Annotated[bool | None, Parameter(help=field.description)]
     default = "needed" if field.is_required() else "" if field.default is None else f"{field.default} if left out"
     words = (" | ".join(_choices(field.annotation)), field.description, default)
-    return Annotated[str | None, Parameter(help="; ".join(filter(None, words)), metavar="VALUE")]
+    return Annotated[str | None, Parameter(help="; ".join(filter(None, words)), metavar="VALUE", alias=alias)]
 
 
 def _choices(annotation: Any) -> Iterator[str]:

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled one.")]
 Mover = Annotated[str | None, Parameter(help="The mover's name.")]
-Goal = Annotated[str | None, Parameter(help="A square to go to, in place of the mover's own goal.")]
+Goal = Annotated[
+    str | None, Parameter(help='In place of the mover\'s own: K3, "K3 K4", "attack Ogre" or "flank Ogre".')
+]
 Prefer = Annotated[
     Literal["safest", "survive", "fastest", "no-rolls"],
     Parameter(
@@ -35,7 +37,6 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, any_m
     """The scenario, narrowed to the chosen mover and goal."""
     from dataclasses import replace
 
-    from sim.board.square import Square
     from sim.cli.console import explain_compiling, warn
     from sim.files.scenario import open_file, open_scenario
 
@@ -47,8 +48,13 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, any_m
         if mover:
             scenario = replace(scenario, movers=(scenario.mover(mover),))
         if goal:
-            square = Square.parse(goal)
-            movers = (scenario.with_mover(each.name, goal=square).mover() for each in scenario.movers)
+            kind, _, foe = goal.strip().partition(" ")
+            aim = (
+                {kind.lower(): scenario.foe(foe).name}
+                if kind.lower() in ("attack", "flank")
+                else goal.replace(",", " ").split()
+            )
+            movers = (scenario.with_mover(each.name, goal=aim).mover() for each in scenario.movers)
             scenario = replace(scenario, movers=tuple(movers), expectations=())
     return scenario
 
@@ -67,8 +73,7 @@ def read_rolls(text: str) -> list[int]:
     >>> read_rolls("4, 17 6")
     [4, 17, 6]
     """
-    rolls = re.findall(r"[^\s,;]+", text)
-    for roll in rolls:
-        if not re.fullmatch(r"[0-9]{1,6}", roll):
-            raise BadInput(f"rolls: {roll!r} is not a number that a die shows; write them as in 4,17,6")
-    return [int(roll) for roll in rolls]
+    from sim.chance.die import read_roll
+
+    with naming("--rolls"):
+        return [read_roll(roll) for roll in re.findall(r"[^\s,;]+", text)]

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from sim.engine.exact import Tree
 from sim.engine.harmless import Harmless
 from sim.engine.ladder import NO_ROLLS, SAFEST, Climber, Ladder
+from sim.engine.ordeals import ordeals
 from sim.engine.retries import Retries
 from sim.engine.script import Script
 from sim.engine.search import NO_LIMIT
@@ -72,7 +73,7 @@ class Planner:
             outcomes=tree.outcomes,
             damage=damage,
             expected=expected | {name: tree.tallies[name] for name in self.encounter.tallies},
-            ordeals=script.ordeals,
+            ordeals=ordeals(cues, start.memory),
             steps=tuple(line for line in script.lines if isinstance(line, Stepped)),
             costs=harmless.costs,
             retries=cache(lambda: self.retries.unhurt(harmless)),

@@ -3,13 +3,11 @@
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from sim.board.square import Square
 from sim.errors import IllegalRoute, UnreadableRoute, suggest
-from sim.model.answers import Exposure
-from sim.model.check import Check
 from sim.model.events import Event, PostureChanged, Stepped, TurnBegan
 from sim.model.movement import SQUARE
 from sim.model.route import Route, Step, Turn
@@ -99,6 +97,8 @@ class Script:
             for step in steps:
                 if step.square not in board:
                     raise IllegalRoute(f"{step.square} is off the map, which ends at {board.last_square}")
+                if step.square == move.square:
+                    raise IllegalRoute(f"the mover is on {step.square} already; list only the squares entered")
                 if move.square.direction_to(step.square) is None:
                     raise IllegalRoute(f"{step.square} is not next to {move.square}; list every square entered")
                 before = copy(move)
@@ -143,21 +143,6 @@ class Script:
     def distance(self) -> float:
         squares, part = divmod(self.length, SQUARE)
         return (self.length / SQUARE if part else squares) * self.encounter.scenario.ruleset.unit.per_square
-
-    @property
-    def ordeals(self) -> tuple[Check | Exposure, ...]:
-        """The checks and the certain risks. A held roll comes where it is first made, as the hardest check it meets."""
-        ordeals: dict[Hashable, Check | Exposure] = {}
-        for place, cue in enumerate(self.cues):
-            if cue.beat.warning:
-                ordeals[place, "risk"] = Exposure(cue.turn, cue.standing, cue.beat.warning, cue.beat.foe)
-            if check := cue.beat.check:
-                rival = ordeals.get(key := (cue.slot or place, check.kind))
-                if not isinstance(rival, Check):
-                    ordeals[key] = replace(check, turn=cue.turn, square=cue.square)
-                elif check.dc < rival.dc if check.roll_under else check.dc > rival.dc:
-                    ordeals[key] = replace(check, turn=cue.turn, square=rival.square)
-        return tuple(ordeals.values())
 
 
 def _require_known(typed: Iterable[str], known: tuple[str, ...], complaint: str) -> None:

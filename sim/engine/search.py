@@ -144,7 +144,7 @@ class Search:
             floor=np.array([self.floor]),
             any_goal=self.to_goal is not None,
             hasty=wave.hasty,
-            doubts=np.zeros(len(self.stops)),
+            doubts=np.empty(len(self.stops)),
             rough=False,
             longest_memory=self.tactics.longest_memory,
             budget=self._workspace.budget,

@@ -22,11 +22,12 @@ from sim.engine.kernel.records import (
     Job,
     Space,
 )
-from sim.model.tactics import Tactics
+from sim.model.tactics import ANYWHERE, Tactics
 
 LABEL_BUDGET = 1 << 20  # for one kind of turn; past it the search settles for good routes and a bound
 _FIRST_SIZE = 1 << 12
 _GROWTH = 4
+_SEEDS_AT_ONCE = 800
 _WORDS_PER_LABEL = 12
 
 
@@ -48,6 +49,18 @@ class Workspace:
 
     def search(self, job: Job) -> float:
         """Run one wave. Returns 0 if its answers are the best, or else odds that no better route beats."""
+        if len(job.seeds) <= _SEEDS_AT_ONCE or job.seeds["target"][0] != ANYWHERE:
+            return self._settle(job)
+        # A wide front is searched a sector at a time. That costs a few labels more, but they stay in the cache.
+        rows, columns = np.divmod(job.seeds["node"], self.grid.width)
+        around = np.argsort(np.arctan2(rows - rows.mean(), columns - columns.mean()), kind="stable")
+        sectors = np.array_split(around, len(around) // _SEEDS_AT_ONCE + 1)
+        return max(
+            self._settle(job._replace(seeds=job.seeds.take(each), memories=job.memories[each])) for each in sectors
+        )
+
+    def _settle(self, job: Job) -> float:
+        job.doubts[:] = 0
         unfinished = self._search(job)
         job = job._replace(hasty=False)
         if not unfinished and job.doubts.any():
@@ -75,7 +88,7 @@ class Workspace:
 
     def shrink(self) -> None:
         """Give back all but the trail, which a field keeps for its routes."""
-        self._resize(0)
+        self._resize(_FIRST_SIZE)
 
     def _resize(self, size: int) -> None:
         space = self.space

@@ -33,8 +33,9 @@ class Check:
     die: Die = D20
     roll_under: bool = False
     dc_name: str = "DC"
-    turn: int = 0  # these two are set when the check takes its place in a route
+    turn: int = 0  # these three are set when the check takes its place in a route
     square: Square | None = None
+    rolled_at: Square | None = None  # if earlier than `square`, for an easier check whose roll is held
 
     @property
     def dc(self) -> int:

@@ -54,7 +54,8 @@ class Scenario:
             changed = type(mover).model_validate(keys)
         except ValidationError as error:
             mistake = error.errors()[0]
-            raise BadInput(f"{mover.name}, {'.'.join(map(str, mistake['loc']))}: {mistake['msg']}") from None
+            cause = mistake.get("ctx", {}).get("error", mistake["msg"])
+            raise BadInput(f"{mover.name}, {''.join(map(str, mistake['loc'][:1]))}: {cause}") from None
         for square in (changed.at, *changed.goal.squares):
             if square not in self.board:
                 raise BadInput(f"{square} is off the map, which ends at {self.board.last_square}")

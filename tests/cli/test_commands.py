@@ -48,6 +48,11 @@ def test_a_planned_route_can_be_handed_back(command):
     assert planned["unhurt_with_retries"] > planned["unhurt"]
 
 
+@pytest.mark.parametrize(("goal", "end"), [("c2", "C2"), ("G2, B2", "B2"), ("Attack orc", "C2")])
+def test_another_goal(command, goal, end):
+    assert json.loads(command("plan", SCREE, "--goal", goal, "--json").out)["plans"][0]["route"].endswith(end)
+
+
 def test_an_unreachable_goal_is_an_answer(command):
     (plan,) = json.loads(command("plan", str(CASES / "walled-off.toml"), "--json").out)["plans"]
     assert (plan["reachable"], plan["route"], plan["unhurt"]) == (False, None, 0)

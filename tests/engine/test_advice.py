@@ -104,6 +104,27 @@ def test_after_the_roll_a_held_pass_or_a_spent_attack_makes_the_rest_safe(rolls,
     assert ("tumble" in str(plan.route)) == (rolls == [15])
 
 
+def test_what_the_dice_have_settled_is_not_asked_for_again():
+    assert sim.plan(room(), after="B1 C1 D1:tumble", rolls=[15]).ordeals == ()
+    assert sim.plan(room(), after="B1 C1 D1:tumble", rolls=[2, 3]).ordeals == ()
+    beam = scene(".==.", "D1")
+    assert sim.odds(beam, "C1:fast-balance D1", after="B1", rolls=[11]).ordeals == ()
+    doomed = sim.odds(beam, "C1:fast-balance D1", after="B1", rolls=[10])
+    assert (doomed.checks, doomed.outcomes["stalled"]) == ((), 1)
+    assert "held 10+9 = 19 against DC 20, failed" in doomed.exposures[0].warning
+
+
+def test_a_held_roll_is_listed_where_it_is_hardest_with_where_it_is_made():
+    (check,) = sim.odds(scene(".==.", "D1"), "B1 C1:fast-balance D1").checks
+    assert (check.dc, str(check.square), str(check.rolled_at)) == (20, "C1", "B1")
+
+
+def test_a_locked_door_in_the_way_is_named():
+    doors = [{"line": [1, 0, 1, 1]}, {"line": [3, 0, 3, 1], "locked": True}]
+    plan = sim.plan(boards.scenario(map={"grid": ".....", "doors": doors}, mover=[ROGUE | {"goal": "E1"}]))
+    assert '"C1|D1" = "open"' in plan.why_not
+
+
 def test_the_movement_left_and_the_damage_taken_carry_on():
     assert not sim.plan(room(), after="B1 A1 B1 A1 B1 A1 B1 A1 B1 A1").reachable
     over = sim.plan(room().with_mover(hp=8), after="B1 C1 D1", rolls=[17, 6])

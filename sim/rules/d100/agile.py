@@ -10,8 +10,13 @@ PLAIN_LEAP = 2  # metres that any success clears; each degree adds one
 TOPPLING_DEGREES = 2  # of failure, on a narrow square
 
 
+def metres_of(feet: int) -> int:
+    """Maps give heights in feet, and 10 ft is taken as 3 m."""
+    return feet * 3 // 10
+
+
 def _fall(feet: int) -> str:
-    return f"fall {feet} ft" if feet else "fall prone"
+    return f"fall {metres_of(feet)} m" if feet else "fall prone"
 
 
 @dataclass(frozen=True)

@@ -42,15 +42,19 @@ class Blow:
     def __init__(self, mover: Mover, foe: Foe, square: Square, free: bool, opening: int = 0) -> None:
         self.mover, self.foe, self.square, self.free = mover, foe.name, square, free
         self.check, self.damage = to_hit(foe, free, opening), damage_to(mover, foe)
+        self._soak = foe.damage.bonus - self.damage.bonus
 
     @property
     def stakes(self) -> str:
-        return f"hits {percent(float(self.check.odds))} for {self.damage}"
+        soaked = f" ({self._soak} soaked)" if self._soak else ""
+        dodges = (
+            "" if self.mover.dodge is None else f", unless the turn's one Dodge passes on {self.mover.dodge} or under"
+        )
+        return f"hits {percent(float(self.check.odds))} for {self.damage}{soaked}{dodges}"
 
     @property
     def beat(self) -> Beat:
-        dodges = "" if self.mover.dodge is None else ", unless dodged"
-        return Beat(self._play, MELEE, warning=f"{self.check.title}: {self.stakes}{dodges}", foe=self.foe)
+        return Beat(self._play, MELEE, warning=f"{self.check.title}: {self.stakes}", foe=self.foe)
 
     @property
     def beat_after_a_slip(self) -> Beat:

@@ -15,7 +15,7 @@ from sim.model.scenario import Scenario
 from sim.model.table import Beat, RouteEnds, Table
 from sim.model.tactics import Tactics, Taste
 from sim.rules.d100 import falls
-from sim.rules.d100.agile import Agile
+from sim.rules.d100.agile import Agile, metres_of
 from sim.rules.d100.attacks import Blow
 from sim.rules.d100.creatures import Foe, Mover, Options
 from sim.rules.d100.ground import sure_treachery, why_closed
@@ -48,10 +48,10 @@ class D100Encounter(Footwork[Foe]):
         return self.agile.somersault(foe.name, self.options.somersault, earlier_foes, foe.threatens)
 
     def jump_down(self, feet: int) -> falls.JumpDown:
-        return falls.JumpDown(self.agile, self.mover.toughness, falls.metres_of(feet))
+        return falls.JumpDown(self.agile, self.mover.toughness, metres_of(feet))
 
     def fall(self, table: Table, square: Square) -> NoReturn:
-        falls.fall(table, falls.metres_of(self.board[square].drop), self.mover.toughness)
+        falls.fall(table, metres_of(self.board[square].drop), self.mover.toughness)
         raise RouteEnds("fell", square)
 
     def begin(self, stance: Stance, turn: Turn, last: bool, has_rolled: bool = False) -> Move:

@@ -13,11 +13,6 @@ from sim.rules.d100.percentile import STEP, Result, bonus, results
 LOWEST_FALL, HIGHEST_FALL = 3, 25  # metres
 
 
-def metres_of(feet: int) -> int:
-    """Maps give heights in feet, and 10 ft is taken as 3 m."""
-    return feet * 3 // 10
-
-
 def fall_damage(metres: int, toughness: int) -> Dice | None:
     """
     >>> [str(fall_damage(metres, 0)) for metres in (2, 3, 6, 24, 25)]

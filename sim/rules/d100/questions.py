@@ -10,9 +10,9 @@ from sim.model.check import Check, Part
 from sim.model.ruleset import Answer, Question
 from sim.model.values import IN_FEET, Score, Word, number_in
 from sim.rules.d100 import ground
-from sim.rules.d100.agile import EVADED_BADLY, PLAIN_LEAP, Agile, topples_from
+from sim.rules.d100.agile import EVADED_BADLY, PLAIN_LEAP, Agile, metres_of, topples_from
 from sim.rules.d100.creatures import Options
-from sim.rules.d100.falls import JumpDown, fall_damage, metres_of
+from sim.rules.d100.falls import JumpDown, fall_damage
 from sim.rules.d100.percentile import Characteristic, Difficulty, Training, results
 
 Metres = Annotated[int, Field(ge=1, le=3000), number_in("metres", "m")]

@@ -1,10 +1,11 @@
 """The figures of one row. This is the work that is sent to other processes and machines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.chance.estimate import Estimate, mean, share
 from sim.engine.planner import Planner
+from sim.errors import BadInput
 from sim.files import chase as chase_files
 from sim.files.document import Document
 from sim.model.events import OUTCOMES
@@ -73,7 +74,10 @@ def pursuit_figures(document: Document, variation: Variation, sampling: Sampling
     """A chase with too many pursuers for exact figures has sampled ones alone."""
     for key, value in variation.items():
         document = chase_files.varied(document, key, None if value == NOTHING else value)
-    chase = chase_files.chase_of(document)
+    try:
+        chase = chase_files.chase_of(replace(document, text=""))  # no line of the file is to blame
+    except BadInput as error:
+        raise BadInput(f"{error} (from --vary)") from None
     solution = solve(chase, sampling.trials, seed) if sampling.trials else solve(chase, seed=seed)
     row: Row = {}
     if solution.sample is None:

@@ -2,11 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import sim
+from sim.chance.die import read_roll
 from sim.draw.film import Film
 from sim.engine.rolled import MissingRoll
 from sim.engine.start import Start, starts_after
@@ -83,10 +85,12 @@ class TablePlay:
 
     def with_roll(self, typed: str) -> "TablePlay":
         assert self.missing
-        low, high, typed = self.missing.low, self.missing.high, typed.strip()
-        if not (typed.isdecimal() and len(typed) < 9 and low <= int(typed) <= high):
+        low, high, shown = self.missing.low, self.missing.high, -1
+        with suppress(BadInput):
+            shown = read_roll(typed)
+        if not low <= shown <= high:
             raise BadInput(f"Type what the {self.missing.dice} showed, from {low} to {high}, without any bonus.")
-        rolls = (*self.rolls, int(typed))
+        rolls = (*self.rolls, shown)
         self._replayed(rolls)  # refuses a card that the deck lacks
         return TablePlay(self.encounter, self.made, rolls, self)
 

@@ -67,7 +67,8 @@ class _Reader:
             notes.append(f"Layers taken only to picture walls, as others say what collides: {names_listed(pictures)}.")
         if not (board.solid.any() or imported.walls):
             layers = names_listed(self._layers)
-            notes.append(f"No walls were found. Name their layers with --wall-layer; the layers are {layers}.")
+            why = ": those layers are empty" if named else ""
+            notes.append(f"No walls were found{why}. Name their layers with --wall-layer; the layers are {layers}.")
         return imported.noting(*notes, *locked_note("Locked doors", imported.board), *self._leftovers())
 
     def _decode(self, leaf: Leaf) -> list[Patch]:

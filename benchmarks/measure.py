@@ -13,6 +13,14 @@ from typing import NamedTuple
 import networkx as nx
 
 TUMBLEGRID = (sys.executable, "-m", "sim")
+# A child's peak starts at its parent's size, so it is started from a process that holds next to nothing.
+_LAUNCHER = """
+import os, sys
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(usage.ru_maxrss)
+sys.exit(status != 0)
+"""
 
 
 class Timing(NamedTuple):
@@ -64,10 +72,6 @@ def beside_peer(work: Callable[[], object], repeats: int = 5) -> Timing:
 
 def peak_megabytes(*command: str, **environment: str) -> float:
     """Run a command to its end, and give the most memory that it held."""
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, stdout=quiet, stderr=quiet, env=os.environ | environment)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    launcher = (sys.executable, "-S", "-c", _LAUNCHER, *command)
+    peak = subprocess.check_output(launcher, stderr=subprocess.DEVNULL, env=os.environ | environment)
+    return int(peak) / (2**20 if sys.platform == "darwin" else 2**10)

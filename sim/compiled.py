@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -28,7 +29,10 @@ def compiled(function: Function) -> Function:
     """
     ingredients = "".join(sorted(_ingredients(function, set())))
     function.__qualname__ += "_" + hashlib.sha256(ingredients.encode()).hexdigest()[:12]
-    return cast(Function, njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    dispatcher = njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # there is no folder to write to, so each run compiles
+        dispatcher.enable_caching()
+    return cast(Function, dispatcher)
 
 
 def _ingredients(function: Callable[..., Any], found: set[str]) -> set[str]:

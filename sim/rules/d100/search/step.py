@@ -66,7 +66,10 @@ def _test(tables: Tables, word: int, child: Record, place: int, failure: int, ta
     passed = FACES - roll % KNOWN
     if target >= passed:
         return word
-    child.odds *= 0 if roll >= KNOWN else tables.passing[failure, target] / tables.passing[failure, passed]
+    share = 0 if roll >= KNOWN else tables.passing[failure, target] / tables.passing[failure, passed]
+    child.odds *= share
+    if place == BALANCE_ROLL:
+        child.held *= share
     return _with_byte(word, place, FACES - target)
 
 

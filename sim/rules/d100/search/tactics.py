@@ -48,6 +48,9 @@ class D100Tactics(Tactics):
         undodged = attacks.from_each_foe(may_dodge=False).odds / self.stay
         self.tables = tabulate(encounter, taste, undodged, dodge_spent)
         self.halves = halves_of(encounter, self.tables)
+        # No way onto a narrow square beats its own test, unless stalls are forgiven.
+        balances = self.tables.passing[step.STALLS_OR_FALLS, self.tables.kinds["balance"]]
+        self.tolls = None if taste.forgiveness else balances[self.tables.spots["kind"]]
         self.stride = max(choice.kind.budget for choice in self.choices)
 
     @cached_property
@@ -69,7 +72,9 @@ class D100Tactics(Tactics):
         engaged = self.encounter.layout.watchers.any[starts]
         for words, kind, last, open_to in self.choices:
             which = np.flatnonzero(np.where(engaged, open_to[True], open_to[False]))
-            wave = replace(self._wave(kind, last), starts=which, words=words)
+            if not len(which):
+                continue
+            wave = replace(self._wave(kind, last), starts=which, words=words, tolls=self.tolls)
             if opening := self.openings.get("flee" if kind.flees else kind.manner):
                 odds, ranks = opening
                 wave = replace(wave, odds=odds[starts[which]], rank=ranks[starts[which]])

@@ -45,7 +45,7 @@ class Climber:
         rungs: list[Rung] = []
         for turn in search.turns(origin, limit - used):
             node = search.best_arrival()
-            if node is not None and search.arrivals["turn"][node] == turn:
+            if node is not None and search.arrivals["turn"][node] == turn and used + turn <= limit:
                 odds = without_certain_harm(float(search.arrivals["odds"][node]))
                 rungs.append(Rung(used + turn, odds, search.route(node)))
                 if first_only:

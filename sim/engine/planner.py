@@ -76,7 +76,9 @@ class Planner:
             ordeals=ordeals(cues, start.memory),
             steps=tuple(line for line in script.lines if isinstance(line, Stepped)),
             costs=harmless.costs,
-            retries=cache(lambda: self.retries.unhurt(harmless)),
+            retries=cache(
+                lambda: self.retries.unhurt(harmless) if self.encounter.layout.goal[script.stance.square] else None
+            ),
         )
 
     def ladder(self, taste: Taste, first_only: bool = False) -> Ladder:

@@ -55,6 +55,7 @@ class Search:
         self.floor = max(floor, _ANY_ODDS)
         self.arrivals = _no_answers(len(self.stops))
         self.rests: dict[str, Records] = defaultdict(partial(_no_answers, len(self.stops)))
+        self._stride = max(tactics.stride // HALF + 1, int(tactics.halves.max()))  # any turn may buy one dear step
         self._no_tolls = np.ones(len(self.stops))
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
         self._words: list[tuple[str, ...]] = []  # of each wave
@@ -127,15 +128,15 @@ class Search:
                 self._run(wave, seeds, turn, limit)
 
     def _run(self, wave: Wave, seeds: Records, turn: int, limit: int) -> None:
-        rests = wave.stay is not None and turn < limit
-        if not (len(seeds) and (rests or wave.arrives)):
+        stay = wave.stay if turn < limit else None
+        if not len(seeds) or (stay is None and not wave.arrives):
             return
         memory = np.atleast_2d(np.asarray(wave.memory, np.int64))
         job = Job(
             seeds=seeds,
             memories=np.broadcast_to(memory, (len(seeds), memory.shape[1])).copy(),
             wanted=self.wanted & wave.arrives,
-            stay=wave.stay * self._worth_resting(limit - turn) if rests else np.zeros(len(self.stops)),  # type: ignore[operator]
+            stay=np.zeros(len(self.stops)) if stay is None else stay * self._worth_resting(limit - turn),
             tolls=self._no_tolls if wave.tolls is None else wave.tolls,
             arrivals=self.arrivals,
             rests=self.rests[wave.posture],
@@ -156,9 +157,7 @@ class Search:
     def _worth_resting(self, turns_left: int) -> Mask:
         if self.to_goal is None:
             return self.stops
-        # A turn may always buy one step, however dear.
-        stride = max(self.tactics.stride // HALF + 1, int(self.tactics.halves.max()))
-        return self.stops & (self.to_goal <= min(turns_left * stride, UNREACHABLE - 1))
+        return self.stops & (self.to_goal <= min(turns_left * self._stride, UNREACHABLE - 1))
 
     def _raise_floor(self, margin: float, turn: int | None = None) -> None:
         if self.to_goal is not None and (node := self.best_arrival()) is not None:

@@ -111,7 +111,8 @@ class Plan(Drawable):
     def unhurt_with_retries(self) -> float | None:
         """The chance of arriving unhurt when each harmless stall or block is followed by the safest way on.
 
-        It takes further searches, so it is worked out when first read. It is None if one of them has to stop.
+        It takes further searches, so it is worked out when first read. It is None if one of them has to stop, or if
+        the route does not end on the goal.
         """
         return self.retries()
 

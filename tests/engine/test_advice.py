@@ -133,6 +133,14 @@ def test_the_movement_left_and_the_damage_taken_carry_on():
     assert hurt.outcomes["downed"] == pytest.approx(0.5)
 
 
+def test_there_is_no_way_on_past_the_turn_limit():
+    assert "too far for 1 turn" in sim.plan(scene("....", "D1", turns=1), after="B1 / C1").why_not
+
+
+def test_second_tries_are_not_counted_for_a_route_that_ends_elsewhere():
+    assert sim.odds(scene(".==.", "D1"), "B1").unhurt_with_retries is None
+
+
 def test_after_a_stall_the_way_on_starts_a_new_turn():
     plan = sim.plan(scene(".==.", "D1"), after="B1", rolls=[3])
     assert (str(plan.route), plan.turns, plan.unhurt) == ("B1 C1 D1", 2, 0.75)

@@ -11,6 +11,7 @@ import sim
 from sim.board.square import Square
 from sim.engine import workspace
 from sim.engine.field import search_everywhere
+from sim.files import bundled
 from sim.model.tactics import Wave
 from tests.support import boards
 
@@ -109,6 +110,22 @@ def test_out_of_budget_the_odds_are_exact_and_the_bound_holds(monkeypatch):
     assert plan.unhurt == sim.odds(scenario, plan.route).unhurt <= best[goal] + 1e-12
     assert best[goal] <= plan.as_json()["upper_bound"]
     assert plan.as_json()["optimal"] is False
+
+
+@pytest.mark.parametrize(
+    "name", [SPEED / "cavern.toml", *bundled.listing("scenarios")], ids=lambda name: Path(name).stem
+)
+def test_the_budget_is_not_needed(name):
+    assert search_everywhere(sim.load(name)).unproven == 0
+
+
+def test_a_wide_front_is_searched_by_sectors_to_the_same_answers(monkeypatch):
+    scenario = sim.load(SPEED / "skirmish.toml")
+    whole = search_everywhere(scenario).arrivals
+    monkeypatch.setattr(workspace, "_SEEDS_AT_ONCE", 50)
+    by_sectors = search_everywhere(scenario).arrivals
+    np.testing.assert_allclose(by_sectors["odds"], whole["odds"], atol=1e-11)
+    assert (by_sectors[["turn", "length"]] == whole[["turn", "length"]]).all()
 
 
 def test_a_horde_is_answered():

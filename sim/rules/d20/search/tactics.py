@@ -24,7 +24,7 @@ from sim.rules.d20.search import lines, memory, step
 from sim.rules.d20.search.dangers import Dangers
 from sim.rules.d20.search.recall import first_word, recall
 from sim.rules.d20.search.tabulate import tabulate
-from sim.rules.d20.turns import FIRST_WORDS, HALVED, SMALLEST_MOVE, UNLIMITED, TurnKind, one_step_form, turn_kind
+from sim.rules.d20.turns import FIRST_WORDS, HALVED, SMALLEST_MOVE, STUCK, UNLIMITED, TurnKind, one_step_form, turn_kind
 
 
 class Choice(NamedTuple):
@@ -53,7 +53,7 @@ class D20Tactics(Tactics):
         self.stride = units_of_feet(mover.speed * (self.acrobat.run_multiple if self.pace == "run" else 2))
         if mover.prone:
             self.stride = max(self.stride, int(self.halves.max()) * SQUARE)  # two crawled steps
-        self.longest_memory = memory.HEAD_WORDS + min(len(arena.foes), 200) + 1
+        self.longest_memory = memory.HEAD_WORDS + 2 * len(arena.foes)  # standing up pads a seed with as many again
         # No way onto a narrow square beats its slowest balance check, unless stalls are forgiven.
         balances = (21 - self.tables.kinds["balance_needs"].clip(1, 21)) / 20
         self.tolls = None if taste.forgiveness else balances[arena.kind_at.ravel()]
@@ -85,14 +85,13 @@ class D20Tactics(Tactics):
         firsts = ("",) if posture == "standing" else ("", *FIRST_WORDS)
         manners = [manner for manner, matters in relevant.items() if matters]
         halvings = ("", HALVED) if arena.house.tumbling_halves == "move" else ("",)
+        dearest_walk = self.diagonals.cost(2 * max(kind.cost for kind in arena.kinds), diagonal=True)
         for last, *said in product((True, False) if self.seeks_foe else (False,), firsts, manners, halvings):
             words = tuple(str(word) for word in said if word)
             with suppress(IllegalRoute):
                 kind = turn_kind(self.acrobat, self.pace, posture, words, bool(last))
                 form = one_step_form(kind)
-                if form and (
-                    form is not SMALLEST_MOVE or self.tables.costs[len(self.tables.costs) // 2, 1] > kind.budget
-                ):
+                if form and (form is not SMALLEST_MOVE or dearest_walk > kind.budget):
                     yield Choice(words, form, bool(last))
                 yield Choice(words, kind, bool(last))
 
@@ -111,7 +110,7 @@ class D20Tactics(Tactics):
         rows[:, 0] = first_word(self.acrobat, kind, words) | (nodes << memory.ORIGIN[0] if kind.is_straight else 0)
         odds = np.ones(len(nodes))
         if opener := opening_check(self.acrobat, words):
-            odds *= self._past(float(opener[0].odds), may_retry=opener[1].posture != "stuck")
+            odds *= self._past(float(opener[0].odds), may_retry=opener[1].posture != STUCK)
         rounds = rounds or rounds_taken(self.acrobat, words, from_tight=False)
         if rounds > 1:
             odds *= self.dangers.stay(Guard.BOUND if "escape" in words else Guard.READY)[nodes] ** (rounds - 1)

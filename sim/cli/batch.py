@@ -71,7 +71,8 @@ def batch(
 
     _check_options(output, resume, force, jobs, scheduler)
     sampling, sweep = _sampling(trials, seed, foes), Sweep.parse(vary or [])
-    work = Batch(read_sources(paths, sweep, lambda note: warn([note])), sweep, sampling)
+    sources = read_sources(paths, sweep, lambda note: warn([note]), [path for path in (output, plot) if path])
+    work = Batch(sources, sweep, sampling)
     ledger = Ledger(output, work, resume, force) if output else None
     summary, chart = Summary(), None
     if plot:

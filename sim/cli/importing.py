@@ -45,11 +45,13 @@ def import_map(
     """
     from sim.cli.console import print_json, say
     from sim.files import importers
+    from sim.files.destination import check_vacant, kind_of
     from sim.files.importers.summary import as_table, findings, map_heading
     from sim.files.map_writer import save_map
 
     if output:
-        _check_output(output, force)
+        kind_of(output, ("toml",))
+        check_vacant(output, force)
     imported = importers.import_map(file, _options(wall_layer or [], tile or [], square_pixels, level))
     written = save_map(imported.board, output, map_heading(imported, file.name)) if output else []
     if json:
@@ -57,15 +59,6 @@ def import_map(
         return
     say(f"{file.name}: {findings(imported)}.", *(f"- {note}" for note in imported.notes))
     say(f"Wrote {' and '.join(map(str, written))}." if written else "Nothing was written; add -o MAP.toml.")
-
-
-def _check_output(output: Path, force: bool) -> None:
-    from os.path import lexists
-
-    if output.suffix.lower() != ".toml":
-        raise BadInput(f"{output}: a map is written as TOML; end its name in .toml")
-    if lexists(output) and not force:
-        raise BadInput(f"{output}: this file exists; choose another name, or replace it with --force")
 
 
 def _options(layers: list[str], tiles: list[str], square_pixels: float | None, level: str | None) -> "ImportOptions":

@@ -33,14 +33,17 @@ Json = Annotated[bool, Parameter(help="Print JSON and nothing else.")]
 Output = Annotated[Path, Parameter(name=["--output", "-o"])]
 
 
-def opened(source: str, mover: str | None = None, goal: str | None = None, any_map: bool = False) -> "Scenario":
-    """The scenario, narrowed to the chosen mover and goal."""
+def opened(source: str, mover: str | None = None, goal: str | None = None, drawn_to: Path | None = None) -> "Scenario":
+    """The scenario, narrowed to the chosen mover and goal. If it is only to be drawn, any map will do."""
     from dataclasses import replace
 
     from sim.cli.console import explain_compiling, warn
+    from sim.files.destination import check_not_read
     from sim.files.scenario import open_file, open_scenario
 
-    found = open_file(source) if any_map else open_scenario(source)
+    found = open_file(source) if drawn_to else open_scenario(source)
+    if drawn_to:
+        check_not_read(drawn_to, found)
     warn(found.notes)
     explain_compiling()
     scenario = found.scenario

@@ -55,15 +55,14 @@ def render(
     """Draw the plan or an attempt to a file, with no display."""
     from sim.cli.console import say
     from sim.files.atomic import write_atomically
+    from sim.files.destination import kind_of
 
-    kind = output.suffix.lower()
-    if kind not in (".png", ".gif"):
-        raise BadInput(f"{output}: end the name in .png for the plan, or .gif for an attempt")
-    if (field and kind == ".gif") or (foes == "chase" and kind == ".png"):
+    kind = kind_of(output, ("png", "gif"))
+    if (field and kind == "gif") or (foes == "chase" and kind == "png"):
         raise BadInput(f"{output}: --field draws a .png, and --foes chase a .gif")
-    loaded = opened(scenario, mover, goal, any_map=True)
+    loaded = opened(scenario, mover, goal, drawn_to=output)
     with naming(scenario):
-        if kind == ".png":
+        if kind == "png":
             picture = _still(loaded, route, prefer, field, width)
         else:
             picture = _attempt(loaded, route, prefer, seed or 0, foes, width)

@@ -29,7 +29,7 @@ def report(
     """
     from sim.cli.console import print_json, say
     from sim.files.atomic import write_atomically
-    from sim.studies.destination import kind_of
+    from sim.files.destination import kind_of
     from sim.studies.report.findings import study
     from sim.studies.report.sections import sections
 

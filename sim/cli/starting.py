@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from sim.errors import BadInput
-
 
 def new(file: Path = Path("scenario.toml"), /, *, force: bool = False) -> None:
     """Write a commented scenario to start from.
@@ -15,17 +13,16 @@ def new(file: Path = Path("scenario.toml"), /, *, force: bool = False) -> None:
     force
         Replace the file if it exists.
     """
-    from os.path import lexists
     from shlex import quote
 
     from sim.cli.console import say
     from sim.files.atomic import write_atomically
+    from sim.files.destination import check_vacant
     from sim.files.template import template_text
 
     if file.suffix.lower() != ".toml":
         file = Path(f"{file}.toml")
-    if lexists(file) and not force:
-        raise BadInput(f"{file}: this file exists; choose another name, or replace it with --force")
+    check_vacant(file, force)
     write_atomically(file, template_text())
     say(f"Wrote {file}. Edit it, then run: tumblegrid plan {quote(str(file))}")
 

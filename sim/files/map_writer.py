@@ -18,7 +18,7 @@ from sim.errors import BadInput
 from sim.files.artwork import picture_suffix
 from sim.files.atomic import write_atomically
 from sim.files.limits import LARGEST_TOML_FILE, MEGABYTE
-from sim.files.reading import exists
+from sim.files.reading import exists, holds
 
 _IDEOGRAPHS = range(0x4E00, 0xA000)  # marks enough for any map, once the letters run out
 
@@ -70,7 +70,7 @@ def artwork_beside(board: Board, path: Path) -> Iterator[str | None]:
     stem, suffix = path.stem.lstrip(".").replace("\\", "_"), picture_suffix(picture)
     for number in count(1):
         image = path.with_name(f"{stem}{f'-{number}' if number > 1 else ''}{suffix}")
-        if not image.is_symlink() and (not exists(image) or _holds(image, picture)):
+        if not image.is_symlink() and (not exists(image) or holds(image, picture)):
             break
     is_new = not exists(image)
     if is_new:
@@ -81,10 +81,6 @@ def artwork_beside(board: Board, path: Path) -> Iterator[str | None]:
         if is_new:
             image.unlink()
         raise
-
-
-def _holds(path: Path, contents: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(contents) and path.read_bytes() == contents
 
 
 def marked_rows(board: Board, legend: Mapping[str, Ground]) -> tuple[list[str], dict[str, Ground]]:

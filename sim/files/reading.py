@@ -60,3 +60,7 @@ def _out_of_bounds(name: str) -> BadInput:
 def exists(path: Path) -> bool:
     """Unlike `Path.exists`, this takes any name, however long or odd."""
     return os.path.exists(path)  # noqa: PTH110
+
+
+def holds(path: Path, contents: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(contents) and path.read_bytes() == contents

@@ -112,6 +112,29 @@ def test_render(command, arguments, kind):
         assert picture.format == kind
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["render", "crypt.toml", "-o", "crypt.png"],
+        ["render", "art_3x2.png", "-o", "art_3x2.png"],
+        ["render", "art_3x2.png", "-o", "crypt.png"],
+        ["batch", "in crypt.toml", "--plot", "crypt.png"],
+        ["batch", "in sheet.toml", "-o", "sheet.csv", "--force"],
+    ],
+    ids=" ".join,
+)
+def test_a_result_never_replaces_a_part_of_its_map(command, arguments):
+    Image.new("RGB", (30, 20), "tan").save("art_3x2.png")
+    command("import", "art_3x2.png", "-o", "crypt.toml")
+    Path("sheet.csv").write_text("floor,ice\n")
+    mover = 'mover = [{ name = "Lidda", at = "A1", goal = "B1", acrobatics = 5, ac = 15 }]'
+    for name in ("crypt.toml", "sheet.csv"):
+        Path(f"in {Path(name).stem}.toml").write_text(f'map = "{name}"\n{mover}')
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert "part of the map" in command(*arguments, status=2).err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
 def test_new_writes_a_scenario_that_plans_and_overwrites_nothing(command):
     command("new", "my fight")
     assert "reaches" in command("plan", "my fight.toml").out

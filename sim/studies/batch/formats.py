@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from sim.files.destination import kind_of
 from sim.studies.batch.figures import Row
 from sim.studies.batch.sweep import read_value
-from sim.studies.destination import kind_of
 
 _FORMULA = r"\s*[=+\-@＝＋－＠]"
 _TEXT = ("scenario", "mover", "route", "file", "id")

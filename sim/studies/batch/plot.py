@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 from sim.errors import BadInput
+from sim.files.destination import kind_of
 from sim.studies import charts
 from sim.studies.batch.figures import Row
 from sim.studies.batch.work import Batch
-from sim.studies.destination import kind_of
 
 MOST_POINTS = 200_000
 

@@ -5,7 +5,7 @@ import io
 import os
 import pickle
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any
 from sim import rules
 from sim.errors import BadInput
 from sim.files.chase import chase_of, is_chase
+from sim.files.destination import check_not_read
 from sim.files.document import Document
 from sim.files.maps import is_map
 from sim.files.scenario import locate, open_document, read
@@ -37,15 +38,20 @@ class Source:
         return Path(self.file).stem or self.file
 
 
-def read_sources(paths: Iterable[str], sweep: Sweep, tell: Callable[[str], None]) -> list[Source]:
-    """Each scenario and chase once, in the order given. Maps are passed over; `tell` hears of any that was named."""
+def read_sources(
+    paths: Iterable[str], sweep: Sweep, tell: Callable[[str], None], outputs: Collection[Path]
+) -> list[Source]:
+    """Each scenario and chase once, in the order given. Maps are passed over; `tell` hears of any that was named.
+
+    Raises BadInput if one of the `outputs` is a file that a scenario needs.
+    """
     sources: dict[str, Source | None] = {}
     for typed in paths:
         is_folder = os.path.isdir(typed)  # noqa: PTH112 (unlike Path, this takes any name)
         files = list(_files_below(typed)) if is_folder else [typed]
         for file in files:
             if (identity := _identity(file)) not in sources:
-                sources[identity] = _source(file, sweep, tell)
+                sources[identity] = _source(file, sweep, tell, outputs)
         if any(sources[_identity(file)] for file in files):
             continue
         if is_folder:
@@ -76,7 +82,7 @@ def _identity(file: str) -> str:
         return file
 
 
-def _source(file: str, sweep: Sweep, tell: Callable[[str], None]) -> Source | None:
+def _source(file: str, sweep: Sweep, tell: Callable[[str], None], outputs: Collection[Path]) -> Source | None:
     try:
         document = read(locate(file, "scenarios", "chases"))
         if is_chase(document):
@@ -88,6 +94,8 @@ def _source(file: str, sweep: Sweep, tell: Callable[[str], None]) -> Source | No
         _check_keys(file, scenario, sweep)
     except BadInput as error:
         return Source(file, error=str(error))
+    for output in outputs:
+        check_not_read(output, opened)
     for note in opened.notes:
         tell(f"{file}: {note}")
     movers = tuple(mover.name for mover in scenario.movers)

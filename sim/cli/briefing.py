@@ -11,6 +11,7 @@ from sim.cli.sketch import sketch
 from sim.engine.advice import WORTH_SAYING, Advice
 from sim.model.answers import Exposure, Plan
 from sim.model.events import Stepped, TurnBegan
+from sim.wording import counted
 
 HOLDING = "Foes are taken to hold their places."
 _LABEL = 13
@@ -25,10 +26,6 @@ def brief(advice: Sequence[Advice], detail: bool, retries: bool = True) -> None:
         if plan.reachable:
             say(*_turns(plan), "", *_totals(plan, detail), *_alternatives(each, detail), "")
     say(Text(HOLDING, "dim"))
-
-
-def _turns_text(count: int) -> str:
-    return f"{count} turn{'s' * (count != 1)}"
 
 
 def _labelled(label: str, text: str) -> Text:
@@ -50,7 +47,7 @@ def _headline(plan: Plan, retries: bool) -> Iterator[Text]:
     end = plan.steps[-1].square if plan.steps else plan.start
     unhurt = "with no further damage" if plan.so_far else "unhurt"
     distance = f"{round(plan.distance, 2):g} {plan.scenario.ruleset.unit.short}"
-    turns = f"by turn {plan.turns}" if plan.so_far else f"in {_turns_text(plan.turns)}"
+    turns = f"by turn {plan.turns}" if plan.so_far else f"in {counted(plan.turns, 'turn')}"
     yield Text(
         f"{plan.mover} reaches {end} {unhurt} {percent(plan.unhurt)} of the time{bound} ({turns}, {distance})", "bold"
     )
@@ -116,9 +113,9 @@ def _alternatives(advice: Advice, detail: bool) -> Iterator[Text]:
     plan = advice.plan
     if plan.fewer_turns and (detail or plan.scenario.turns is None):
         rungs = [*((rung.turns, rung.unhurt) for rung in plan.fewer_turns), (plan.turns, plan.unhurt)]
-        yield _labelled("By turns", ", ".join(f"{_turns_text(turns)} {percent(odds)}" for turns, odds in rungs))
+        yield _labelled("By turns", ", ".join(f"{counted(turns, 'turn')} {percent(odds)}" for turns, odds in rungs))
         for rung in plan.fewer_turns if detail else ():
-            yield _labelled("", f"{_turns_text(rung.turns)}: {rung.route}")
+            yield _labelled("", f"{counted(rung.turns, 'turn')}: {rung.route}")
     if other := advice.less_deadly:
         deadly = f"{percent(other.deadly)} to fall or be downed, not {percent(plan.deadly)}"
         yield _labelled("Less deadly", f"{deadly}; {percent(other.unhurt)} unhurt: {other.route}")

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from sim.cli.options import Json, naming
+from sim.cli.options import Json
 from sim.errors import BadInput
+from sim.wording import naming
 
 if TYPE_CHECKING:
     from sim.rules.d100.chase.runners import Chase

@@ -16,6 +16,7 @@ from sim.rules.d100.chase.runners import QUARRY, Chase
 from sim.rules.d100.chase.scoring import OUT, WON
 from sim.rules.d100.chase.solve import Solution
 from sim.rules.d100.percentile import Result, bonus
+from sim.wording import counted
 
 MOST_CHARTS = 6
 THROW, DEPENDS, KEEP = ("T", "bold green"), ("?", "yellow"), (".", "dim")
@@ -29,10 +30,6 @@ def answer(solution: Solution, score: Sequence[int] | None, played: Played | Non
         yield from ("", *_when_to_throw(solution))
     if played:
         yield from ("", *_story(solution.chase, played))
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
 
 
 def _table(*headers: str | Column) -> Table:
@@ -123,7 +120,7 @@ def _story(chase: Chase, played: Played) -> Iterator[RenderableType]:
     yield table
     metres = played.rounds * chase.quarry.metres_a_round
     ending = "escapes" if played.escaped else "is caught"
-    yield Text(f"{chase.quarry.name} {ending} after {_count(played.rounds, 'round')} and {metres} m.", "bold")
+    yield Text(f"{chase.quarry.name} {ending} after {counted(played.rounds, 'round')} and {metres} m.", "bold")
 
 
 def _result(sprint: Sprint) -> str:

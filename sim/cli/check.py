@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, ge
 
 from cyclopts import App, Parameter
 
-from sim.cli.options import naming
 from sim.errors import BadInput, suggest
+from sim.wording import naming
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo

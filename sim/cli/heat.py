@@ -8,6 +8,7 @@ from sim.cli.briefing import HOLDING
 from sim.cli.console import console, say
 from sim.cli.sketch import creature_cells, grid, ground_cell
 from sim.model.answers import Field
+from sim.wording import counted
 
 _CELL = 4
 # From 0 to 100%, dark to light, so that the order does not rest on hue.
@@ -35,7 +36,7 @@ def print_field(field: Field) -> None:
         chance = float(field.unhurt[square])
         return Text(short_percent(chance).rjust(_CELL), _SHADES[int(chance * (len(_SHADES) - 1))])
 
-    within = f" within {scenario.turns} turn{'s' * (scenario.turns != 1)}" if scenario.turns else ""
+    within = f" within {counted(scenario.turns, 'turn')}" if scenario.turns else ""
     say(Text(f"{field.mover}: the best chance in 100 of reaching each square unhurt{within}", "bold"))
     band = max(1, (console().width - 3) // _CELL) if console().is_terminal else board.width
     for first in range(0, board.width, band):

@@ -1,14 +1,12 @@
 """The options that several commands share."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from sim.errors import BadInput
+from sim.wording import naming
 
 if TYPE_CHECKING:
     from sim.model.scenario import Scenario
@@ -60,15 +58,6 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, drawn
             movers = (scenario.with_mover(each.name, goal=aim).mover() for each in scenario.movers)
             scenario = replace(scenario, movers=tuple(movers), expectations=())
     return scenario
-
-
-@contextmanager
-def naming(source: str) -> Iterator[None]:
-    """Put the file's name before an error that does not know it."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{source}: {error}") from None
 
 
 def read_rolls(text: str) -> list[int]:

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter, validators
 
-from sim.cli.options import Goal, Mover, Output, Prefer, naming, opened
+from sim.cli.options import Goal, Mover, Output, Prefer, opened
 from sim.errors import BadInput
+from sim.wording import naming
 
 if TYPE_CHECKING:
     from sim.model.answers import Plan

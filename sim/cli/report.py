@@ -5,8 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from sim.cli.options import Json, Mover, ScenarioName, naming, opened
+from sim.cli.options import Json, Mover, ScenarioName, opened
 from sim.errors import BadInput
+from sim.wording import naming
 
 
 def report(

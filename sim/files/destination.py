@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from sim.errors import BadInput
 from sim.files.reading import exists, holds
+from sim.wording import joined
 
 if TYPE_CHECKING:
     from sim.files.scenario import Opened
@@ -16,7 +17,7 @@ def kind_of(path: Path, kinds: Collection[str]) -> str:
     """Which of these kinds of file the name asks for."""
     kind = path.suffix.lower().removeprefix(".")
     if kind not in kinds:
-        raise BadInput(f"{path}: end the name in {' or '.join(f'.{each}' for each in kinds)}")
+        raise BadInput(f"{path}: end the name in {joined((f'.{each}' for each in kinds), 'or')}")
     if not path.parent.is_dir():
         raise BadInput(f"{path}: cannot be written: there is no folder {path.parent}; create it first")
     return kind

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.files.importers.imported import Imported, Token
-from sim.files.importers.wording import counted
 from sim.files.map_writer import value_text
+from sim.wording import counted
 
 
 def findings(imported: Imported) -> str:

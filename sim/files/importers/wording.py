@@ -10,14 +10,6 @@ from sim.files.overlays import DoorFinder
 _LISTED = 12
 
 
-def counted(number: int, noun: str) -> str:
-    """
-    >>> counted(1, "door"), counted(1200, "wall")
-    ('1 door', '1,200 walls')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def listed(things: Iterable[object], most: int = _LISTED) -> str:
     names = list(map(str, things))
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

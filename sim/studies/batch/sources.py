@@ -22,6 +22,7 @@ from sim.model.ruleset import Ruleset
 from sim.model.scenario import Scenario
 from sim.studies.batch.sweep import Sweep
 from sim.studies.batch.variation import owners
+from sim.wording import naming
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,8 @@ def _source(file: str, sweep: Sweep, tell: Callable[[str], None], outputs: Colle
 
 def _check_keys(file: str, scenario: Scenario, sweep: Sweep) -> None:
     for key in sweep.values:
-        try:
+        with naming(f"{file}: --vary {key}"):
             owners(scenario, key)
-        except BadInput as error:
-            raise BadInput(f"{file}: --vary {key}: {error}") from None
 
 
 def _digest(paths: Iterable[Path]) -> str:

@@ -8,6 +8,7 @@ from itertools import product
 
 from sim.errors import BadInput
 from sim.model.values import plain_key
+from sim.wording import naming
 
 Value = bool | int | float | str
 Variation = dict[str, Value]  # by key
@@ -33,10 +34,8 @@ class Sweep:
     def parse(cls, options: Iterable[str]) -> "Sweep":
         sweep = cls()
         for option in options:
-            try:
+            with naming(f"--vary {option!r}"):
                 sweep._add(option)
-            except BadInput as error:
-                raise BadInput(f"--vary {option!r}: {error}") from None
         return sweep
 
     def _add(self, option: str) -> None:

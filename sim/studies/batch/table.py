@@ -6,10 +6,10 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from sim.chance.percent import percent
-from sim.files.importers.wording import counted
 from sim.studies.batch.figures import Row
 from sim.studies.batch.summary import MOST_LISTED, MOST_PROBLEMS, Spread, Summary
 from sim.studies.batch.work import Batch
+from sim.wording import counted
 
 _MOST_TRIALS_TOLD = 8  # rows
 _SQUARES_TOLD = 3

@@ -18,6 +18,7 @@ from sim.studies.report.effort import Best
 from sim.studies.report.findings import Findings
 from sim.studies.report.guards import Posting
 from sim.studies.report.skill import MARKS
+from sim.wording import joined
 
 _WIDTH = 760  # pixels, unless the map needs more
 _WIDEST = 1600
@@ -53,7 +54,7 @@ def bypasses(findings: Findings) -> Iterator[Picture]:
 def chokepoints(findings: Findings) -> Iterator[Picture]:
     for found, movers in sentences.shared_chokepoints(findings):
         drawn = _map(findings.scenario.with_mover(found.mover), found.squares)
-        yield Picture(drawn, f"In violet, the fewest squares that cut off {sentences.joined(movers)}.")
+        yield Picture(drawn, f"In violet, the fewest squares that cut off {joined(movers)}.")
 
 
 def unreached(findings: Findings) -> Iterator[Picture]:

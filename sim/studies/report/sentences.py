@@ -1,10 +1,9 @@
 """The findings in plain sentences. Each function gives those of one study."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from sim.chance.percent import percent
-from sim.files.importers.wording import counted
 from sim.model.answers import Plan
 from sim.studies.report.bypasses import Bypass
 from sim.studies.report.chokepoints import Chokepoint
@@ -14,8 +13,7 @@ from sim.studies.report.findings import Findings
 from sim.studies.report.guards import Posting
 from sim.studies.report.patches import extent
 from sim.studies.report.skill import MARKS, Curve
-
-_MOST_NAMED = 8
+from sim.wording import counted, joined
 
 
 def crossings(findings: Findings) -> Iterator[str]:
@@ -153,14 +151,3 @@ def caveats(effort: Effort, topic: str) -> Iterator[str]:
         yield f"The study of {topic} was cut short, so it covers only what was tried; --seconds gives more time."
     if not effort.optimal:
         yield f"A search for {topic} had to stop, so this rests on the best routes found; safer ones may exist."
-
-
-def joined(items: Iterable[object], joint: str = "and", most: int = _MOST_NAMED) -> str:
-    """
-    >>> joined("a"), joined("abc", "or"), joined("abcde", most=3)
-    ('a', 'a, b or c', 'a, b and 3 more')
-    """
-    words = [str(item) for item in items]
-    if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
-    return f" {joint} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

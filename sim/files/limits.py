@@ -1,5 +1,9 @@
 """How much a file may hold. The limits on single values are in `sim.model.values` and `sim.chance.dice`."""
 
+import math
+from collections.abc import Sequence
+
+from sim.board.walls import Wall
 from sim.errors import BadInput
 
 MEGABYTE = 1_000_000
@@ -20,3 +24,10 @@ def check_map_size(width: int, height: int) -> None:
         raise BadInput(
             f"the map is {width:,} by {height:,} squares, past the limit of {LONGEST_MAP_SIDE} a side; crop it"
         )
+
+
+def check_walls(count: int, walls: Sequence[Wall] = ()) -> None:
+    """The count alone can be checked before the walls are made."""
+    if count > MOST_WALLS or sum(math.dist(wall.line[:2], wall.line[2:]) for wall in walls) > LONGEST_WALLS:
+        limit = f"{MOST_WALLS:,} walls and doors, {LONGEST_WALLS:,} squares in all"
+        raise BadInput(f"this is past the limit of {limit}; use a part of the map")

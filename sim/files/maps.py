@@ -1,6 +1,5 @@
 """From a map's table to a board."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from sim.files.artwork import picture_suffix
 from sim.files.document import Document
 from sim.files.grid import BadGrid, read_grid
 from sim.files.importers import ImportOptions, import_map
-from sim.files.limits import LARGEST_IMAGE_FILE, LONGEST_WALLS, MOST_WALLS
+from sim.files.limits import LARGEST_IMAGE_FILE, check_walls
 from sim.files.lines import KeyPath
 from sim.files.map_table import MapTable, Overlays
 from sim.files.mistakes import Mistakes
@@ -155,7 +154,5 @@ def _map_elsewhere(path: Path, folder: Path, name: str, options: ImportOptions, 
 def _with_walls(board: Board, table: MapTable) -> Board:
     walls = (*board.walls, *(entry.wall for entry in table.walls))
     doors = (*board.doors, *(entry.wall for entry in table.doors))
-    length = sum(math.dist(wall.line[:2], wall.line[2:]) for wall in (*walls, *doors))
-    if len(walls) + len(doors) > MOST_WALLS or length > LONGEST_WALLS:
-        raise BadInput(f"this is past the limit of {MOST_WALLS:,} walls and doors, {LONGEST_WALLS:,} squares in all")
+    check_walls(len(walls) + len(doors), (*walls, *doors))
     return replace(board, walls=walls, doors=doors)

@@ -13,9 +13,10 @@ from sim.board.walls import Door
 from sim.errors import BadInput
 from sim.files.importers.foreign import Foreign, Many, validated
 from sim.files.importers.imported import Imported
-from sim.files.importers.limits import check_size, check_walls
+from sim.files.importers.limits import check_size
 from sim.files.importers.square_doors import NORTH, WEST, carved, door_in, way_through
 from sim.files.importers.wording import listed, locked_note, other_scale, quoted, tally
+from sim.files.limits import check_walls
 
 Bits = Annotated[int, Field(ge=-(2**32), lt=2**33)]
 DOORS = ("arch", "door", "locked", "trapped", "secret", "portcullis")

@@ -1,11 +1,7 @@
 """How much a foreign file may hold, beyond what `sim.files.limits` says of every map."""
 
-import math
-from collections.abc import Sequence
-
-from sim.board.walls import Wall
 from sim.errors import BadInput
-from sim.files.limits import LONGEST_WALLS, MEGABYTE, MOST_WALLS, check_map_size
+from sim.files.limits import MEGABYTE, check_map_size
 
 LARGEST_FILE = 150 * MEGABYTE  # room for the largest picture in base64
 LARGEST_GRID_FILE = 10 * MEGABYTE
@@ -19,12 +15,6 @@ def check_size(width: int, height: int) -> None:
     if min(width, height) < 1:
         raise BadInput("the map has no squares; draw something, and export it again")
     check_map_size(width, height)
-
-
-def check_walls(count: int, walls: Sequence[Wall] = ()) -> None:
-    if count > MOST_WALLS or sum(math.dist(wall.line[:2], wall.line[2:]) for wall in walls) > LONGEST_WALLS:
-        limit = f"{MOST_WALLS:,} walls and doors, {LONGEST_WALLS:,} squares in all"
-        raise BadInput(f"this is past the limit of {limit}; export a part of the map")
 
 
 def check_markup(text: str, openers: str) -> None:

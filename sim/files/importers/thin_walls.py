@@ -11,8 +11,9 @@ from sim.board.walls import Door, Line, Wall
 from sim.files.importers.fitting.passable import Barrier, keep_doorways
 from sim.files.importers.fitting.segments import ends_of, line_between, within_box
 from sim.files.importers.imported import Imported
-from sim.files.importers.limits import check_size, check_walls
+from sim.files.importers.limits import check_size
 from sim.files.importers.wording import listed, square_at, tally
+from sim.files.limits import check_walls
 
 _EDGE = 1e-4 + 1e-4j  # exporters round, so a wall on the map's edge can lie a hair outside it
 

@@ -13,9 +13,10 @@ from sim.board.walls import Door
 from sim.errors import BadInput
 from sim.files.importers.foreign import Foreign, Many, Whole, validated
 from sim.files.importers.imported import Imported
-from sim.files.importers.limits import check_size, check_walls
+from sim.files.importers.limits import check_size
 from sim.files.importers.square_doors import carved, door_in, way_through
 from sim.files.importers.wording import locked_note, tally
+from sim.files.limits import check_walls
 
 OPENINGS = (0, 2, 3, 8, 9)  # a gap, a narrow opening, and three kinds of stairs
 PLAIN_DOORS = (1, 5, 7)

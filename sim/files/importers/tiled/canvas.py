@@ -11,10 +11,11 @@ from sim.board.square import Square
 from sim.board.walls import Door, Points, Wall
 from sim.errors import BadInput
 from sim.files.importers.fitting.segments import line_between
-from sim.files.importers.limits import MOST_TILES, check_size, check_walls
+from sim.files.importers.limits import MOST_TILES, check_size
 from sim.files.importers.square_doors import door_in, way_through
 from sim.files.importers.tiled import shapes
 from sim.files.importers.tiled.labels import Meaning
+from sim.files.limits import check_walls
 
 _LEAST_EFFORT = 500  # painting anything at all takes about as long as this many tiles
 

@@ -25,7 +25,7 @@ _LISTS = {"mover": "movers", "foe": "foes", "ally": "allies", "expect": "expecta
 
 
 def save(scenario: Scenario, path: Path | str, origin: Path | str | None = None) -> None:
-    """Write a scenario so that `open_any(path)` gives it back. Raises BadInput, and changes nothing, if it cannot.
+    """Write a scenario so that `open_file(path)` gives it back. Raises BadInput, and changes nothing, if it cannot.
 
     `origin` is what it was opened from: a scenario, any map file or a bundled name. Only `path` is written, and a
     picture beside it if one is needed. A map file can be saved over itself as long as it is still only a map.

@@ -66,18 +66,13 @@ def load(source: Path | str) -> Scenario:
     return open_scenario(source).scenario
 
 
-def open_any(source: Path | str) -> Scenario:
-    """A scenario, which may lack movers, or any map file as a scenario with no creatures."""
-    return open_file(source).scenario
-
-
 def open_scenario(source: Path | str) -> Opened:
     """`load`, with the notes."""
     return open_document(read(source))
 
 
 def open_file(source: Path | str) -> Opened:
-    """`open_any`, with the notes."""
+    """A scenario, which may lack movers, or any map file as a scenario with no creatures."""
     path = locate(source, "scenarios", "maps")
     if path.suffix.lower() not in (".toml", ""):
         return _bare(foreign_map(path), path)

@@ -5,7 +5,7 @@ import pytest
 import sim
 from sim import rules
 from sim.files import bundled, roster
-from sim.files.scenario import open_any
+from sim.files.scenario import open_file
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text("utf-8")
 
@@ -47,7 +47,7 @@ def test_the_default_shows_tumbling_balancing_and_the_price_of_haste():
 
 @pytest.mark.parametrize("name", bundled.listing("maps"))
 def test_a_map_opens_alone(name):
-    scenario = open_any(bundled.find("maps", name))
+    scenario = open_file(bundled.find("maps", name)).scenario
     assert scenario.title
     assert not scenario.movers
 

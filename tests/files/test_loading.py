@@ -12,7 +12,7 @@ from sim.board.square import Square
 from sim.board.walls import Door, Wall
 from sim.files import bundled, roster
 from sim.files.saving import same_scenario
-from sim.files.scenario import from_document, load, open_any, open_file, read
+from sim.files.scenario import from_document, load, open_file, read
 from sim.files.template import template_text
 from tests.support.scenario_files import FOE, GRID, MOVER, PLAIN, picture, refusal, write
 
@@ -125,7 +125,7 @@ def test_legend_walls_doors_and_image(tmp_path):
         i = { terrain = "Hewn Stone", slope = "20°", slippery = "Light", drop = "10 ft" }
         "~" = { width = 3 }
     """
-    board = open_any(write(tmp_path, cave)).board
+    board = open_file(write(tmp_path, cave)).scenario.board
     assert board[at("B1")] == Ground("hewn stone", slippery="light", slope=20, drop=10)
     assert board[at("C1")] == Ground(width=3)
     assert board.walls == (Wall((1, 0, 1, 1)), Wall((0, 0, 3, 0), stops_sight=False))

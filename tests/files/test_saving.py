@@ -15,7 +15,7 @@ from sim.files import bundled, roster
 from sim.files.map_editing import same_board
 from sim.files.map_writer import save_map
 from sim.files.saving import same_scenario, save
-from sim.files.scenario import load, open_any
+from sim.files.scenario import load, open_file
 from sim.model.creatures import Ally
 from sim.model.expect import Expect
 from sim.model.placement import misplacements
@@ -174,10 +174,10 @@ def test_edits_to_a_map_in_another_file_are_laid_over_it(tmp_path):
 
 def test_a_map_is_saved_over_itself_only_while_it_is_just_a_map(tmp_path):
     path = hall(tmp_path, HALL)
-    scenario = open_any(path)
+    scenario = open_file(path).scenario
     save(replace(scenario, board=scenario.board.with_ground([Square.parse("F2")], MARKS["~"])), path, path)
     assert path.read_text() == HALL.replace("2 . i # . . .", "2 . i # . . ~")
-    peopled = replace(open_any(path), allies=(Ally(name="Tordek", at="A1"),))
+    peopled = replace(open_file(path).scenario, allies=(Ally(name="Tordek", at="A1"),))
     with pytest.raises(BadInput, match="this file is a map"):
         save(peopled, path, path)
     save(peopled, tmp_path / "new.toml", path)
@@ -212,10 +212,10 @@ def test_a_written_map_loads_back(tmp_path_factory, rows, walls, doors, artwork)
     board = replace(Board.from_rows(rows), walls=tuple(walls), doors=tuple(doors), artwork=artwork)
     other = write(tmp_path_factory.mktemp("map"), "somebody's", "cave.png")
     save_map(board, other.with_name("cave.toml"), "From\ncave.dd2vtt")
-    assert same_board(open_any(other.with_name("cave.toml")).board, board)
+    assert same_board(open_file(other.with_name("cave.toml")).scenario.board, board)
     assert other.read_text() == "somebody's"
 
 
 def test_a_map_may_need_more_marks_than_there_are_letters(tmp_path):
     board = Board.from_rows([[Ground(elevation=feet) for feet in range(200)]])
-    assert same_board(open_any(save_map(board, tmp_path / "hill.toml")[0]).board, board)
+    assert same_board(open_file(save_map(board, tmp_path / "hill.toml")[0]).scenario.board, board)

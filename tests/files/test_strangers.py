@@ -19,7 +19,7 @@ from sim.files import limits
 from sim.files.document import Document
 from sim.files.grid import read_grid
 from sim.files.lines import Outline
-from sim.files.scenario import from_document, load, open_any
+from sim.files.scenario import from_document, load, open_file
 from sim.files.template import template_text
 from sim.model.route import Route
 from tests.support.scenario_files import FOE, GRID, MOVER, PLAIN, picture, refusal, write
@@ -43,7 +43,7 @@ def test_a_file_cannot_name_one_outside_its_folder(tmp_path, key, name):
 def test_a_true_map_may_lie_in_another_folder(tmp_path, name):
     cave = write(tmp_path / "maps", GRID, "cave.toml")
     path = write(tmp_path / "scenarios", f"map = '{name.format(maps=cave.parent)}'" + MOVER)
-    assert sim.load(path).board.shape == open_any(cave).board.shape
+    assert sim.load(path).board.shape == open_file(cave).scenario.board.shape
 
 
 @pytest.mark.parametrize("name", ["secret.toml", "secret.json", "secret.map", "secret.tmx"])

@@ -49,6 +49,9 @@ def render(
     prefer: Prefer = "safest",
     mover: Mover = None,
     goal: Goal = None,
+    vary: Annotated[
+        list[str] | None, Parameter(help="A value of a batch's row: acrobatics=5. May be repeated.")
+    ] = None,
     seed: Seed = 0,
     foes: Foes = "hold",
     width: Annotated[int | None, Parameter(help="In pixels.", validator=validators.Number(gte=100, lte=8000))] = None,
@@ -61,14 +64,29 @@ def render(
     kind = kind_of(output, ("png", "gif"))
     if (field and kind == "gif") or (foes == "chase" and kind == "png"):
         raise BadInput(f"{output}: --field draws a .png, and --foes chase a .gif")
+    if foes == "chase" and (route is not None or prefer != "safest"):
+        raise BadInput("with --foes chase the mover takes the safest way each turn; leave out --route and --prefer")
     loaded = opened(scenario, mover, goal, drawn_to=output)
     with naming(scenario):
+        if vary:
+            loaded = _as_in_row(loaded, vary)
         if kind == "png":
             picture = _still(loaded, route, prefer, field, width)
         else:
             picture = _attempt(loaded, route, prefer, seed or 0, foes, width)
     write_atomically(output, picture)
     say(f"Wrote {output}.")
+
+
+def _as_in_row(scenario: "Scenario", vary: list[str]) -> "Scenario":
+    from sim.studies.batch.sweep import Sweep
+    from sim.studies.batch.variation import check_keys, varied
+
+    sweep = Sweep.parse(vary)
+    if len(sweep) > 1:
+        raise BadInput("--vary: a picture shows one row; give each key one value, as in acrobatics=5")
+    check_keys(scenario, sweep.values)
+    return varied(scenario, scenario.mover().name, next(iter(sweep)))
 
 
 def _plan(scenario: "Scenario", route: str | None, prefer: Prefer) -> "Plan":

@@ -82,6 +82,9 @@ def test_a_missed_expectation_exits_1(command):
         (["plan", SCREE, "--rolls", "x"], "'x' is not a number"),
         (["plan", SCREE, "--prefer", "luck"], "no-rolls"),
         (["render", SCREE, "-o", "plan.bmp"], "end the name in .png"),
+        (["render", SCREE, "--vary", "ac=1..3", "-o", "plan.png"], "give each key one value"),
+        (["render", SCREE, "--vary", "acrobatic=3", "-o", "plan.png"], "--vary acrobatic: there is no such key"),
+        (["render", SCREE, "--foes", "chase", "--route", "B2", "-o", "trial.gif"], "leave out --route"),
         (["render", SCREE, "-o", "nowhere/plan.png"], "there is no folder nowhere"),
     ],
 )

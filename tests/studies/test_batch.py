@@ -189,6 +189,17 @@ def test_the_seeds_shown_replay_their_trials(folder, capsys):
         assert f"{end} {seed}" in out
 
 
+@pytest.mark.parametrize("foes", ["hold", "chase"])
+def test_render_replays_the_trials_of_a_varied_row(folder, monkeypatch, foes):
+    monkeypatch.setattr("sim.draw.picture.gif", lambda _, events, width: str(events[-1].damage).encode())
+    arguments = ("hall.toml", "--vary", "acrobatics=-3", "--vary", "foe.damage=50", "--foes", foes)
+    (row,) = rows(folder, *arguments, "--trials", 100)
+    for end in ("unhurt", "hurt"):
+        assert command("render", *arguments, "--seed", row["seeds"][end], "-o", "trial.gif") == 0
+        damage = int((folder / "trial.gif").read_text())
+        assert (damage > 0, damage % 50) == (end == "hurt", 0)
+
+
 def test_a_rows_dice_depend_on_the_seed_and_not_on_the_other_rows(folder):
     def last(*arguments):
         return rows(folder, "hall.toml", "--trials", 200, *arguments)[-1]

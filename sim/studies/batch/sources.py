@@ -21,7 +21,7 @@ from sim.files.scenario import locate, open_document, read
 from sim.model.ruleset import Ruleset
 from sim.model.scenario import Scenario
 from sim.studies.batch.sweep import Sweep
-from sim.studies.batch.variation import owners
+from sim.studies.batch.variation import check_keys
 from sim.wording import naming
 
 
@@ -92,7 +92,8 @@ def _source(file: str, sweep: Sweep, tell: Callable[[str], None], outputs: Colle
             return None
         opened = open_document(document)
         scenario = replace(opened.scenario, board=replace(opened.scenario.board, artwork=None))
-        _check_keys(file, scenario, sweep)
+        with naming(file):
+            check_keys(scenario, sweep.values)
     except BadInput as error:
         return Source(file, error=str(error))
     for output in outputs:
@@ -101,12 +102,6 @@ def _source(file: str, sweep: Sweep, tell: Callable[[str], None], outputs: Colle
         tell(f"{file}: {note}")
     movers = tuple(mover.name for mover in scenario.movers)
     return Source(file, _digest(opened.files), movers, scenario.ruleset.unit.name, _pack(scenario))
-
-
-def _check_keys(file: str, scenario: Scenario, sweep: Sweep) -> None:
-    for key in sweep.values:
-        with naming(f"{file}: --vary {key}"):
-            owners(scenario, key)
 
 
 def _digest(paths: Iterable[Path]) -> str:

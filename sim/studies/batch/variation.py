@@ -14,12 +14,19 @@ from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
 from sim.model.values import Record
 from sim.studies.batch.sweep import NOTHING, Variation, split_key
+from sim.wording import naming
 
 Table = TypeVar("Table", bound=Record)
 SETTINGS = ("turns", "pace", "diagonals")
 
 
-def owners(scenario: Scenario, key: str) -> list[Creature]:
+def check_keys(scenario: Scenario, keys: Iterable[str]) -> None:
+    for key in keys:
+        with naming(f"--vary {key}"):
+            _owners(scenario, key)
+
+
+def _owners(scenario: Scenario, key: str) -> list[Creature]:
     """The creatures whose key this is; none if it is the scenario's. A bare key is the movers' if they have it."""
     owner, name = split_key(key)
     if not owner and name in SETTINGS:
@@ -58,7 +65,7 @@ def varied(scenario: Scenario, mover: str, variation: Variation) -> Scenario:
     changes: dict[int, Variation] = {}
     settings = Settings.model_validate({key: getattr(scenario, key) for key in SETTINGS})
     for key, value in variation.items():
-        for owner in tuple(owners(scenario, key)) or (settings,):
+        for owner in tuple(_owners(scenario, key)) or (settings,):
             changes.setdefault(id(owner), {})[split_key(key)[1]] = value
     before = (settings, scenario.mover(mover), *scenario.foes)
     after: list[Any] = [_changed(each, changes[id(each)]) if id(each) in changes else each for each in before]

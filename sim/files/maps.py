@@ -67,7 +67,7 @@ def map_of_scenario(mistakes: Mistakes) -> Map | None:
 
 def foreign_map(path: Path, options: ImportOptions | None = None) -> Map:
     imported = import_map(path, options)
-    return Map(imported.board, notes=tuple(imported.notes), files=(path,))
+    return Map(imported.board, notes=imported.notes, files=(path, *imported.files))
 
 
 def map_of_table(value: Any, mistakes: Mistakes, place: KeyPath, depth: int = 0) -> Map | None:

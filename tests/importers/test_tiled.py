@@ -152,6 +152,26 @@ def test_objects(load):
     assert (sketch(board), board.walls, board.doors) == ("#i. ..#", (Wall((2, 0, 2, 1)),), (Door((1, 1, 1, 2)),))
 
 
+def test_objects_take_what_they_leave_out_from_their_templates(load, tmp_path):
+    (tmp_path / "kit").mkdir()
+    (tmp_path / "cave.tsx").write_text(f'<tileset tilewidth="10">{TILES}</tileset>')
+    (tmp_path / "kit/floe.tx").write_text(
+        '<template><tileset firstgid="1" source="../cave.tsx"/><object gid="2" width="10" height="10"/></template>'
+    )
+    crate = {"width": 10, "height": 10, "properties": [{"name": "solid", "value": True}]}
+    (tmp_path / "kit/crate.tj").write_text(json.dumps({"type": "template", "object": crate}))
+    objects = [
+        {"template": "kit/crate.tj", "width": 20, "properties": {"loot": 3}},
+        {"template": "kit/crate.tj", "y": 10, "properties": {"solid": False}},
+        {"template": "kit/floe.tx", "x": 20, "y": 20},
+        {"template": "kit/gone.tx"},
+        {"template": "cave.tsx"},
+    ]
+    found = load(tmj({"objects": objects}, tilesets=[{"firstgid": 40, "source": "cave.tsx"}]))
+    assert sketch(found.board) == "##. ..i"
+    assert any("template" in note and note.endswith(": 2.") for note in found.notes)
+
+
 @pytest.mark.parametrize(
     ("contents", "cause"),
     [

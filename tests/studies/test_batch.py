@@ -65,7 +65,7 @@ def test_values(typed, values):
         (["--resume"], "give -o"),
         (["-o", "rows.xlsx"], ".csv or .jsonl"),
         (["-o", "absent/rows.csv"], "absent/rows.csv"),
-        (["--plot", "odds.bmp"], ".png or .svg or .pdf"),
+        (["--plot", "odds.bmp"], ".png, .svg or .pdf"),
     ],
 )
 def test_bad_arguments(arguments, complaint, capsys):
@@ -198,6 +198,19 @@ def test_render_replays_the_trials_of_a_varied_row(folder, monkeypatch, foes):
         assert command("render", *arguments, "--seed", row["seeds"][end], "-o", "trial.gif") == 0
         damage = int((folder / "trial.gif").read_text())
         assert (damage > 0, damage % 50) == (end == "hurt", 0)
+
+
+def test_rows_are_not_resumed_after_a_tileset_has_changed(folder, capsys):
+    layer = '<layer width="2" height="1"><data encoding="csv">0,1</data></layer>'
+    tileset = '<tileset tilewidth="9"><tile id="0" class="{}"/></tileset>'
+    size = 'width="2" height="1" tilewidth="9" tileheight="9"'
+    write(folder, f'<map {size}><tileset source="cave.tsx"/>{layer}</map>', "cave.tmx")
+    mover = 'name = "Lidda", at = "A1", goal = "B1", acrobatics = 0, ac = 10'
+    write(folder, f'map = "cave.tmx"\nmover = [{{ {mover} }}]', "cave.toml")
+    for ground, status in (("floor", 0), ("ice", 2)):
+        write(folder, tileset.format(ground), "cave.tsx")
+        assert command("batch", "cave.toml", "-o", "rows.csv", "--resume") == status
+    assert "its scenario has changed" in capsys.readouterr().err
 
 
 def test_a_rows_dice_depend_on_the_seed_and_not_on_the_other_rows(folder):

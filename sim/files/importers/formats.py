@@ -27,6 +27,7 @@ JSON = (".json", ".tmj", ".dd2vtt", ".uvtt", ".df2vtt")
 NOT_MAPS = {
     **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "this is a workbook; save its sheet as CSV"),
     **dict.fromkeys((".tsx", ".tsj"), "this is a Tiled tileset; import the map that uses it"),
+    **dict.fromkeys((".tx", ".tj"), "this is a Tiled object template; import the map that uses it"),
     ".dungeondraft_map": "this is Dungeondraft's own file; there, export it as Universal VTT",
     ".scen": "this lists MovingAI problems; import the .map file that it names",
     ".toml": "this needs no importing; name it as a scenario's map",

@@ -1,6 +1,7 @@
 """What every importer is told, and what it gives back."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -46,6 +47,7 @@ class Imported:
     doors: int = 0
     notes: tuple[str, ...] = ()  # sentences: what was assumed, and what could not be used
     tokens: tuple[Token, ...] = ()
+    files: tuple[Path, ...] = ()  # the others that shape the board, such as tilesets
 
     @property
     def counts(self) -> dict[str, int]:

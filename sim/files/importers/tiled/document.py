@@ -84,6 +84,11 @@ class Tileset(Labelled):
         return tileset | {"tiles": list(merged.values())}
 
 
+class Template(Foreign):
+    object: Shape
+    tileset: Tileset = Field(default_factory=Tileset)
+
+
 class Map(Foreign):
     orientation: str = "orthogonal"
     infinite: bool = False

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,14 @@ from sim.files.importers.tiled.canvas import Canvas
 from sim.files.importers.tiled.document import Map, Shape, Tile, Tileset
 from sim.files.importers.tiled.labels import DOORS, Labels, Meaning, names_of
 from sim.files.importers.tiled.layers import Leaf, leaves, named_layers, names_listed, usual_wall_layers
+from sim.files.importers.tiled.linked import Linked
 from sim.files.importers.tiled.tile_data import WITHOUT_FLIPS, tile_numbers
-from sim.files.importers.tiled.tilesets import loaded
 from sim.files.importers.wording import listed, locked_note, quoted, tally
 
 Patch = tuple[int, int, NDArray[np.int64]]  # the row and column of its corner, and its tiles
 Verdict = tuple[Meaning | None, Meaning | None]  # the user's, and the file's own
 _MOST_KINDS = 200_000  # of tile
+_NO_TEMPLATE = "Objects left out, as their template or its tileset is missing or damaged (Tiled's Detach keeps them)"
 _DOORS_IN_WALLS = "Tiles marked as doors in a wall layer, taken as walls (--tile door=door makes them doors)"
 
 
@@ -34,13 +36,15 @@ def read_tiled(table: dict[str, Any], path: Path, options: ImportOptions) -> Imp
     if document.orientation != "orthogonal":
         shape = "isometric (staggered)" if document.orientation == "staggered" else quoted(document.orientation)[1:-1]
         raise BadInput(f"this map is {shape}, but only square grids can be played; redraw it as an orthogonal map")
-    return _Reader(document, loaded(document.tilesets, path.parent), options).read()
+    linked = Linked(document.tilesets, path.parent)
+    return replace(_Reader(document, linked, options).read(), files=linked.files)
 
 
 class _Reader:
-    def __init__(self, document: Map, tilesets: list[Tileset], options: ImportOptions) -> None:
+    def __init__(self, document: Map, linked: Linked, options: ImportOptions) -> None:
         self._document, self._options, self._labels = document, options, Labels(options)
-        self._tilesets = sorted([Tileset(firstgid=0), *tilesets], key=lambda tileset: tileset.firstgid)
+        self._linked = linked
+        self._tilesets = sorted([Tileset(firstgid=0), *linked.tilesets], key=lambda tileset: tileset.firstgid)
         self._firsts = [tileset.firstgid for tileset in self._tilesets]
         self._tiles = [{tile.id: tile for tile in tileset.tiles} for tileset in self._tilesets]
         self._verdicts: dict[int, Verdict] = {}
@@ -115,9 +119,15 @@ class _Reader:
                     self._passed_over[_DOORS_IN_WALLS] += count * (found == WALL and verdict[1] in DOORS.values())
             for found, members in groups.items():
                 self._canvas.paint(top - self._top, left - self._left, np.isin(tiles, members), found)
-        for shape in leaf.layer.objects:
+        for shape in map(self._whole, leaf.layer.objects):
             verdict = self._object(shape)
             self._draw(shape, leaf, verdict[0] or verdict[1] if verdict[1] in DOORS.values() else meaning(verdict))
+
+    def _whole(self, shape: Shape) -> Shape:
+        if shape.template:
+            shape = self._linked.filled_in(shape)
+            self._canvas.spend(10 * len(shape.properties))
+        return shape
 
     def _tile(self, number: int) -> Verdict:
         if number not in self._verdicts:
@@ -143,7 +153,7 @@ class _Reader:
         if meaning and len(points := shapes.outline(shape, tileset.objectalignment)) > 1:
             self._canvas.draw(self._in_squares(points + leaf.offset) - complex(self._left, self._top), meaning)
         elif shape.template:
-            self._passed_over["Objects made from templates, left out (Tiled's Detach keeps them)"] += 1
+            self._passed_over[_NO_TEMPLATE] += 1
         else:
             self._passed_over["Objects that are no wall, door or terrain, left out"] += 1
 

@@ -44,8 +44,8 @@ def _table(element: Element) -> dict[str, Any]:
             table[child.tag] = [dict(zip("xy", point.split(","), strict=False)) for point in points]
         elif child.tag == "ellipse":
             table["ellipse"] = True
-        elif (element.tag, child.tag) == ("tile", "objectgroup"):
-            table["objectgroup"] = _table(child)
+        elif element.tag == "template" or (element.tag, child.tag) == ("tile", "objectgroup"):
+            table[child.tag] = _table(child)
         elif child.tag in _LISTS:
             table.setdefault(_LISTS[child.tag], []).append(_table(child))
     return table

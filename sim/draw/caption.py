@@ -9,7 +9,7 @@ from sim.draw.dice import thrown
 from sim.draw.film import Fell, Film, Moment, Shot
 from sim.draw.palette import BAD, EDGE, FOE, GOLD, GOOD, MOVER, MUTED, PANEL, TEXT, WHITE, Colour, lit
 from sim.draw.sketch import plate, put
-from sim.draw.text import label, tag, width_of
+from sim.draw.text import label, sentence, tag, width_of
 from sim.draw.tokens import initials, token
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Rolled, Stepped
@@ -26,10 +26,6 @@ class Caption(NamedTuple):
     colour: Colour = TEXT
     dice: tuple[Die, Roll] | None = None
     check: Check | None = None
-
-
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _against(check: Check, roll: Roll) -> str:
@@ -56,8 +52,8 @@ def caption_of(shot: Shot) -> Caption:
         case Fell():
             return Caption(str(event), "", "Falls", BAD)
         case Ended():
-            colour = BAD if event.outcome in ("fell", "downed") else GOLD if event.damage else GOOD
-            return Caption(str(event), "", _sentence(event.outcome), colour if event.outcome == "arrived" else BAD)
+            colour = BAD if event.outcome != "arrived" else GOLD if event.damage else GOOD
+            return Caption(str(event), "", sentence(event.outcome), colour)
         case Stepped():
             return Caption(f"{' and '.join(event.gaits) or 'walk'} to {event.square}")
     return Caption(str(event))
@@ -81,7 +77,7 @@ def draw_caption(surface: Surface, area: Rect, film: Film, moment: Moment) -> No
         if told:
             put(surface, verdict, midright=(right, area.centery))
         right -= verdict.width + 12
-    title = label(_sentence(caption.title), 17, TEXT, True, right - left)
+    title = label(sentence(caption.title), 17, TEXT, True, right - left)
     rise = 20 if caption.check else 10 if caption.detail else 0
     put(surface, title, midleft=(left, area.centery - rise))
     detail = caption.detail if told else caption.check.ask if caption.check else ""

@@ -8,7 +8,7 @@ from sim.chance.percent import percent
 from sim.draw.palette import BAD, GOLD, GOOD, MUTED, TEXT, Colour
 from sim.draw.scene import Scene
 from sim.draw.sketch import canvas, put
-from sim.draw.text import label, wrapped
+from sim.draw.text import label, sentence, wrapped
 from sim.model.answers import Plan
 from sim.model.scenario import Scenario
 
@@ -20,8 +20,7 @@ class Headline(NamedTuple):
 
 
 def title_of(scenario: Scenario) -> str:
-    name = scenario.name.replace("_", " ")
-    return scenario.title or name[:1].upper() + name[1:]
+    return scenario.title or sentence(scenario.name.replace("_", " "))
 
 
 def count(number: int, noun: str) -> str:

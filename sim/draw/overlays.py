@@ -70,8 +70,10 @@ def draw_threat(surface: Surface, view: View, foes: NDArray[np.int64]) -> None:
     view.stamp(surface, keys, lambda key: threat(view.cell, *divmod(key, 256)))
 
 
-def draw_zone(surface: Surface, view: View, mask: Mask, colour: Colour, tint: float = 0.3) -> None:
-    view.stamp(surface, _borders(mask), lambda sides: zone(view.cell, colour, sides, tint))
+def draw_zone(
+    surface: Surface, view: View, board: Board, squares: Iterable[Square], colour: Colour, tint: float
+) -> None:
+    view.stamp(surface, _borders(tally(board, [squares]) > 0), lambda sides: zone(view.cell, colour, sides, tint))
 
 
 @lru_cache(maxsize=64)

@@ -73,7 +73,7 @@ class Scene:
         else:
             overlays.draw_threat(surface, view, self.threat_counts)
         if self.highlight:
-            overlays.draw_zone(surface, view, overlays.tally(self.scenario.board, [self.highlight]) > 0, VIOLET, 0.55)
+            overlays.draw_zone(surface, view, self.scenario.board, self.highlight, VIOLET, 0.55)
         if self.goal is not None:
             overlays.draw_goal(surface, view, self.goal, flag=not (self.heat or (self.plan and self.plan.steps)))
 

@@ -54,7 +54,7 @@ class View(NamedTuple):
 
 
 # The bit of each neighbour in `bits`, in the order of DIRECTIONS.
-EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST = (1 << each for each in range(8))
+EAST, SOUTH, WEST, NORTH = (1 << each for each in range(0, 8, 2))
 SIDES = {NORTH: ((0, 0), (1, 0)), EAST: ((1, 0), (1, 1)), SOUTH: ((0, 1), (1, 1)), WEST: ((0, 0), (0, 1))}
 
 

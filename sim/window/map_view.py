@@ -105,9 +105,9 @@ class MapView:
     def _draw_plan(self, screen: Surface, view: View, scene: Scene, said: Hover | None) -> None:
         who = self.bench.selected if self.bench.tab == "Creatures" else None
         if selected := who and who.within(scene.scenario):
-            overlays.draw_zone(screen, view, overlays.tally(scene.scenario.board, [selected.space]) > 0, SKY, 0.5)
+            overlays.draw_zone(screen, view, scene.scenario.board, selected.space, SKY, 0.5)
         if said and said.threatened:
-            overlays.draw_zone(screen, view, overlays.tally(scene.scenario.board, [said.threatened]) > 0, WHITE, 0.25)
+            overlays.draw_zone(screen, view, scene.scenario.board, said.threatened, WHITE, 0.25)
         if said and said.steps is not None and not isinstance(self.bench.choice, OwnRoute):
             trail.draw_route(screen, view, said.steps, scene.side)
             draw_pieces(screen, view, scene.pieces)
@@ -124,7 +124,7 @@ class MapView:
     ) -> None:
         bench = self.bench
         if gesture and gesture.squares:
-            overlays.draw_zone(screen, view, overlays.tally(bench.scenario.board, [gesture.squares]) > 0, SKY)
+            overlays.draw_zone(screen, view, bench.scenario.board, gesture.squares, SKY, 0.3)
         if gesture and gesture.wall:
             draw_walls(screen, view, (gesture.wall,))
         square = self.square_at(mouse)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from sim.draw.palette import BAD, GOOD, MUTED, TEXT
-from sim.draw.text import label
+from sim.draw.text import label, sentence
 from sim.model.events import Attacked, Checked, Damaged, Ended, Event, Stepped, TurnBegan
 from sim.window.panels.routes_tab import rolls
 from sim.window.sheet import Press, Sheet
@@ -42,7 +42,7 @@ def lay_out(app: "App", sheet: Sheet) -> None:
 
 def _ask(app: "App", sheet: Sheet, table: TablePlay) -> None:
     assert table.missing
-    sheet.text(table.asked[:1].upper() + table.asked[1:], TEXT, 14)
+    sheet.text(sentence(table.asked), TEXT, 14)
     row, key = sheet.row(36), f"die {len(table.rolls)}"
     line = sheet.entry(key, Rect(row.topleft, (76, row.height)), "", app.bench.type_roll)
     hint = f"{table.missing.low} to {table.missing.high}, no bonus; then Enter"

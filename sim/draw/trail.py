@@ -12,9 +12,10 @@ from pygame import Rect, Surface, Vector2
 from sim.board.square import Square
 from sim.draw.palette import FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
 from sim.draw.sketch import Point, Sketch, canvas, put, ring
-from sim.draw.text import tag
+from sim.draw.text import sentence, tag
 from sim.draw.view import View
 from sim.model.answers import Plan
+from sim.model.check import Check
 from sim.model.events import Stepped
 
 Lines = list[list[Point]]  # each point is (share of the way along a step, squares to its side)
@@ -57,6 +58,7 @@ class Badge(NamedTuple):
     """A place in the picture that has more to say."""
 
     rect: Rect
+    title: str
     text: str
 
 
@@ -127,6 +129,16 @@ def check_colour(kind: str) -> Colour:
     return STYLES[kind].colour if kind in STYLES else VIOLET
 
 
+def holding(check: Check) -> str:
+    """Where to roll, if that is before the square on which the check is hardest."""
+    return f"Roll it at {check.rolled_at}, where it is easier, and hold it." if check.rolled_at else ""
+
+
+def _explained(check: Check) -> str:
+    failure = f"On a failure: {check.failure}" * bool(check.failure)
+    return "\n".join(filter(None, (str(check).removeprefix(f"{check.title}: "), holding(check), failure)))
+
+
 def warning(cell: int) -> Surface:
     return tag("!", _lettering(cell), FOE, WHITE)
 
@@ -136,23 +148,24 @@ def draw_badges(surface: Surface, view: View, plan: Plan) -> list[Badge]:
     if view.cell < _SMALLEST_BADGED:
         return []
     size, side = _lettering(view.cell), plan.scenario.mover(plan.mover).side
-    notes: list[tuple[Square, Surface, str]] = []
+    notes: list[tuple[Square, Surface, str, str]] = []
     for check in plan.checks:
         if check.square:
             text = f"{check.dc_name} {check.dc}" if view.cell >= 36 and len(check.dc_name) < 4 else str(check.dc)
-            failure = f"\nOn a failure: {check.failure}" * bool(check.failure)
-            notes.append((check.square, tag(text, size, check_colour(check.kind)), f"{check}{failure}"))
+            notes.append(
+                (check.square, tag(text, size, check_colour(check.kind)), sentence(check.title), _explained(check))
+            )
     for square in dict.fromkeys(each.square for each in plan.exposures):
-        warnings = [each.warning for each in plan.exposures if each.square == square]
-        notes.append((square, warning(view.cell), "\n".join(warnings)))
+        warnings = [sentence(each.warning) for each in plan.exposures if each.square == square]
+        notes.append((square, warning(view.cell), f"Harm risked at {square}", "\n".join(warnings)))
     badges, stacked = [], Counter[Square]()
     # A badge goes above its square, unless the route is there.
     lower_ends = {max(step.origin, step.square) for step in plan.steps if step.origin.row != step.square.row}
     start = plan.start or plan.scenario.mover(plan.mover).at
     lower_ends.discard(start)  # the mover's name is below it
-    for square, sprite, text in notes:
+    for square, sprite, title, text in notes:
         rise = 0.46 * view.cell + stacked[square] * (sprite.height - 1)
         place = view.centre(square, side) + Vector2(0, rise if square in lower_ends else -rise)
-        badges.append(Badge(put(surface, sprite, center=place), text))
+        badges.append(Badge(put(surface, sprite, center=place), title, text))
         stacked[square] += 1
     return badges

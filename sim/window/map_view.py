@@ -88,8 +88,7 @@ class MapView:
             return None
         for badge in self._badges:
             if badge.rect.collidepoint(mouse):
-                title, _, text = badge.text.partition(": ")
-                return Hover(title[:1].upper() + title[1:], text, GOLD)
+                return Hover(badge.title, badge.text, GOLD)
         square = self.square_at(mouse)
         return hover.over_square(self.bench, square) if square else None
 

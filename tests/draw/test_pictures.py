@@ -13,10 +13,11 @@ import sim
 from sim.board.board import Board
 from sim.board.square import Square
 from sim.chance.die import D20, D100, Die, Roll
-from sim.draw import action, caption, dice, header, legend, picture
+from sim.draw import action, caption, dice, header, legend, picture, trail
 from sim.draw.film import Fell, Film
 from sim.draw.palette import MOVER, heat
 from sim.draw.scene import Scene
+from sim.draw.view import View
 from sim.files import bundled
 from sim.files.scenario import blank
 from sim.model.events import Attacked, Checked, Ended, FoeMoved, Stepped, TurnBegan
@@ -137,3 +138,12 @@ def test_a_trial_goes_on_after_a_fall_and_threat_follows_the_foes(beam):
     first, last = (action.scene_at(film, shot.before).threats["Orc"] for shot in (film.shots[0], film.shots[-1]))
     assert Square.parse("D1") in set(first) - set(last) and not film.shots[-1].after.fallen
     assert opened(picture.gif(beam, events, width=400)).n_frames > len(events)
+
+
+def test_a_badge_says_where_a_held_roll_is_made(tmp_path):
+    (tmp_path / "held.toml").write_text(BEAM.replace("Orc", "Orc: Ug"))
+    plan = sim.odds(sim.load(tmp_path / "held.toml"), "B1 C1 D1 / E1:tumble F1:tumble")
+    plan = replace(plan, ordeals=(replace(plan.checks[0], rolled_at=Square.parse("B1")), *plan.exposures))
+    check, *warnings = trail.draw_badges(pygame.Surface((300, 100)), View(0, 0, 50), plan)
+    assert check.title == "Tumble past Orc: Ug" and check.text.startswith("DC 11") and "Roll it at B1" in check.text
+    assert warnings and all(each.title.startswith("Harm risked") and "Orc: Ug" in each.text for each in warnings)

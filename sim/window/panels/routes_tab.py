@@ -9,7 +9,7 @@ from sim.chance.percent import percent
 from sim.draw.header import count, odds_colour
 from sim.draw.palette import BAD, MUTED, TEXT
 from sim.draw.text import label, tag
-from sim.draw.trail import check_colour
+from sim.draw.trail import check_colour, holding
 from sim.model.answers import Exposure, Plan
 from sim.model.check import Check
 from sim.window.panels import charts
@@ -126,4 +126,5 @@ def _check(sheet: Sheet, check: Check) -> None:
     badge = sheet.show(tag(f"{check.dc_name} {check.dc}", 11, check_colour(check.kind)), midleft=row.midleft)
     odds = sheet.show(label(percent(float(check.odds)), 13, TEXT, True), midright=row.midright)
     sheet.show(label(check.title, 13, TEXT, width=odds.left - badge.right - 12), midleft=(badge.right + 6, row.centery))
-    sheet.text(f"{check.ask} · {check.working}", size=12)
+    working = f" · {check.working}" * (check.working != str(check.dc))
+    sheet.text(f"{check.square} · {check.ask}{working}\n{holding(check)}", size=12)

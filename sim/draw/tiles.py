@@ -28,6 +28,8 @@ def describe(ground: Ground) -> str:
     """
     >>> describe(Ground(width=6, drop=20)), describe(Ground("liquid", slope=20))
     ('beam 6 in, 20 ft drop', 'liquid, slope 20°')
+    >>> describe(Ground("ice", width=12, drop=20, slippery="light"))
+    'ice beam 12 in, 20 ft drop, slippery'
     """
     phrases = {
         "width": f"beam {ground.width or 0:g} in",
@@ -45,8 +47,12 @@ def describe(ground: Ground) -> str:
         "difficulty": f"difficulty {ground.difficulty or 0:+}",
         "visibility": "poor visibility",
     }
-    features = [phrase for key, phrase in phrases.items() if getattr(ground, key) != getattr(_usual(ground), key)]
-    return ", ".join(features if features and ground.terrain == "floor" else [ground.terrain, *features])
+    is_beam = ground.width is not None
+    plain = FLOOR if is_beam else _usual(ground)  # a beam's terrain is only what it is made of
+    features = ", ".join(phrase for key, phrase in phrases.items() if getattr(ground, key) != getattr(plain, key))
+    if not features or ground.terrain == "floor":
+        return features or ground.terrain
+    return f"{ground.terrain}{' ' if is_beam else ', '}{features}"
 
 
 @lru_cache(maxsize=1024)
@@ -128,7 +134,7 @@ def _add_fittings(sketch: Sketch, ground: Ground) -> None:
 
 def _add_figures(surface: Surface, ground: Ground) -> None:
     cell = surface.width
-    size = max(8, cell // 5)
+    size = max(10, cell // 4)
     if ground.elevation:
         put(surface, outlined(f"{ground.elevation:+}", size, "#e9e0c8"), bottomleft=(1, cell))
     if ground.cost != _usual(ground).cost:

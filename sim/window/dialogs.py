@@ -22,6 +22,14 @@ _LAYER = 50  # above every sheet
 _ITEM = 28
 
 
+class _FileChooser(UIFileDialog):
+    """Leaves hidden files out of the list. Their names can still be typed."""
+
+    def update_current_file_list(self, should_try_again: bool = True) -> None:
+        super().update_current_file_list(should_try_again)
+        self.current_file_list = [item for item in self.current_file_list or () if not item[0].startswith(".")]
+
+
 class Dialogs:
     """At most one is open. Escape closes it, and so does a click outside a menu or the help."""
 
@@ -116,7 +124,7 @@ class Dialogs:
     def file(self, title: str, start: Path, chosen: Callable[[Path], object], existing: bool = False) -> None:
         self._cover("@veil")
         area = Rect(0, 0, 680, 500).move_to(center=self._window.center)
-        chooser = UIFileDialog(
+        chooser = _FileChooser(
             area, self.manager, title, initial_file_path=str(start), allow_existing_files_only=existing
         )
         chooser.set_blocking(True)
@@ -127,6 +135,7 @@ class Dialogs:
             button.set_relative_position((left, 7))
             button.set_text(text)
             button.tool_tip_text = None
+        chooser.cancel_button.set_text("    Cancel    ")  # these two are as wide as their text
         chooser.ok_button.set_text("    Open    " if existing else "    Save    ")
         line = chooser.file_path_text_line
         if existing:

@@ -73,6 +73,14 @@ def test_export(app, tmp_path, kind):
         assert image.format == kind.upper()
 
 
+def test_the_file_dialog_leaves_out_hidden_files(app, tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / ".secret.toml").touch()
+    app.filing.browse()
+    (chooser,) = app.manager.get_window_stack().get_full_stack()
+    assert [item["text"] for item in chooser.file_selection_list.item_list] == ["crossing.toml"]
+
+
 def test_every_example_opens(app):
     examples = app.filing.examples()
     for open_example in examples.values():

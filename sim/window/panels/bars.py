@@ -8,7 +8,7 @@ from pygame import Rect
 
 from sim.draw.header import headline, summary
 from sim.draw.palette import BAD, EDGE, GOLD, MUTED, TEXT
-from sim.draw.text import label, wrapped
+from sim.draw.text import label, sentence, wrapped
 from sim.draw.tokens import initials, token
 from sim.window.dialogs import Action
 from sim.window.keys import HELP
@@ -94,7 +94,7 @@ def odds(app: "App", sheet: Sheet) -> None:
         detail, top = summary(job.result), big.bottom - 4
     elif bench.at_table and bench.at_table.missing:
         sheet.show(label("Your roll", 24, GOLD, True), topleft=(MARGIN, top - 7))
-        detail, top = f"Type in the {bench.at_table.missing.dice} below.", top + 28
+        detail, top = f"{sentence(bench.at_table.missing.dice)}: type it in below.", top + 28
     elif job and job.error:
         detail = job.error
     else:

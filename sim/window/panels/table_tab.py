@@ -29,11 +29,7 @@ def lay_out(app: "App", sheet: Sheet) -> None:
         sheet.text(f"{plan.mover} has arrived.", GOOD, 17)
     if table:
         sheet.buttons([Press("Take back", bench.take_back), Press("Start again", bench.leave_table)])
-        sheet.heading("So far, latest first")
-        for event in [each for each in reversed(table.events) if not isinstance(each, Stepped | TurnBegan)][
-            :_MOST_TOLD
-        ]:
-            sheet.text(str(event), BAD if _is_bad(event) else MUTED)
+        _so_far(sheet, table)
     else:
         sheet.text("Play with real dice. At each roll, type in what the die showed, and the best way on is found.")
     if plan and plan.route:
@@ -49,6 +45,14 @@ def _ask(app: "App", sheet: Sheet, table: TablePlay) -> None:
     sheet.show(label(hint, 13, MUTED), midleft=(row.left + 86, row.centery))
     if not line.is_focused:
         sheet.focus(line)
+
+
+def _so_far(sheet: Sheet, table: TablePlay) -> None:
+    told = [event for event in reversed(table.events) if not isinstance(event, Stepped | TurnBegan)]
+    if told:
+        sheet.heading("So far, latest first")
+    for event in told[:_MOST_TOLD]:
+        sheet.text(str(event), BAD if _is_bad(event) else MUTED)
 
 
 def _is_bad(event: Event) -> bool:

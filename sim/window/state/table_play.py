@@ -89,7 +89,7 @@ class TablePlay:
         with suppress(BadInput):
             shown = read_roll(typed)
         if not low <= shown <= high:
-            raise BadInput(f"Type what the {self.missing.dice} showed, from {low} to {high}, without any bonus.")
+            raise BadInput(f"Type a number from {low} to {high}: {self.missing.dice}, as it lies on the table.")
         rolls = (*self.rolls, shown)
         self._replayed(rolls)  # refuses a card that the deck lacks
         return TablePlay(self.encounter, self.made, rolls, self)

@@ -58,19 +58,20 @@ def _subtitle(scene: Scene) -> str:
     return f"{scenario.board.width} × {scenario.board.height} squares"
 
 
-def _doubts(scene: Scene) -> str:
+def doubts(scene: Scene) -> str:
+    """What must be said of a field whose search had to stop."""
     field = scene.heat
     if field is None or field.upper_bound is None:
         return ""
     gap = percent(float((field.upper_bound - field.unhurt).max()))
-    return f"\nThe search stopped early: these are the best routes found, and none is beaten by more than {gap}."
+    return f"The search stopped early: these are the best routes found, and none is beaten by more than {gap}."
 
 
 def header(scene: Scene, width: int) -> Surface:
     figure, caption, colour = headline(scene.plan) if scene.plan else ("", "", TEXT)
     big, small = label(figure, 34, colour, True), label(caption, 13, MUTED)
     room = width - max(big.width, small.width) - 16
-    lines = wrapped(_subtitle(scene) + _doubts(scene), 14, room)[:5]
+    lines = wrapped(f"{_subtitle(scene)}\n{doubts(scene)}", 14, room)[:5]
     surface = canvas(width, 40 + 19 * len(lines))
     surface.blit(label(title_of(scene.scenario), 24, TEXT, True, room))
     for place, line in enumerate(lines):

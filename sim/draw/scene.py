@@ -10,6 +10,7 @@ from pygame import Rect, Surface
 from sim.board.board import Mask
 from sim.board.square import Square, column_name
 from sim.draw import overlays, trail
+from sim.draw.film import Film
 from sim.draw.overlays import Figure
 from sim.draw.palette import MUTED, VIOLET
 from sim.draw.sketch import put
@@ -64,7 +65,14 @@ class Scene:
         others = [Piece.of(each) for each in (*scenario.allies, *scenario.foes)]
         shown = {mover.at: mover for mover in movers}.values()  # movers are alternatives, so may share a square
         faint = [Piece.of(mover)._replace(opacity=0.45) for mover in shown if mover.name != self.mover]
-        return faint + others + [Piece.of(mover) for mover in movers if mover.name == self.mover]
+        return faint + others + [self._under_way(Piece.of(mover)) for mover in movers if mover.name == self.mover]
+
+    def _under_way(self, mover: Piece) -> Piece:
+        """A plan for the way on begins where the steps already made have left the mover."""
+        if not (self.plan and self.plan.so_far):
+            return mover
+        stage = Film(self.scenario, self.plan.so_far, self.mover).shots[-1].after
+        return mover._replace(x=stage.square.column, y=stage.square.row, posture=stage.posture)
 
     def draw_shading(self, surface: Surface, view: View) -> None:
         if self.heat:

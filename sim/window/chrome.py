@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from pygame import Rect, Surface
 
 from sim.draw import caption
+from sim.draw.header import doubts
 from sim.draw.legend import legend
-from sim.draw.palette import BACKDROP, BAD, MUTED, PANEL, TEXT
+from sim.draw.palette import BACKDROP, BAD, GOLD, MUTED, PANEL, TEXT
 from sim.draw.sketch import put
 from sim.draw.text import label, width_of
 from sim.draw.tiles import describe
@@ -49,7 +50,9 @@ class Chrome:
         if self.legend.box.visible == bool(bench.projector.playback):
             self.legend.box.hide() if bench.projector.playback else self.legend.box.show()
         with self.legend.laid_out(scrolls=True) as sheet:
-            sheet.y = sheet.show(legend(bench.scene, sheet.width), topleft=(MARGIN, 0)).bottom - 4
+            if warning := doubts(bench.scene):
+                sheet.text(warning, GOLD)
+            sheet.y = sheet.show(legend(bench.scene, sheet.width), topleft=(MARGIN, sheet.y)).bottom - 4
 
     def draw(self, screen: Surface) -> None:
         """What changes from frame to frame, over the sheets."""

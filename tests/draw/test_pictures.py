@@ -147,3 +147,8 @@ def test_a_badge_says_where_a_held_roll_is_made(tmp_path):
     check, *warnings = trail.draw_badges(pygame.Surface((300, 100)), View(0, 0, 50), plan)
     assert check.title == "Tumble past Orc: Ug" and check.text.startswith("DC 11") and "Roll it at B1" in check.text
     assert warnings and all(each.title.startswith("Harm risked") and "Orc: Ug" in each.text for each in warnings)
+
+
+def test_the_way_on_is_drawn_from_where_the_mover_now_stands(beam):
+    plan = sim.plan(beam, after="B1 C1", rolls=[20])
+    assert replace(Scene.of(beam), plan=plan).pieces[-1][1:3] == (2, 0)

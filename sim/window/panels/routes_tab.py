@@ -98,7 +98,7 @@ def _option(sheet: Sheet, name: str, job: Job[Plan] | None, press: Press) -> Non
             (percent(plan.unhurt) + "*" * (not plan.optimal), odds_colour(plan.unhurt)),
             (percent(plan.deadly), BAD if plan.deadly else MUTED),
             (str(plan.turns), TEXT),
-            (f"{plan.distance:.0f}", TEXT),
+            (f"{round(plan.distance, 1):g}", TEXT),
         ]
     for right, (text, colour) in zip(_COLUMNS, figures, strict=False):
         sheet.show(label(text, 13, colour, True), midright=(row.left + right, row.centery))

@@ -85,12 +85,13 @@ class Scene:
         if self.goal is not None:
             overlays.draw_goal(surface, view, self.goal, flag=not (self.heat or (self.plan and self.plan.steps)))
 
-    def draw_figures(self, surface: Surface, view: View) -> list[trail.Badge]:
+    def draw_figures(self, surface: Surface, view: View) -> None:
         """The route and the creatures."""
         if self.plan:
             trail.draw_route(surface, view, self.plan.steps, self.side)
         draw_pieces(surface, view, self.pieces)
-        return trail.draw_badges(surface, view, self.plan) if self.plan else []
+        if self.plan:
+            trail.draw_badges(surface, view, self.plan)
 
     def draw(self, surface: Surface, view: View) -> None:
         draw_board(surface, view, self.scenario.board)

@@ -57,6 +57,7 @@ STYLES = {
 class Badge(NamedTuple):
     """A place in the picture that has more to say."""
 
+    sprite: Surface
     rect: Rect
     title: str
     text: str
@@ -143,7 +144,7 @@ def warning(cell: int) -> Surface:
     return tag("!", _lettering(cell), FOE, WHITE)
 
 
-def draw_badges(surface: Surface, view: View, plan: Plan) -> list[Badge]:
+def badges_of(view: View, plan: Plan) -> list[Badge]:
     """Each check's DC, and a warning wherever harm is risked without one."""
     if view.cell < _SMALLEST_BADGED:
         return []
@@ -166,6 +167,10 @@ def draw_badges(surface: Surface, view: View, plan: Plan) -> list[Badge]:
     for square, sprite, title, text in notes:
         rise = 0.46 * view.cell + stacked[square] * (sprite.height - 1)
         place = view.centre(square, side) + Vector2(0, rise if square in lower_ends else -rise)
-        badges.append(Badge(put(surface, sprite, center=place), title, text))
+        badges.append(Badge(sprite, sprite.get_rect(center=round(place)), title, text))
         stacked[square] += 1
     return badges
+
+
+def draw_badges(surface: Surface, view: View, plan: Plan) -> None:
+    surface.fblits((badge.sprite, badge.rect) for badge in badges_of(view, plan))

@@ -32,7 +32,6 @@ class MapView:
         self._ground = self._shaded = Surface((0, 0))
         self._ground_of: tuple[Any, ...] = ()
         self._shaded_of: tuple[Any, ...] = ()
-        self._badges: list[trail.Badge] = []
 
     def place(self, area: Rect) -> None:
         self.area = area
@@ -52,7 +51,7 @@ class MapView:
         screen.blit(self._base(screen, view, under), self.area, self.area)
         whole = self.camera.area.contains(view.bounds(bench.scenario.board.shape))
         screen.set_clip(self.area if whole else self.camera.area)  # zoomed in, nothing may cover the rulers
-        said = self._hover(mouse) if not (gesture or playback) else None
+        said = self.hover_at(mouse) if not (gesture or playback) else None
         if not playback:
             self._draw_cursor(screen, view, mouse, gesture)
         if playback:
@@ -83,10 +82,11 @@ class MapView:
             scene.draw_shading(self._shaded, view)
         return self._shaded
 
-    def _hover(self, mouse: tuple[int, int] | None) -> Hover | None:
+    def hover_at(self, mouse: tuple[int, int] | None) -> Hover | None:
         if mouse is None or self.bench.tool is not tools.POINTER:
             return None
-        for badge in self._badges:
+        plan = self.bench.plan
+        for badge in trail.badges_of(self.camera.view, plan) if plan else ():
             if badge.rect.collidepoint(mouse):
                 return Hover(badge.title, badge.text, GOLD)
         square = self.square_at(mouse)
@@ -99,7 +99,8 @@ class MapView:
         screen.blit(translucent(made, 0.4))
         trail.draw_route(screen, view, scene.plan.steps if scene.plan else table.waiting_steps, scene.side)
         draw_pieces(screen, view, [*scene.pieces[:-1], mover_at(film, film.at(film.duration))])
-        self._badges = trail.draw_badges(screen, view, scene.plan) if scene.plan else []
+        if scene.plan:
+            trail.draw_badges(screen, view, scene.plan)
 
     def _draw_plan(self, screen: Surface, view: View, scene: Scene, said: Hover | None) -> None:
         who = self.bench.selected if self.bench.tab == "Creatures" else None
@@ -113,7 +114,7 @@ class MapView:
             if said.plan:
                 trail.draw_badges(screen, view, said.plan)
         else:
-            self._badges = scene.draw_figures(screen, view)
+            scene.draw_figures(screen, view)
         if isinstance(self.bench.choice, OwnRoute):
             for square in self.bench.choice.waypoints:
                 put(screen, tag("◆", 10, SKY), bottomright=view.rect(square).bottomright)

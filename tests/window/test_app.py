@@ -9,6 +9,7 @@ from PIL import Image
 
 from sim import rules
 from sim.board.square import Square
+from sim.draw.trail import badges_of
 from sim.window import hover
 from sim.window.app import SMALLEST, App, open_display
 from sim.window.state.editor import Editor
@@ -34,6 +35,13 @@ def test_hovering_gives_the_odds_and_a_foes_dcs(app):
     said = hover.over_square(app.bench, Square.parse("D2"))
     assert said.title == "D2: 60% unhurt" and str(said.steps[-1].square) == "D2"
     assert "DC 11 (10 + 1 BAB)" in hover.over_square(app.bench, Square.parse("G2")).text
+
+
+def test_a_badge_tells_of_the_present_plan_though_another_route_was_drawn(app):
+    send(app, pygame.MOUSEMOTION, pos=pixel(app, "B1"), rel=(0, 0), buttons=(0, 0, 0))
+    app.bench.edit(app.bench.scenario.with_mover(None, acrobatics=10))
+    badge = badges_of(app.map.camera.view, settle(app.bench))[0]
+    assert "roll 5+, 80%" in app.map.hover_at(badge.rect.center).text
 
 
 def test_a_number_and_a_name_in_any_script_are_typed_in(app):

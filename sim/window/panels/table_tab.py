@@ -24,7 +24,9 @@ def lay_out(app: "App", sheet: Sheet) -> None:
     elif plan and plan.route and (plan.steps or len(plan.route.turns) > 1):
         text = "Go on to the next roll" if plan.checks or plan.exposures or plan.unhurt < 1 else "Go on to the goal"
         sheet.button(sheet.row(36), Press(text, bench.go_on, False, "Enter", "@primary", "Go on"))
-        sheet.text(f"{'The best way on' if table else 'The route'}: {str(plan.route)[:600]}", TEXT)
+        way = str(plan.route)[:600].strip()
+        way = f"end this turn, then {way[1:]}" if way.startswith("/") else way
+        sheet.text(f"{'The best way on' if table else 'The route'}: {way}", TEXT)
     elif plan and plan.route:
         sheet.text(f"{plan.mover} has arrived.", GOOD, 17)
     if table:

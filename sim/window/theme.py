@@ -61,8 +61,7 @@ _THEME = {
     "text_entry_line": {"misc": _shape(padding="5,1"), "colours": {"selected_bg": CHOSEN}},
     "selection_list": {"misc": _shape(0, list_item_height="28"), "colours": {"dark_bg": RAISED}},
     "selection_list.button": {"misc": _shape(0, 0, text_horiz_alignment="left", text_horiz_alignment_padding="10")},
-    "#file_list_item": {"colours": {"normal_bg": RAISED}},
-    "#directory_list_item": {"colours": {"normal_bg": RAISED, "normal_text": SKY}},
+    "#directory_list_item": {"colours": {"normal_text": SKY}},
     "vertical_scroll_bar": {"misc": _shape(0, 0, enable_arrow_buttons="0"), "colours": {"dark_bg": PANEL}},
     "vertical_scroll_bar.#sliding_button": {
         "misc": _shape(9, 5),

@@ -2,11 +2,13 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pygame
 import pytest
 from PIL import Image
 
+import sim
 from sim import rules
 from sim.board.square import Square
 from sim.draw.trail import badges_of
@@ -133,3 +135,12 @@ def test_with_no_display_it_points_to_render():
     bare.pop("XDG_RUNTIME_DIR", None)
     said = subprocess.run([sys.executable, "-c", script], env=bare, capture_output=True, text=True, timeout=60).stdout
     assert said.startswith("there is no display") and "tumblegrid render" in said
+
+
+def test_a_heat_map_whose_search_stopped_says_so(app, monkeypatch):
+    field, said = sim.field(app.bench.scenario), []
+    stopped = replace(field, upper_bound=field.unhurt + 0.02)
+    monkeypatch.setattr(app.bench.answers.field(), "result", stopped)
+    monkeypatch.setattr(app.chrome.legend, "text", lambda text, colour: said.append(text))
+    key(app, pygame.K_2)
+    assert "stopped early" in said[-1] and "more than 2%" in said[-1]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Source = Annotated[str, Parameter(help="A scenario or any map: a file, or the name of a bundled one.")]
 Seed = Annotated[int | None, Parameter(help="The same seed rolls the same attempt.")]
+Vary = Annotated[list[str] | None, Parameter(help="A value of a batch's row: acrobatics=5. May be repeated.")]
 Foes = Annotated[
     Literal["hold", "chase"], Parameter(help="With chase, play the trial of batch --foes chase that has this seed.")
 ]
@@ -25,18 +26,20 @@ def show(
     *,
     prefer: Prefer = "safest",
     mover: Mover = None,
+    vary: Vary = None,
     seed: Seed = None,
     foes: Foes = "hold",
 ) -> None:
     """Open the window, to play or to design."""
     from sim.window.app import show
 
+    edited = _as_in_row(opened(scenario, mover), vary) if vary else None
     events = None
     if foes == "chase":
         from sim.studies.trials import chase_events
 
-        events = chase_events(opened(scenario, mover), mover, seed or 0)
-    show(scenario, mover=mover, seed=seed, prefer=prefer, events=events)
+        events = chase_events(edited or opened(scenario, mover), mover, seed or 0)
+    show(scenario, mover=mover, seed=seed, prefer=prefer, events=events, edited=edited)
 
 
 def render(
@@ -49,9 +52,7 @@ def render(
     prefer: Prefer = "safest",
     mover: Mover = None,
     goal: Goal = None,
-    vary: Annotated[
-        list[str] | None, Parameter(help="A value of a batch's row: acrobatics=5. May be repeated.")
-    ] = None,
+    vary: Vary = None,
     seed: Seed = 0,
     foes: Foes = "hold",
     width: Annotated[int | None, Parameter(help="In pixels.", validator=validators.Number(gte=100, lte=8000))] = None,

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from sim.errors import BadInput
+
 
 def new(file: Path = Path("scenario.toml"), /, *, force: bool = False) -> None:
     """Write a commented scenario to start from.
@@ -20,6 +22,8 @@ def new(file: Path = Path("scenario.toml"), /, *, force: bool = False) -> None:
     from sim.files.destination import check_vacant
     from sim.files.template import template_text
 
+    if not file.name:
+        raise BadInput("the file needs a name, as in: tumblegrid new ambush.toml")
     if file.suffix.lower() != ".toml":
         file = Path(f"{file}.toml")
     check_vacant(file, force)

@@ -11,6 +11,7 @@ from sim.draw.sketch import canvas, put
 from sim.draw.text import label, sentence, wrapped
 from sim.model.answers import Plan
 from sim.model.scenario import Scenario
+from sim.wording import counted
 
 
 class Headline(NamedTuple):
@@ -21,10 +22,6 @@ class Headline(NamedTuple):
 
 def title_of(scenario: Scenario) -> str:
     return scenario.title or sentence(scenario.name.replace("_", " "))
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def odds_colour(chance: float) -> Colour:
@@ -42,7 +39,7 @@ def summary(plan: Plan) -> str:
     """The route's length and its worst outcomes, or why there is none."""
     if not plan.reachable:
         return plan.why_not
-    facts = [count(plan.turns, "turn"), f"{round(plan.distance, 1):g} {plan.scenario.ruleset.unit.short}"]
+    facts = [counted(plan.turns, "turn"), f"{round(plan.distance, 1):g} {plan.scenario.ruleset.unit.short}"]
     risks = (("fall", plan.outcomes.get("fell")), ("downed", plan.outcomes.get("downed")))
     return " · ".join(facts + [f"{percent(chance)} {name}" for name, chance in risks if chance])
 
@@ -53,7 +50,7 @@ def _subtitle(scene: Scene) -> str:
         return f"{scene.plan.mover} · {summary(scene.plan)}"
     if scene.heat:
         what = "best odds of arriving unhurt on each square" if scene.figure == "odds" else "turns to each square"
-        within = f", within {count(scenario.turns, 'turn')}" if scenario.turns else ""
+        within = f", within {counted(scenario.turns, 'turn')}" if scenario.turns else ""
         return f"{scene.heat.mover} · {what}{within}"
     return f"{scenario.board.width} × {scenario.board.height} squares"
 

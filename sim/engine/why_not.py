@@ -12,6 +12,7 @@ from sim.engine.ladder import Climber
 from sim.engine.search import NO_LIMIT
 from sim.engine.start import Start
 from sim.model.ruleset import Encounter
+from sim.wording import counted
 
 
 def why_not(climber: Climber, start: Start, limit: int) -> str:
@@ -23,7 +24,7 @@ def why_not(climber: Climber, start: Start, limit: int) -> str:
         held = all(layout.crowded[square] for square in goal.squares)
         return f"{goal} is taken by another creature" if held else f"no turn can end on {goal}"
     if limit < NO_LIMIT and (rungs := climber.climb(start, first_only=True).rungs):
-        return f"too far for {limit} turn{'s' * (limit != 1)}: it takes {rungs[0].turns}"
+        return f"too far for {counted(limit, 'turn')}: it takes {rungs[0].turns}"
     hindrance = encounter.hindrance()
     if not _is_joined(encounter, start, layout.standable):
         if door := _locked_door(encounter, start):

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
@@ -17,6 +18,7 @@ from sim.draw.tokens import token
 from sim.errors import BadInput
 from sim.files.bundled import DEFAULT_SCENARIO
 from sim.model.events import Event
+from sim.model.scenario import Scenario
 from sim.window import keys
 from sim.window.chrome import Chrome
 from sim.window.dialogs import Dialogs
@@ -55,9 +57,19 @@ def show(
     seed: int | None = None,
     prefer: str = "safest",
     events: Sequence[Event] | None = None,
+    edited: Scenario | None = None,
 ) -> None:
-    """Open the window and play one attempt, or `events`. Returns when the window is closed."""
+    """Open the window and play one attempt, or `events`. Returns when the window is closed.
+
+    `edited` is shown in place of what the file holds, as an unsaved change that can be undone.
+    """
     editor = Editor(path_or_name or DEFAULT_SCENARIO)
+    if edited:
+        # A batch's row has one mover and may have no expectations, and saving must not lose the others.
+        (varied,), opened = edited.movers, editor.scenario
+        mover = varied.name
+        movers = tuple(varied if each.name == mover else each for each in opened.movers)
+        editor.apply(replace(edited, movers=movers, expectations=opened.expectations))
     chosen = editor.scenario.movers.index(editor.scenario.mover(mover)) if mover else 0
     app = App(editor, open_display())
     app.bench.mover_number, app.bench.projector.seed, app.bench.prefer = chosen, seed, prefer

@@ -8,7 +8,7 @@ from pygame import Surface
 
 from sim.board.square import Square
 from sim.chance.percent import percent
-from sim.draw.header import count, odds_colour, summary
+from sim.draw.header import odds_colour, summary
 from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour
 from sim.draw.sketch import plate
 from sim.draw.text import label, wrapped
@@ -16,6 +16,7 @@ from sim.model.answers import Plan
 from sim.model.creatures import Foe
 from sim.model.events import Stepped
 from sim.window.state.bench import Bench
+from sim.wording import counted
 
 _PATIENCE = 0.008  # seconds that a frame waits for a route's checks, so that they seldom arrive a frame late
 _WIDEST = 340
@@ -48,7 +49,7 @@ def _over_foe(bench: Bench, foe: Foe) -> Hover | None:
         return None
     squares = list(scene.threats[foe.name])
     checks = bench.scenario.encounter(scene.mover).checks_set_by(foe) if scene.mover else []
-    lines = [f"{foe.size}, threatens {count(len(set(squares) - set(foe.space)), 'square')}", *map(str, checks)]
+    lines = [f"{foe.size}, threatens {counted(len(set(squares) - set(foe.space)), 'square')}", *map(str, checks)]
     return Hover(foe.name, "\n".join(lines), BAD, threatened=squares)
 
 
@@ -62,7 +63,7 @@ def _route_to(bench: Bench, square: Square) -> Hover | None:
     job = bench.answers.preview(square, route)
     job.done.wait(_PATIENCE)
     odds, plan = float(field.unhurt[square]), job.result
-    text = summary(plan) if plan else count(int(field.turns[square]), "turn")
+    text = summary(plan) if plan else counted(int(field.turns[square]), "turn")
     if field.upper_bound is not None:
         text += f"\nno route beats {percent(float(field.upper_bound[square]))}"
     squares = [bench.mover.at, *(step.square for step in route.steps)]

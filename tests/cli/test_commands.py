@@ -181,3 +181,14 @@ def test_a_narrow_terminal_without_colour(command, monkeypatch):
         out = command(name, "ice_bridge").out
         assert not re.search(r"\x1b\[[0-9;]*[349][0-9][;m]", out)
         assert max(map(len, re.sub(r"\x1b\[[0-9;]*m", "", out).splitlines())) <= 40
+
+
+def test_show_replays_a_varied_row_and_keeps_the_other_movers(command, monkeypatch):
+    from sim.window.app import App
+
+    shown = []
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(App, "run", lambda app: shown.append(app.bench))
+    command("show", "party_crossing", "--mover", "mialee", "--vary", "acrobatics=17", "--foes", "chase", "--seed", "3")
+    (bench,) = shown
+    assert (bench.mover.name, bench.mover.acrobatics, len(bench.scenario.movers)) == ("Mialee", 17, 4)

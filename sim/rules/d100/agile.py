@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sim.model.check import Check, Part
 from sim.rules.d100.percentile import STEP, check
+from sim.wording import counted
 
 EVADED_BADLY = 10  # to the free attacks that follow a failed evasion
 PLAIN_LEAP = 2  # metres that any success clears; each degree adds one
@@ -49,7 +50,7 @@ class Agile:
         return check("balance", "balance", *self.skill, difficulty, failure=failure)
 
     def somersault(self, foe: str, difficulty: int, earlier_foes: int, attacks: bool = True) -> Check:
-        further = Part(-STEP * earlier_foes, f"for {earlier_foes} earlier foe{'s' * (earlier_foes > 1)}")
+        further = Part(-STEP * earlier_foes, f"for {counted(earlier_foes, 'earlier foe')}")
         parts = (*self.skill, Part(difficulty, "difficulty"), further)
         failure = "blocked" + f", and {foe} attacks" * attacks
         return check("vault", f"somersault over {foe}", *parts, failure=failure, foe=foe)

@@ -8,6 +8,7 @@ from pydantic import Field
 from sim.chance.die import D100
 from sim.model.check import Check, Part
 from sim.model.values import number_in
+from sim.wording import counted
 
 STEP = 10  # of difficulty, and the width of a degree
 
@@ -35,7 +36,7 @@ class Result(NamedTuple):
         return cls(roll <= target, abs(target - roll) // STEP)
 
     def __str__(self) -> str:
-        margin = f" by {self.degrees} degree{'s' * (self.degrees > 1)}" if self.degrees else ""
+        margin = f" by {counted(self.degrees, 'degree')}" if self.degrees else ""
         return ("success" if self.success else "failure") + margin
 
 

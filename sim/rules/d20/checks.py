@@ -9,6 +9,7 @@ from sim.rules.d20.creatures import Bond, Foe
 from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.house import House
 from sim.rules.d20.underfoot import Parts, Underfoot
+from sim.wording import counted
 
 MINUTE = 10  # rounds
 TAKE_20_TIMES = 20
@@ -41,7 +42,7 @@ def tumble(
 ) -> Check:
     parts = (
         *tumble_base(house, foe, through),
-        Part(house.extra_foe * earlier_foes, f"for {earlier_foes} earlier foe{'s' * (earlier_foes > 1)}"),
+        Part(house.extra_foe * earlier_foes, f"for {counted(earlier_foes, 'earlier foe')}"),
         *surface,
         Part(house.fast_tumble * fast, "full speed"),
         Part((house.prone_tumble or 0) * prone, "prone"),

@@ -19,6 +19,7 @@ from sim.rules.d20.creatures import Armor, Bond, Foe, Load, Mover
 from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.house import House
 from sim.rules.d20.underfoot import Parts, Underfoot, underfoot
+from sim.wording import counted
 
 Feet = Annotated[int, Field(ge=0, le=10_000), IN_FEET]
 Inches = Annotated[float, Field(ge=0, le=10_000), number_in("inches", "in")]
@@ -42,7 +43,7 @@ def _no_check(doing: str, *notes: str) -> Answer:
 
 def _duration(rounds: int) -> str:
     minutes = rounds // checks.MINUTE
-    return {0: "a standard action", 1: "a full round"}.get(rounds, f"{minutes} minute{'s' * (minutes > 1)}")
+    return {0: "a standard action", 1: "a full round"}.get(rounds, counted(minutes, "minute"))
 
 
 class Skilled(Question):

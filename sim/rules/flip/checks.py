@@ -13,13 +13,14 @@ from sim.rules.flip.ladder import (
     VERY_HARD,
     Skill,
 )
+from sim.wording import counted
 
 CONTORTIONS = {1: EXTREMELY_EASY, 2: AVERAGE, 3: VERY_HARD, 4: IMPOSSIBLE}  # by size classes too large
 STANDS = {"stand:quick": EASY, "stand:free": HARD}
 
 
 def _more_foes(count: int) -> Part:
-    return Part(count, f"{count} more foe{'s' * (count > 1)}")
+    return Part(count, counted(count, "more foe"))
 
 
 def tumble_past(skill: Skill, foes: list[str]) -> Check:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import sim
 from sim.chance.percent import percent
-from sim.draw.header import count, odds_colour
+from sim.draw.header import odds_colour
 from sim.draw.palette import BAD, MUTED, TEXT
 from sim.draw.text import label, tag
 from sim.draw.trail import check_colour, holding
@@ -17,6 +17,7 @@ from sim.window.sheet import Press, Sheet
 from sim.window.state.bench import PREFERENCES
 from sim.window.state.own_route import OwnRoute
 from sim.window.state.worker import Job
+from sim.wording import counted
 
 if TYPE_CHECKING:
     from sim.window.app import App
@@ -75,7 +76,7 @@ def _side_by_side(app: "App", sheet: Sheet) -> None:
     if isinstance(bench.choice, OwnRoute):
         _option(sheet, "Yours", bench.shown, Press("", partial(bench.choose, None), True, "Click to drop your route"))
         if bench.plan and bench.plan.turns > (limit := bench.scenario.turns or bench.plan.turns):
-            sheet.text(f"Your route takes more than the {count(limit, 'turn')} that the scenario allows.", BAD)
+            sheet.text(f"Your route takes more than the {counted(limit, 'turn')} that the scenario allows.", BAD)
         sheet.text("Click a waypoint to remove it, and right-click a step to walk or tumble it. Esc drops your route.")
     else:
         sheet.text("Click the map to set waypoints of your own.")
@@ -84,7 +85,7 @@ def _side_by_side(app: "App", sheet: Sheet) -> None:
         sheet.heading("Turns against odds")
         rungs = {rung.turns: (rung.unhurt, rung.route) for rung in safest.fewer_turns[-5:]}
         for turns, (unhurt, route) in (rungs | {safest.turns: (safest.unhurt, safest.route)}).items():
-            row, name = sheet.row(24, 2), count(turns, "turn")
+            row, name = sheet.row(24, 2), counted(turns, "turn")
             charts.bar(sheet, name, unhurt, percent(unhurt), odds_colour(unhurt), row.inflate(-16, 0))
             sheet.button(row, Press("", partial(bench.choose, route), bench.choice == route, "", "@frame", name))
 

@@ -38,6 +38,7 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, drawn
     from sim.cli.console import explain_compiling, warn
     from sim.files.destination import check_not_read
     from sim.files.scenario import open_file, open_scenario
+    from sim.model.creatures import typed_goal
 
     found = open_file(source) if drawn_to else open_scenario(source)
     if drawn_to:
@@ -49,12 +50,9 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, drawn
         if mover:
             scenario = replace(scenario, movers=(scenario.mover(mover),))
         if goal:
-            kind, _, foe = goal.strip().partition(" ")
-            aim = (
-                {kind.lower(): scenario.foe(foe).name}
-                if kind.lower() in ("attack", "flank")
-                else goal.replace(",", " ").split()
-            )
+            aim = typed_goal(goal)
+            if isinstance(aim, dict):
+                aim = {kind: scenario.foe(foe).name for kind, foe in aim.items()}
             movers = (scenario.with_mover(each.name, goal=aim).mover() for each in scenario.movers)
             scenario = replace(scenario, movers=tuple(movers), expectations=())
     return scenario

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sim.engine.ladder import SAFEST, without_certain_harm
-from sim.engine.search import NO_LIMIT, Search
+from sim.engine.search import Search, turn_limit
 from sim.model.answers import Field
 from sim.model.creatures import Goal
 from sim.model.scenario import Scenario
@@ -17,7 +17,7 @@ def search_everywhere(scenario: Scenario, name: str | None = None) -> Search:
     mover = mover.model_copy(update={"goal": Goal.model_construct(squares=(mover.at,))})
     encounter = replace(scenario, movers=(mover,)).encounter()
     search = Search(encounter, encounter.tactics(SAFEST))
-    for _ in search.turns(encounter.start, NO_LIMIT if scenario.turns is None else scenario.turns):
+    for _ in search.turns(encounter.start, turn_limit(scenario)):
         pass
     return search
 

@@ -44,7 +44,7 @@ class Harmless:
             for branch, chance in branches(cue, memory).items():
                 if branch.wounds or isinstance(branch.result, RouteEnds):
                     certain = False
-                    if not branch.wounds and branch.result.outcome in ("stalled", "blocked"):
+                    if not branch.wounds and branch.result.is_setback:
                         beliefs = {**self.beliefs, cue.slot: {memory: 1.0}}
                         self._stops.append((cue, branch.result, self.unhurt * belief * chance, beliefs))
                 else:
@@ -70,7 +70,7 @@ class Harmless:
         return [
             Setback(
                 cue.stance_after(ending),
-                cue.turn - (not ending.ends_turn),
+                cue.turns_after(ending),
                 chance * Harmless(cue.aftermath(ending), beliefs).unhurt,
             )
             for cue, ending, chance, beliefs in self._stops

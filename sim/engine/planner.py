@@ -11,7 +11,7 @@ from sim.engine.ladder import NO_ROLLS, SAFEST, Climber, Ladder
 from sim.engine.ordeals import ordeals
 from sim.engine.retries import Retries
 from sim.engine.script import Script
-from sim.engine.search import NO_LIMIT
+from sim.engine.search import turn_limit
 from sim.engine.start import Start, starts_after
 from sim.engine.why_not import why_not
 from sim.errors import BadInput, IllegalRoute, suggest
@@ -34,7 +34,7 @@ class Planner:
     ) -> None:
         self.scenario = scenario
         self.encounter = scenario.encounter(mover)
-        self.limit = NO_LIMIT if scenario.turns is None else scenario.turns
+        self.limit = turn_limit(scenario)
         self.starts = starts_after(self.encounter, after or Route(), rolls)
         self.climber = Climber(self.encounter)
         self.retries = Retries(self.climber, self.limit)

@@ -63,7 +63,7 @@ class RealTable(Table):
             try:
                 self.memory[line.slot] = line.beat.play(self, self.memory.get(line.slot))
             except RouteEnds as ending:
-                where = line.refuge.square if ending.outcome in ("stalled", "blocked") else line.standing
+                where = line.refuge.square if ending.is_setback else line.standing
                 self.report(Ended(ending.outcome, ending.square or where, self.damage))
                 return Stop(line, ending)
         return None
@@ -71,7 +71,7 @@ class RealTable(Table):
     def play_on(self, lines: Iterable[Cue | Event]) -> Stop | None:
         """As `play`, but after a stall or a block the foes attack as they do at any turn's end."""
         stop = self.play(lines)
-        if stop and stop.ending.outcome in ("stalled", "blocked"):
+        if stop and stop.ending.is_setback:
             return self.play(stop.cue.aftermath(stop.ending)) or stop
         return stop
 

@@ -40,6 +40,10 @@ class Cue:
     def stance_after(self, ending: RouteEnds) -> Stance:
         return Stance(self.refuge.square, ending.posture or self.refuge.posture)
 
+    def turns_after(self, ending: RouteEnds) -> int:
+        """How many are used up."""
+        return self.turn - (not ending.ends_turn)
+
     def aftermath(self, ending: RouteEnds) -> list["Cue"]:
         """The attacks that end the turn, if this beat stalls or blocks the mover."""
         stance = self.stance_after(ending)
@@ -64,10 +68,10 @@ class Script:
         script.add(route.turns)
         return script
 
-    def add(self, turns: tuple[Turn, ...]) -> None:
-        """Add whole turns, the last of which ends the route."""
+    def add(self, turns: tuple[Turn, ...], ends_route: bool = True) -> None:
+        """Add whole turns."""
         for number, turn in enumerate(turns, 1):
-            last = number == len(turns)
+            last = ends_route and number == len(turns)
             self.open(turn, last)
             self.take(turn.steps)
             self.close(last)

@@ -20,6 +20,7 @@ from sim.engine.workspace import Workspace
 from sim.model.movement import HALF
 from sim.model.route import Route, Step, Turn
 from sim.model.ruleset import Encounter, Memory, Move, Stance
+from sim.model.scenario import Scenario
 from sim.model.tactics import Tactics, Wave
 
 NO_LIMIT = 1 << 30
@@ -29,6 +30,10 @@ _WAVES_OF_WORK = 16
 _WORD_FUSS = 4
 
 Odds = TypeVar("Odds", float, NDArray[np.float64])
+
+
+def turn_limit(scenario: Scenario) -> int:
+    return NO_LIMIT if scenario.turns is None else scenario.turns
 
 
 class Underway(NamedTuple):

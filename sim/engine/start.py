@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim.engine.rolled import MissingRoll, Stop, TypedTable
@@ -36,6 +36,11 @@ class Start:
         """The further damage that downs the mover."""
         limit = self.encounter.mover.downed_at
         return None if limit is None else limit - self.damage
+
+    def readings(self, begun: Turn) -> list["Start"]:
+        """This start with a turn begun, in each way that the encounter can read it."""
+        count = len(self.encounter.readings(self.stance, begun))
+        return [replace(self, begun=begun, reading=reading) for reading in range(count)]
 
     def so_far(self) -> Script:
         """The script of the turn that has begun."""
@@ -97,18 +102,17 @@ def starts_after(encounter: Encounter, made: Route, rolls: Sequence[int]) -> lis
 def _starts_within(start: Start, begun: Turn, before: TypedTable) -> list[Start]:
     starts: list[Start] = []
     errors: list[BadInput] = []
-    for reading in range(len(start.encounter.readings(start.stance, begun))):
+    for reading in start.readings(begun):
         table = copy(before)
         table.events, table.memory = list(before.events), {}
         try:
-            script = Start(start.encounter, start.stance, start.turns, begun, reading).so_far()
+            script = reading.so_far()
             stop = table.play_on(script.lines)
             _require_all_used(table)
         except BadInput as error:
             errors.append(error)
             continue
-        events = tuple(table.events)
-        within = Start(start.encounter, start.stance, start.turns, begun, reading, table.memory, table.damage, events)
+        within = replace(reading, memory=table.memory, damage=table.damage, events=tuple(table.events))
         starts.append(_between_turns(script, table, stop) if stop else within)
     if not starts:
         raise next((error for error in errors if isinstance(error, MissingRoll)), errors[0])
@@ -119,7 +123,7 @@ def _starts_within(start: Start, begun: Turn, before: TypedTable) -> list[Start]
 def _between_turns(script: Script, table: TypedTable, stop: Stop | None) -> Start:
     stance, turns = script.stance, script.turns
     if stop:
-        stance, turns = stop.cue.stance_after(stop.ending), stop.cue.turn - (not stop.ending.ends_turn)
+        stance, turns = stop.cue.stance_after(stop.ending), stop.cue.turns_after(stop.ending)
     table.memory = {}
     return Start(script.encounter, stance, turns, damage=table.damage, events=tuple(table.events))
 

@@ -1,5 +1,7 @@
 """Lengthening a route that a player is drawing."""
 
+from dataclasses import replace
+
 from sim.board.square import Square
 from sim.engine.harmless import Harmless
 from sim.engine.ladder import Climber
@@ -19,10 +21,7 @@ def extend(scenario: Scenario, route: Route, square: Square, mover: str | None =
     start = Start(encounter, encounter.start)
     if route.turns:
         earlier = start.so_far()
-        for turn in route.turns[:-1]:
-            earlier.open(turn, last=False)
-            earlier.take(turn.steps)
-            earlier.close(last=False)
+        earlier.add(route.turns[:-1], ends_route=False)
         start = _begun(Start(encounter, earlier.stance, earlier.turns), route.turns[-1])
     ladder = Climber(encounter).climb(start)
     if not ladder.rungs:
@@ -36,12 +35,12 @@ def extend(scenario: Scenario, route: Route, square: Square, mover: str | None =
 
 def _begun(start: Start, turn: Turn) -> Start:
     errors = []
-    for reading in range(len(start.encounter.readings(start.stance, turn))):
+    for reading in start.readings(turn):
         try:
-            cues = Start(start.encounter, start.stance, start.turns, turn, reading).so_far().cues
+            cues = reading.so_far().cues
         except BadInput as error:
             errors.append(error)
             continue
         memory = {slot: max(belief, key=belief.__getitem__) for slot, belief in Harmless(cues, {}).beliefs.items()}
-        return Start(start.encounter, start.stance, start.turns, turn, reading, memory)
+        return replace(reading, memory=memory)
     raise errors[0]

@@ -51,6 +51,18 @@ class Goal(Record):
         return " or ".join(map(str, self.squares))
 
 
+def typed_goal(text: str) -> list[str] | dict[str, str]:
+    """A goal as it is printed, turned into what a file would hold.
+
+    >>> typed_goal("K3 or K4"), typed_goal("Attack Ogre")
+    (['K3', 'K4'], {'attack': 'Ogre'})
+    """
+    word, _, foe = text.strip().partition(" ")
+    if word.lower() in ("attack", "flank"):
+        return {word.lower(): foe}
+    return [each for each in text.replace(",", " ").split() if each.lower() != "or"]
+
+
 class Creature(Record):
     name: Name
     at: Place = Field(description="its top-left square")

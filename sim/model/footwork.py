@@ -43,13 +43,10 @@ class Footwork(Encounter, Generic[GameFoe]):
 
     @cached_property
     def ledges(self) -> NDArray[np.int64]:
-        """The feet that each step rises, as [row, column, direction]: negative going down, 0 if it is no ledge."""
         board = self.board
         if len({ground.elevation for ground in board.grounds}) == 1:
             return np.zeros((*board.shape, len(DIRECTIONS)), np.int64)
-        heights = board.table(lambda ground: ground.elevation)
-        rises = (neighbours(heights) - heights[..., None]) * (board.enterable[..., None] & neighbours(board.enterable))
-        return np.where(abs(rises) > HIGHEST_STEP, rises, 0)
+        return ledge_heights(board.table(lambda ground: ground.elevation), board.enterable)
 
     def rise(self, origin: Square, square: Square) -> int:
         return int(self.ledges[origin][origin.direction_to(square)])
@@ -73,6 +70,12 @@ class Footwork(Encounter, Generic[GameFoe]):
     def hindrance(self) -> str:
         no_closed_door = self.layout.steps_with_doors is self.layout.steps
         return "" if no_closed_door else "a closed door stops a step unless [doors] opens it"
+
+
+def ledge_heights(elevation: NDArray[np.int64], standable: Mask) -> NDArray[np.int64]:
+    """The feet that each step rises, as [row, column, direction]: negative going down, 0 if it is no ledge."""
+    rises = neighbours(elevation) - elevation[..., None]
+    return np.where((abs(rises) > HIGHEST_STEP) & standable[..., None] & neighbours(standable), rises, 0)
 
 
 def require_no_wall(layout: Layout, origin: Square, square: Square) -> None:

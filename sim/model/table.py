@@ -24,6 +24,11 @@ class RouteEnds(Exception):
     posture: str | None = None  # if the failure changes it
     ends_turn: bool = True  # false where the mover may do something else at once
 
+    @property
+    def is_setback(self) -> bool:
+        """Whether the mover is only stopped, and can go on from where it is."""
+        return self.outcome in ("stalled", "blocked")
+
 
 class Table(ABC):
     @abstractmethod

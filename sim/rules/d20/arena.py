@@ -11,7 +11,7 @@ from sim.board.sight import Attacker, sees
 from sim.board.square import DIRECTIONS, Square
 from sim.board.straight import grid_distance
 from sim.board.walls import Door, under_lines
-from sim.model.footwork import HIGHEST_STEP
+from sim.model.footwork import ledge_heights
 from sim.model.layout import FoeLists, Layout
 from sim.rules.d20.acrobat import Acrobat, Blow, Guard
 from sim.rules.d20.checks import tumble_base
@@ -106,9 +106,7 @@ class Arena:
         """The height of each ledge, as [row, column, direction], negative going down; None on a level map."""
         if len({kind.elevation for kind in self.kinds}) == 1:
             return None
-        elevation, solid_ground = self.table("elevation"), self.table("can_enter").astype(np.bool_)
-        rises = neighbours(elevation) - elevation[..., None]
-        return np.where((abs(rises) > HIGHEST_STEP) & solid_ground[..., None] & neighbours(solid_ground), rises, 0)
+        return ledge_heights(self.table("elevation"), self.table("can_enter").astype(np.bool_))
 
     @cached_property
     def bounces(self) -> Mask:

@@ -94,6 +94,10 @@ class House(Record):
     light_undergrowth_conceals: Percent = 0
     heavy_undergrowth_conceals: Percent = 0
 
+    @property
+    def run_up_squares(self) -> int:
+        return -(-self.run_up // 5)
+
 
 def _table(name: str, base: type[House], **numbers: object) -> type[House]:
     """The same rules with other defaults."""

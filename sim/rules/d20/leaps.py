@@ -48,7 +48,7 @@ class Leaps:
             self.take_off, self.jumps = origin, self.jumps + 1
         self.in_the_air += 1
         check = checks.jump(
-            acrobat.house, acrobat.jump_bonus, self.in_the_air, 5 * self.run_up >= acrobat.house.run_up, ground
+            acrobat.house, acrobat.jump_bonus, self.in_the_air, self.run_up >= acrobat.house.run_up_squares, ground
         )
         return Beat(partial(self._clear, check, step.square), ("jump", self.jumps), check)
 

@@ -86,7 +86,7 @@ class Crossing:
 
     def _recover(self, stop: Stop) -> None:
         cue, ending = stop
-        if ending.outcome in ("stalled", "blocked"):
+        if ending.is_setback:
             self.stance = cue.stance_after(ending)
             if self.stance.posture != cue.refuge.posture:
                 self.table.report(PostureChanged(self.stance.posture))

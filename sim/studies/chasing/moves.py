@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sim.board.square import Square
 from sim.engine.ladder import Climber, Ladder
 from sim.engine.script import Cue, Script
-from sim.engine.search import NO_LIMIT
+from sim.engine.search import turn_limit
 from sim.engine.start import Start
 from sim.model.events import Event
 from sim.model.route import Turn
@@ -53,7 +53,7 @@ class Moves:
 
     def _ladder(self, places: Places, stance: Stance) -> Ladder:
         encounter = self.encounter(places)
-        ladder = Climber(encounter).climb(Start(encounter, stance), limit=self.scenario.turns or NO_LIMIT)
+        ladder = Climber(encounter).climb(Start(encounter, stance), limit=turn_limit(self.scenario))
         self.proven &= ladder.upper_bound is None
         return ladder
 

@@ -9,7 +9,7 @@ import tomlkit
 from pydantic import ValidationError
 
 from sim.errors import BadInput
-from sim.model.creatures import Goal
+from sim.model.creatures import Goal, typed_goal
 from sim.model.values import Record
 
 Filled = TypeVar("Filled", bound=Record)
@@ -64,9 +64,7 @@ def _as_text(value: Any) -> str:
 
 def _from_text(text: str, old: Any) -> Any:
     if isinstance(old, Goal):
-        word, _, foe = text.partition(" ")
-        squares = [each for each in re.split(r"[\s,]+", text) if each.lower() != "or"]
-        return {word.lower(): foe} if word.lower() in ("attack", "flank") else squares
+        return typed_goal(text)
     if text[0] in "[{" and not isinstance(old, str):
         try:
             return tomllib.loads(f"value = {text}")["value"]

@@ -40,7 +40,7 @@ def recall(move: D20Move, memory: Memory) -> list[int]:
         (bits.BALANCE_PASSED, balance.low - 1 if balance else 0),
         (bits.BALANCE_KNOWN, balance is not None and balance.low == balance.high),
         (bits.HEADING, max(move.leaps.heading, 0)),
-        (bits.RUN_UP, min(move.leaps.run_up, -(-house.run_up // 5))),
+        (bits.RUN_UP, min(move.leaps.run_up, house.run_up_squares)),
         (bits.ORIGIN, move.arena.board.number(move.origin) * kind.is_straight),
         word=first_word(move.arena.acrobat, kind, move.words),
     )

@@ -4,6 +4,7 @@ from sim.board.straight import on_line
 from sim.compiled import inlined
 from sim.engine.kernel.records import Record
 from sim.engine.kernel.wave import wave_search
+from sim.model.footwork import HIGHEST_STEP
 from sim.model.movement import HALF, SQUARE
 from sim.model.tactics import ANYWHERE
 from sim.rules.d20.acrobat import Guard
@@ -129,7 +130,7 @@ def _jump(tables: Tables, head: int, label: Record, child: Record) -> int:
         return put(put(put(head, HEADING, child.direction), RUN_UP, run_up), IN_THE_AIR, min(air + 1, 63))
     if air:
         take_off = tables.spots[label.node - air * (child.node - label.node)]
-        child.odds *= abs(tables.kinds[take_off.kind].elevation - ground.elevation) <= tables.highest_step
+        child.odds *= abs(tables.kinds[take_off.kind].elevation - ground.elevation) <= HIGHEST_STEP
         run_up = 0
     # A run-up is worth remembering only while a chasm is in reach.
     near = there.to_chasm + 2 <= child.left // HALF

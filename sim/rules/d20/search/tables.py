@@ -59,6 +59,5 @@ class Tables(NamedTuple):
     jump_bonus: int
     jump_per_square: int
     run_up: int  # squares
-    highest_step: int
     forgiveness: float
     counts_exactly: bool

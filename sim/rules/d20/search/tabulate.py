@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from sim.board.board import Mask, neighbours
 from sim.engine.kernel.distances import UNREACHABLE, halves_to
 from sim.engine.kernel.records import Records
-from sim.model.footwork import HIGHEST_STEP, least_halves, step_costs
+from sim.model.footwork import least_halves, step_costs
 from sim.model.layout import FoeLists
 from sim.model.movement import HALF, Diagonals, units_of_feet
 from sim.rules.d20.acrobat import Guard
@@ -55,8 +55,7 @@ def tabulate(
         stalling_faces=house.fall_margin - 1,
         jump_bonus=acrobat.jump_bonus or 0,
         jump_per_square=house.jump_per_square if jumps else -1,
-        run_up=-(-house.run_up // 5),
-        highest_step=HIGHEST_STEP,
+        run_up=house.run_up_squares,
         forgiveness=float(dangers.taste.forgiveness),
         counts_exactly=_misses_vary(arena, misses[Guard.READY]),
     )

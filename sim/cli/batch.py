@@ -46,7 +46,7 @@ def batch(
     resume
         Keep the rows that the output has, and add those that it lacks.
     force
-        Replace the output if it exists.
+        Replace the output if it exists, and the chart even if batch did not draw it.
     plot
         A .png, .svg or .pdf for a chart of the odds.
     trials
@@ -61,7 +61,7 @@ def batch(
         The address of a Dask scheduler whose workers are to do the work.
     """
     from sim.cli.console import explain_compiling, say, warn
-    from sim.files.atomic import write_atomically
+    from sim.files.destination import check_replaceable, write_result
     from sim.studies.batch.ledger import Ledger
     from sim.studies.batch.sources import read_sources
     from sim.studies.batch.summary import Summary
@@ -79,11 +79,12 @@ def batch(
         from sim.studies.batch.plot import Plot
 
         chart = Plot(plot, work)
+        check_replaceable(plot, "batch", force)
     explain_compiling()
     _run(work, ledger, jobs, scheduler, [summary.add, chart.add] if chart else [summary.add])
     say(*summary_table(work, summary, output))
     if plot and chart and chart.series:
-        write_atomically(plot, chart.picture())
+        write_result(plot, chart.picture(), "batch", force)
         say(f"Wrote {plot}.")
     warn(problems(summary))
     return BAD_INPUT if summary.errors.rows else MISSED_EXPECTATION if summary.misses.rows else 0

@@ -28,6 +28,7 @@ Rolls = Annotated[
     Parameter(help="The dice that fell on those steps, in order, as in 4,17,6. Damage is the dice alone, added up."),
 ]
 Json = Annotated[bool, Parameter(help="Print JSON and nothing else.")]
+Force = Annotated[bool, Parameter(help="Replace the output even if this command did not write it.")]
 Output = Annotated[Path, Parameter(name=["--output", "-o"])]
 
 
@@ -36,13 +37,12 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, drawn
     from dataclasses import replace
 
     from sim.cli.console import explain_compiling, warn
-    from sim.files.destination import check_not_read
     from sim.files.scenario import open_file, open_scenario
     from sim.model.creatures import typed_goal
 
     found = open_file(source) if drawn_to else open_scenario(source)
     if drawn_to:
-        check_not_read(drawn_to, found)
+        found.check_spared(drawn_to)
     warn(found.notes)
     explain_compiling()
     scenario = found.scenario

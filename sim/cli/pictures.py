@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter, validators
 
-from sim.cli.options import Goal, Mover, Output, Prefer, opened
+from sim.cli.options import Force, Goal, Mover, Output, Prefer, opened
 from sim.errors import BadInput
 from sim.wording import naming
 
@@ -56,11 +56,11 @@ def render(
     seed: Seed = 0,
     foes: Foes = "hold",
     width: Annotated[int | None, Parameter(help="In pixels.", validator=validators.Number(gte=100, lte=8000))] = None,
+    force: Force = False,
 ) -> None:
     """Draw the plan or an attempt to a file, with no display."""
     from sim.cli.console import say
-    from sim.files.atomic import write_atomically
-    from sim.files.destination import kind_of
+    from sim.files.destination import check_replaceable, kind_of, write_result
 
     kind = kind_of(output, ("png", "gif"))
     if (field and kind == "gif") or (foes == "chase" and kind == "png"):
@@ -68,6 +68,7 @@ def render(
     if foes == "chase" and (route is not None or prefer != "safest"):
         raise BadInput("with --foes chase the mover takes the safest way each turn; leave out --route and --prefer")
     loaded = opened(scenario, mover, goal, drawn_to=output)
+    check_replaceable(output, "render", force)
     with naming(scenario):
         if vary:
             loaded = _as_in_row(loaded, vary)
@@ -75,7 +76,7 @@ def render(
             picture = _still(loaded, route, prefer, field, width)
         else:
             picture = _attempt(loaded, route, prefer, seed or 0, foes, width)
-    write_atomically(output, picture)
+    write_result(output, picture, "render", force)
     say(f"Wrote {output}.")
 
 

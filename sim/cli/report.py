@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from sim.cli.options import Json, Mover, ScenarioName, opened
+from sim.cli.options import Force, Json, Mover, ScenarioName, opened
 from sim.errors import BadInput
 from sim.wording import naming
 
@@ -18,6 +18,7 @@ def report(
     mover: Mover = None,
     seconds: float = 30,
     json: Json = False,
+    force: Force = False,
 ) -> None:
     """Find out whether a map works: bypasses, chokepoints, what each foe adds, and where a guard would do most.
 
@@ -29,8 +30,7 @@ def report(
         About how long to search. On a large map, the report says which studies this cut short.
     """
     from sim.cli.console import print_json, say
-    from sim.files.atomic import write_atomically
-    from sim.files.destination import kind_of
+    from sim.files.destination import check_replaceable, kind_of, write_result
     from sim.studies.report.findings import study
     from sim.studies.report.sections import sections
 
@@ -38,13 +38,14 @@ def report(
         raise BadInput(f"--seconds {seconds:g}: give a time over 0")
     if output:
         kind_of(output, ("html", "htm"))
+        check_replaceable(output, "report", force)
     loaded = opened(scenario, mover)
     with naming(scenario):
         findings = study(loaded, seconds)
     if output:
         from sim.studies.report.page import html
 
-        write_atomically(output, html(findings).encode(errors="replace"))
+        write_result(output, html(findings).encode(errors="replace"), "report", force)
     told = {section.title: section.sentences + section.caveats for section in sections(findings)}
     if json:
         print_json({"findings": [line for lines in told.values() for line in lines], **findings.as_json()})

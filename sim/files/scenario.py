@@ -15,7 +15,7 @@ from sim.files.limits import MOST_CREATURES, MOST_TURNS
 from sim.files.map_table import Overlays
 from sim.files.maps import Map, foreign_map, is_map, map_of_document, map_of_scenario
 from sim.files.mistakes import Mistakes
-from sim.files.reading import exists
+from sim.files.reading import exists, holds
 from sim.model.creatures import Ally, Creature
 from sim.model.expect import Expect
 from sim.model.movement import DiagonalRule, Pace
@@ -59,6 +59,12 @@ class Opened:
     scenario: Scenario
     notes: tuple[str, ...]  # what an importer has to tell the user about the map
     files: tuple[Path, ...]  # that it was read from, its own first
+
+    def check_spared(self, output: Path) -> None:
+        """Not even --force lets a result replace what it was made from."""
+        artwork = self.scenario.board.artwork
+        if exists(output) and (any(map(output.samefile, self.files)) or (artwork and holds(output, artwork.picture))):
+            raise BadInput(f"{output}: this file is part of the map, and would be lost; choose another name")
 
 
 def load(source: Path | str) -> Scenario:

@@ -191,12 +191,12 @@ def test_the_seeds_shown_replay_their_trials(folder, capsys):
 
 @pytest.mark.parametrize("foes", ["hold", "chase"])
 def test_render_replays_the_trials_of_a_varied_row(folder, monkeypatch, foes):
-    monkeypatch.setattr("sim.draw.picture.gif", lambda _, events, width: str(events[-1].damage).encode())
+    monkeypatch.setattr("sim.draw.picture.gif", lambda _, events, width: f"{events[-1].damage} ;".encode())
     arguments = ("hall.toml", "--vary", "acrobatics=-3", "--vary", "foe.damage=50", "--foes", foes)
     (row,) = rows(folder, *arguments, "--trials", 100)
     for end in ("unhurt", "hurt"):
         assert command("render", *arguments, "--seed", row["seeds"][end], "-o", "trial.gif") == 0
-        damage = int((folder / "trial.gif").read_text())
+        damage = int((folder / "trial.gif").read_bytes().split()[0])
         assert (damage > 0, damage % 50) == (end == "hurt", 0)
 
 

@@ -14,7 +14,6 @@ from typing import Any
 from sim import rules
 from sim.errors import BadInput
 from sim.files.chase import chase_of, is_chase
-from sim.files.destination import check_not_read
 from sim.files.document import Document
 from sim.files.maps import is_map
 from sim.files.scenario import locate, open_document, read
@@ -97,7 +96,7 @@ def _source(file: str, sweep: Sweep, tell: Callable[[str], None], outputs: Colle
     except BadInput as error:
         return Source(file, error=str(error))
     for output in outputs:
-        check_not_read(output, opened)
+        opened.check_spared(output)
     for note in opened.notes:
         tell(f"{file}: {note}")
     movers = tuple(mover.name for mover in scenario.movers)

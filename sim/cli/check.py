@@ -109,19 +109,16 @@ def _setting(text: str) -> tuple[str, Any]:
 
 
 def _validated(model: type[Table], table: dict[str, Any], dashes: str = "--") -> Table:
-    from pathlib import Path
+    from sim.model.validation import InvalidKeys, validated
 
-    from sim.files.document import Document
-    from sim.files.mistakes import Mistakes
-
-    mistakes = Mistakes(Document(table, Path("check")))
-    if (record := mistakes.validate(model, table)) is not None:
-        return record
-    lines = []
-    for place, cause, _ in mistakes.found:
-        name = "".join(map(str, place[:1]))
-        lines.append(f"{dashes}{name.replace('_', '-') if dashes else name}: {cause}" if name else cause)
-    raise BadInput("\n".join(lines))
+    try:
+        return validated(model, table)
+    except InvalidKeys as error:
+        lines = []
+        for place, cause, _ in error.mistakes:
+            name = "".join(map(str, place[:1]))
+            lines.append(f"{dashes}{name.replace('_', '-') if dashes else name}: {cause}" if name else cause)
+        raise BadInput("\n".join(lines)) from None
 
 
 def _print(answer: "Answer", json: bool) -> None:

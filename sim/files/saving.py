@@ -15,11 +15,12 @@ from sim.files.editing import fetch, make_table_say, make_tables_say, put, subta
 from sim.files.map_editing import MapEditor, same_board
 from sim.files.map_writer import artwork_beside, write_toml
 from sim.files.maps import is_map, map_of_document
-from sim.files.mistakes import Mistakes
 from sim.files.reading import exists
 from sim.files.scenario import Settings, blank, from_document, keys_beside_settings, locate
 from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
+from sim.model.validation import validated
+from sim.wording import naming
 
 _LISTS = {"mover": "movers", "foe": "foes", "ally": "allies", "expect": "expectations"}
 
@@ -105,10 +106,8 @@ def _edit_scenario(document: Any, old: Scenario, new: Scenario, editor: MapEdito
     ruleset = new.ruleset
     if ruleset.name != old.ruleset.name:
         put(document, "rules", ruleset.name)
-    mistakes = Mistakes(Document({}, editor.path))
-    settings = mistakes.validate(Settings, {key: getattr(new, key) for key in Settings.model_fields})
-    mistakes.raise_any()
-    assert settings
+    with naming(str(editor.path)):
+        settings = validated(Settings, {key: getattr(new, key) for key in Settings.model_fields})
     make_table_say(document, settings, apart=keys_beside_settings(ruleset))
     editor.edit_scenario(document)
     if fetch(document, ruleset.options_key) is not None or new.options != ruleset.options():

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import ValidationError
-
 from sim.board.board import Board
 from sim.errors import BadInput, suggest
 from sim.model.creatures import Ally, Creature, Foe, Mover
 from sim.model.expect import Expect
 from sim.model.movement import DiagonalRule, Pace
 from sim.model.values import Record
+from sim.wording import naming
 
 if TYPE_CHECKING:
     from sim.model.ruleset import Encounter, Ruleset
@@ -49,13 +48,8 @@ class Scenario:
     def with_mover(self, name: str | None = None, /, **changes: Any) -> "Scenario":
         """This scenario with that mover alone, and any of its keys changed: `with_mover("Lidda", goal="K3")`."""
         mover = self.mover(name)
-        keys = {key: getattr(mover, key) for key in mover.model_fields_set} | changes
-        try:
-            changed = type(mover).model_validate(keys)
-        except ValidationError as error:
-            mistake = error.errors()[0]
-            cause = mistake.get("ctx", {}).get("error", mistake["msg"])
-            raise BadInput(f"{mover.name}, {''.join(map(str, mistake['loc'][:1]))}: {cause}") from None
+        with naming(mover.name):
+            changed = mover.with_keys(**changes)
         for square in (changed.at, *changed.goal.squares):
             if square not in self.board:
                 raise BadInput(f"{square} is off the map, which ends at {self.board.last_square}")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -19,6 +19,7 @@ from pydantic import (
 from sim.board.square import Square
 from sim.chance.dice import Dice
 from sim.errors import BadInput
+from sim.model.validation import validated
 
 LONGEST_NAME = 80
 LONGEST_PROSE = 5_000
@@ -53,6 +54,14 @@ class Record(BaseModel):
             if (other := spelled.setdefault(plain_key(key), key)) != key:
                 raise BadInput(f"{other!r} and {key!r} are the same key; keep one")
         return {plain: table[key] for plain, key in spelled.items()}
+
+    def given(self) -> dict[str, Any]:
+        """The keys that were set, and not left to their defaults."""
+        return {key: getattr(self, key) for key in self.model_fields_set}
+
+    def with_keys(self, /, **changes: Any) -> Self:
+        """A copy with some keys changed, which are read and checked as in a file."""
+        return validated(type(self), self.given() | changes)
 
 
 def number_in(*units: str) -> BeforeValidator:

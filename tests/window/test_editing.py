@@ -121,7 +121,7 @@ def test_forms_take_what_people_type_and_name_what_is_wrong(bench):
     archer = forms.filled(orc, "ranged", '{ attack = 5, damage = "1d8" }')
     shown = next(blank.text for blank in forms.blanks(archer) if blank.key == "ranged")
     assert dict(forms.filled(orc, "ranged", shown).ranged) == dict(archer.ranged)
-    for key, text, cause in (("ac", "", "ac: this cannot be left empty"), ("speed", "fast", "'fast' is not a number")):
+    for key, text, cause in (("ac", "", "ac: this is missing"), ("speed", "fast", "'fast' is not a number")):
         with pytest.raises(BadInput, match=cause):
             forms.filled(mover, key, text)
 

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 from sim.errors import BadInput, suggest
-from sim.files.document import Document
-from sim.files.mistakes import Mistakes
 from sim.files.scenario import Settings
 from sim.model.creatures import Creature
 from sim.model.placement import misplacements
@@ -79,12 +76,7 @@ def varied(scenario: Scenario, mover: str, variation: Variation) -> Scenario:
 
 
 def _changed(table: Table, changes: Variation) -> Table:
-    model = type(table)
-    keys = {key: getattr(table, key) for key in table.model_fields_set} | changes
-    for key, value in changes.items():
-        if value == NOTHING and not model.model_fields[key].is_required():
-            keys[key] = None if model.model_fields[key].default is None else value
-    mistakes = Mistakes(Document(keys, Path("--vary")))
-    if (changed := mistakes.validate(model, keys)) is None:
-        raise BadInput(str(mistakes))
-    return changed
+    fields = type(table).model_fields
+    unset = {key: None for key, value in changes.items() if value == NOTHING and fields[key].default is None}
+    with naming("--vary"):
+        return table.with_keys(**changes | unset)

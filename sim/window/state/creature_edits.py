@@ -13,7 +13,7 @@ from sim.errors import BadInput
 from sim.files import roster
 from sim.model.creatures import Ally, Creature, Goal, Mover
 from sim.model.scenario import Scenario
-from sim.window.state.forms import given, validated
+from sim.model.validation import validated
 
 LISTS = {"mover": "movers", "foe": "foes", "ally": "allies"}
 _KEPT_BETWEEN_GAMES = ("name", "at", "size", "goal")
@@ -92,7 +92,7 @@ def _same(name: str | None, other: str) -> bool:
 
 def with_keys(scenario: Scenario, who: Who, **keys: Any) -> Scenario:
     creature = _listed(scenario, who.role)[who.number]
-    edited = validated(type(creature), given(creature) | keys)
+    edited = creature.with_keys(**keys)
     return scenario if edited == creature else changed(scenario, who, edited)
 
 
@@ -114,7 +114,7 @@ def under_rules(scenario: Scenario, name: str) -> Scenario:
     ruleset = rules.ruleset(name)
 
     def converted(creature: Creature, role: str, model: type[Creature]) -> Creature:
-        ready, own = roster.listing(ruleset, role), given(creature)
+        ready, own = roster.listing(ruleset, role), creature.given()
         alike = (keys for like, keys in ready.items() if creature.name.casefold().startswith(like))
         stock = next(alike, next(iter(ready.values())))
         needed = {key: value for key, value in stock.items() if model.model_fields[key].is_required()}

@@ -2,14 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 import tomlkit
-from pydantic import ValidationError
 
 from sim.errors import BadInput
 from sim.model.creatures import Goal, typed_goal
+from sim.model.validation import validated
 from sim.model.values import Record
 
 Filled = TypeVar("Filled", bound=Record)
@@ -73,26 +72,9 @@ def _from_text(text: str, old: Any) -> Any:
     return text
 
 
-def given(record: Record) -> dict[str, Any]:
-    """The keys that were set, not left to their defaults."""
-    return {key: getattr(record, key) for key in record.model_fields_set}
-
-
 def filled(record: Filled, key: str, text: str) -> Filled:
     """The record with one key as typed. Nothing typed restores its default."""
-    keys = {name: value for name, value in given(record).items() if name != key}
+    keys = {name: value for name, value in record.given().items() if name != key}
     if text := text.strip():
         keys[key] = _from_text(text, getattr(record, key))
     return validated(type(record), keys)
-
-
-def validated(model: type[Filled], keys: Mapping[str, Any]) -> Filled:
-    try:
-        return model.model_validate(dict(keys))
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = (
-            "this cannot be left empty" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
-        )
-        place = " ".join(map(str, first["loc"])).replace("_", " ")
-        raise BadInput(f"{place}: {cause[0].lower()}{cause[1:]}" if place else cause) from None

@@ -2,13 +2,18 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable
+import pickle
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from enum import EnumType
+from pathlib import Path
+from types import CodeType
 from typing import Any, TypeVar, cast
 
+import numba
 import numpy as np
-from numba import njit
-from numba.core import event
+from numba.core import caching, event, serialize
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -23,32 +28,98 @@ def inlined(function: Function) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    """Compile `function` at its first call and keep the result on disk.
-
-    Numba notices a change to the function's own file only, so the cache is named after all that it is built from.
-    """
-    ingredients = "".join(sorted(_ingredients(function, set())))
-    function.__qualname__ += "_" + hashlib.sha256(ingredients.encode()).hexdigest()[:12]
-    dispatcher = njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    """Compile `function` at its first call, and keep the result on disk until anything that it reads changes."""
+    # Closures of one function need different names, on disk and in machine code.
+    enclosed = tuple(cell.cell_contents for cell in function.__closure__ or ())
+    function.__qualname__ += "_" + _digest(_name(enclosed))[:8]
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # there is no folder to write to, so each run compiles
-        dispatcher.enable_caching()
+        dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
 
 
-def _ingredients(function: Callable[..., Any], found: set[str]) -> set[str]:
-    """The code of a function and of all that it calls, and the constants that they read."""
-    code = function.__code__
-    summary = repr((function.__module__, function.__name__, code.co_code, code.co_consts, code.co_names))
-    if summary not in found:
-        found.add(summary)
-        used = [(name, function.__globals__.get(name)) for name in code.co_names]
-        used += [("", cell.cell_contents) for cell in function.__closure__ or ()]
-        for name, value in used:
-            if inspect.isfunction(value):
-                _ingredients(value, found)
-            elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
-                found.add(f"{name}={value!r}")
-    return found
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's own cache notices a change to one source file only, and trusts whatever it finds on disk.
+
+    Here a file starts with a checksum of its machine code and of all that went into it. So a stale, damaged or
+    half-written file is simply compiled again.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with suppress(OSError):
+            checksum, _, code = self._file(signature).read_bytes().partition(b"\n")
+            if checksum == self._checksum(signature, context.codegen(), code):
+                return self._impl.rebuild(context, pickle.loads(code))
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if self._impl.check_cachable(result):
+            code = serialize.dumps(self._impl.reduce(result))
+            with suppress(OSError):
+                self._impl.locator.ensure_cache_path()
+                self._file(signature).write_bytes(self._checksum(signature, result.codegen, code) + b"\n" + code)
+
+    def _file(self, signature: Any) -> Path:
+        types = _digest(list(map(str, signature)))[:8]
+        return Path(self.cache_path, f"{self._impl.filename_base}.{types}.nbc")
+
+    def _checksum(self, signature: Any, codegen: Any, code: bytes) -> bytes:
+        tools = (sys.version, numba.__version__, np.__version__, codegen.magic_tuple(), _OPTIONS)
+        return _digest([tools, _digest(code), *_inputs((self._py_func, *signature), set())]).encode()
+
+
+def _inputs(value: Any, seen: set[Any], names: tuple[str, ...] = ()) -> Iterator[Any]:
+    """All that compiled code can learn from a value. Of a module it can read only the attributes in `names`."""
+    value = getattr(value, "py_func", value)
+    yield _name(value)
+    if isinstance(value, tuple | numba.types.BaseTuple):
+        yield from _inputs(getattr(value, "instance_class", type(value)), seen)
+        for item in value:
+            yield from _inputs(item, seen, names)
+    elif isinstance(value, numba.types.EnumMember):
+        yield from _inputs(value.instance_class, seen)
+    elif isinstance(value, np.ndarray):
+        yield value.dtype, value.shape, _digest(value.tobytes())
+    elif isinstance(value, type):
+        members = [(each.name, each.value) for each in cast(Any, value)] if isinstance(value, EnumType) else None
+        yield members, getattr(value, "_fields", None), getattr(value, "_field_defaults", None)
+    elif _is_ours(value) and (value, names * inspect.ismodule(value)) not in seen:
+        seen.add((value, names * inspect.ismodule(value)))
+        if inspect.ismodule(value):
+            yield from _inputs(tuple(vars(value).get(name) for name in names), seen, names)
+            return
+        codes = list(_codes(value.__code__))
+        names = tuple(name for code in codes for name in code.co_names)
+        yield names, [(code.co_code, list(map(_name, code.co_consts))) for code in codes]
+        enclosed = (cell.cell_contents for cell in value.__closure__ or ())
+        yield from _inputs((value.__defaults__, *enclosed, *map(value.__globals__.get, names)), seen, names)
+
+
+def _is_ours(value: Any) -> bool:
+    """Whether it is a function or module that can change without a new version of Python, NumPy or Numba."""
+    home = value.__name__ if inspect.ismodule(value) else value.__module__ if inspect.isfunction(value) else "builtins"
+    return home.partition(".")[0] not in {"numpy", "numba", *sys.stdlib_module_names}
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions and comprehensions inside it."""
+    yield code
+    for constant in filter(inspect.iscode, code.co_consts):
+        yield from _codes(constant)
+
+
+def _name(value: Any) -> str:
+    """A constant's value, or else a name. It is the same in every process, unlike `repr`, which may hold an address."""
+    if isinstance(value, int | float | complex | str | bytes | np.generic | np.dtype | numba.types.Type):
+        return repr(value)
+    if isinstance(value, tuple | frozenset):
+        return repr((sorted if isinstance(value, frozenset) else list)(map(_name, value)))
+    return f"{getattr(value, '__module__', '')}.{getattr(value, '__name__', type(value).__name__)}"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(value if isinstance(value, bytes) else repr(value).encode()).hexdigest()
 
 
 def on_first_compile(tell: Callable[[], None]) -> None:

@@ -62,24 +62,45 @@ def _syntax_message(complaint: str, text: str, path: Path) -> str:
     found = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", complaint)
     if not found:
         return f"{path}, last line: this is not TOML: {complaint}; is a quote or a bracket left open?"
-    cause, line, column = found[1], int(found[2]), found[3]
-    return f"{path}, line {line}, column {column}: this is not TOML: {cause}{_advice(cause, text, line)}"
+    cause, line, column = found[1], int(found[2]), int(found[3])
+    advice = _advice(cause, text.split("\n")[line - 1], column)
+    return f"{path}, line {line}, column {column}: this is not TOML: {cause}; {advice}"
 
 
-def _advice(cause: str, text: str, line: int) -> str:
-    typed = text.split("\n")[line - 1]
-    if re.search("\r.", typed):
-        return "; its lines end in bare carriage returns, so save it with Unix or Windows line ends"
-    if re.search(r"[^\S \t\r]", typed):
-        return "; the line has a non-breaking or other special space, so type its spaces again"
-    if typed.startswith("```"):
-        return "; delete the ``` lines that came with a pasted example"
-    if re.search("[“”‘’]", typed):
-        return '; use straight quotes ("), not curly ones'
-    if "overwrite" in cause or "twice" in cause:
-        return "; a key is given twice, or a [[header]] is missing above it"
-    if "\\" in typed:
-        return "; put text that holds a backslash between single quotes"
-    if "=" not in typed:
-        return '; write each setting as key = "value"'
-    return '; text goes between quotes, as in damage = "2d6+4", and so does a key such as "C3:F7" or "~"'
+def _advice(cause: str, line: str, column: int) -> str:
+    """The likely mistake, judged by what stands where the parser gave up."""
+    before, after = line[: column - 1].rstrip(), line[column - 1 :].strip()
+    bare = re.sub(f"{STRING}|#.*", "", line)
+    if re.search("\r.", line):
+        return "its lines end in bare carriage returns, so save it with Unix or Windows line ends"
+    if "overwrite" in cause or "twice" in cause or "Duplicate" in cause:
+        return "a key is given twice, or a [[header]] is missing above it"
+    if re.search(r"[^\S \t\r]", bare):
+        return "the line has a non-breaking or other special space, so type its spaces again"
+    if line.startswith("```"):
+        return "delete the ``` lines that came with a pasted example"
+    if re.search("[“”‘’]", bare):
+        return 'use straight quotes ("), not curly ones'
+    if "\\" in before and re.search("Unescaped|hex|Escaped|Illegal", cause):
+        return "a backslash is special between double quotes; in a path write /, or use single quotes"
+    if re.match(r"(true|false|yes|no|on|off)\s*($|[,#}\]])", after, re.IGNORECASE) and "value" in cause:
+        return "write true or false, in small letters"
+    if re.match(r"(none|null|nil)\s*($|[,#}\]])", after, re.IGNORECASE) and "value" in cause:
+        return 'leave the key out, or if the word is meant, put it between quotes: "none"'
+    if re.fullmatch(r"[,;]\s*(#.*)?", after):
+        return f"delete the {'comma' if after[0] == ',' else 'semicolon'} at the end of the line"
+    if before.endswith(",") and after.startswith(("}", ",")):
+        return "delete the comma after the last entry"
+    if re.match(r",[0-9]", after) and before[-1:].isdigit():
+        return "write a number with no comma, as in 1000 or 0.5, and a list in [ ]"
+    if after.startswith(","):
+        return 'give each key a line of its own, with no comma, and put a list in [ ], as in ["C3", "D3"]'
+    if bare.count("{") > bare.count("}"):
+        return "a table in { } has to be closed on the line where it opens"
+    if "Unclosed" in cause:
+        return "a comma between entries, or the closing bracket, is missing"
+    if "Illegal character" in cause:
+        return "is a quote left open?"
+    if "=" not in line:
+        return 'write each setting as key = "value"'
+    return 'text goes between quotes, as in damage = "2d6+4", and so does a key such as "C3:F7" or "~"'

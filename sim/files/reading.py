@@ -7,6 +7,8 @@ from pathlib import Path
 from sim.errors import BadInput
 from sim.files.limits import MEGABYTE
 
+_ESCAPES = dict(zip("\b\t\n\f\r\x1b", "btnfre", strict=True))  # what TOML makes of "maps\new.toml"
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The contents of an ordinary file of at most `limit` bytes. A device or a pipe is never opened."""
@@ -33,6 +35,11 @@ def read_text(path: Path, limit: int) -> str:
 
 def named_from(folder: Path, name: str) -> Path:
     """The path that a file in `folder` means by `name`."""
+    if escape := next((letter for sign, letter in _ESCAPES.items() if sign in name), None):
+        raise BadInput(
+            f"between double quotes, the backslash in \\{escape} is not a part of the path; write / instead,"
+            " or put the path between single quotes"
+        )
     name = name.replace("\\", "/")
     # On Windows, merely looking up //host/share would reach the network.
     if name.startswith("//") or not name.replace("\xa0", " ").replace("\u3000", " ").isprintable():

@@ -23,14 +23,14 @@ def listing(ruleset: Ruleset, role: str) -> dict[str, dict[str, Any]]:
 
 def filled_in(table: Any, role: str, ruleset: Ruleset) -> Any:
     """A creature's table, with the keys that it leaves out taken from the one that it is `like`."""
-    given = {plain_key(key): value for key, value in table.items()} if isinstance(table, dict) else {}
-    if "like" not in given:
+    if not (isinstance(table, dict) and "like" in map(plain_key, table)):
         return table
+    own = {"mover": ruleset.mover, "foe": ruleset.foe}.get(role, Ally).normalized(table)
     ready = listing(ruleset, role)
-    like = plain_key(str(given["like"])).replace("_", " ")
+    like = plain_key(str(own["like"])).replace("_", " ")
     if like not in ready:
         raise BadInput(f"the {ruleset.name} roster has no {role} called {like!r}; {suggest(like, ready)}")
-    return {key: value for key, value in ready[like].items() if key not in given} | table
+    return ready[like] | own
 
 
 @cache

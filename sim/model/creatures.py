@@ -7,7 +7,7 @@ from pydantic import Field, model_serializer, model_validator
 from sim.board.ground import Size
 from sim.board.square import Square
 from sim.errors import BadInput
-from sim.model.values import IN_FEET, Name, Place, Reach, Record, Word
+from sim.model.values import IN_FEET, NOT_SQUARES, Name, Place, Reach, Record, Word
 
 SIZES: tuple[Size, ...] = get_args(Size)
 _SIDES = dict(zip(SIZES, (1, 1, 1, 1, 1, 2, 3, 4, 6), strict=True))
@@ -96,7 +96,9 @@ class Ally(Creature):
 
 class Foe(Creature):
     threatens: bool = Field(True, description="false for a foe that never attacks")
-    speed: Annotated[int, Field(ge=0, le=1000), IN_FEET] = Field(30, description="in feet, when foes chase")
+    speed: Annotated[int, Field(ge=0, le=1000), NOT_SQUARES, IN_FEET] = Field(
+        30, description="in feet, when foes chase"
+    )
     holds: bool = Field(False, description="stays put when foes chase")
 
 

@@ -20,6 +20,7 @@ from sim.board.square import Square
 from sim.chance.dice import Dice
 from sim.errors import BadInput
 from sim.model.validation import validated
+from sim.wording import counted
 
 LONGEST_NAME = 80
 LONGEST_PROSE = 5_000
@@ -46,9 +47,12 @@ class Record(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _plain_keys(cls, table: Any) -> Any:
-        if not isinstance(table, dict):
-            return table
+    def _read_keys(cls, table: Any) -> Any:
+        return cls.normalized(table) if isinstance(table, dict) else table
+
+    @classmethod
+    def normalized(cls, table: dict[str, Any]) -> dict[str, Any]:
+        """The table with each key in its usual spelling, so that it can be laid over another."""
         spelled: dict[str, str] = {}
         for key in table:
             if (other := spelled.setdefault(plain_key(key), key)) != key:
@@ -61,7 +65,7 @@ class Record(BaseModel):
 
     def with_keys(self, /, **changes: Any) -> Self:
         """A copy with some keys changed, which are read and checked as in a file."""
-        return validated(type(self), self.given() | changes)
+        return validated(type(self), self.given() | self.normalized(changes))
 
 
 def number_in(*units: str) -> BeforeValidator:
@@ -78,6 +82,13 @@ def number_in(*units: str) -> BeforeValidator:
         raise BadInput(f"{value!r} is not a number" + (f" of {units[0]}" if units else ""))
 
     return BeforeValidator(read)
+
+
+def _not_squares(feet: Any) -> Any:
+    if re.fullmatch(r"\+?[1-4](\.0*)?", str(feet)):
+        squares = int(float(feet))
+        raise BadInput(f"this is in feet, and a square is 5 ft; for {counted(squares, 'square')}, write {5 * squares}")
+    return feet
 
 
 def _plain_word(value: Any) -> Any:
@@ -104,13 +115,14 @@ def _parsed(kind: type[T], parse: Callable[[str], T]) -> PlainValidator:
 _AS_TEXT = PlainSerializer(str, return_type=str)
 
 IN_FEET = number_in("feet", "ft", "ft.", "foot", "'", "′")
+NOT_SQUARES = BeforeValidator(_not_squares)  # put it before IN_FEET, as pydantic runs them from the last
 Word = Annotated[T, BeforeValidator(_plain_word)]
 Name = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(_printable)]
 Prose = Annotated[str, Field(max_length=LONGEST_PROSE), AfterValidator(_plain_prose)]
 Bonus = Annotated[int, Field(ge=-200, le=200), number_in()]
 Score = Annotated[int, Field(ge=0, le=200), number_in()]
 HitPoints = Annotated[int, Field(ge=1, le=10_000), number_in("hp")]
-Speed = Annotated[int, Field(ge=5, le=100_000), IN_FEET]
-Reach = Annotated[int, Field(ge=0, le=60), IN_FEET]
+Speed = Annotated[int, Field(ge=5, le=100_000), NOT_SQUARES, IN_FEET]
+Reach = Annotated[int, Field(ge=0, le=60), NOT_SQUARES, IN_FEET]
 Place = Annotated[Square, _parsed(Square, Square.parse), _AS_TEXT, WithJsonSchema({"type": "string"})]
 Damage = Annotated[Dice, _parsed(Dice, Dice.parse), _AS_TEXT, WithJsonSchema({"type": ["string", "integer"]})]

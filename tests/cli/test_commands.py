@@ -159,6 +159,16 @@ def test_importing_the_package_or_asking_for_help_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
+def test_redirected_output_keeps_its_signs_whatever_the_code_page(tmp_path):
+    path = tmp_path / "signs.toml"
+    path.write_text(Path(SCREE).read_text().replace('"Rogue"', '"−2 × Ω"'), "utf-8")
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    for arguments in ([], ["--mover", "nobody"]):
+        line = [*TUMBLEGRID, "odds", path, "--route", "B2", *arguments]
+        ended = subprocess.run(line, env=windows, capture_output=True, check=False)
+        assert "−2 × Ω" in (ended.stdout + ended.stderr).decode()
+
+
 def test_a_closed_pipe_ends_quietly():
     reading, writing = os.pipe()
     os.close(reading)

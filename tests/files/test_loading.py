@@ -17,6 +17,7 @@ from sim.files.template import template_text
 from tests.support.scenario_files import FOE, GRID, MOVER, PLAIN, picture, refusal, write
 
 CASES = sorted(path for path in (Path(__file__).parents[1] / "cases").glob("*/*.toml") if path.parent.name != "chase")
+PATHS = [r"maps\cave.toml", r"maps\new.toml", r"C:\Users\me\cave.toml", r"maps\bridge", "maps\\"]
 at = Square.parse
 
 
@@ -64,6 +65,31 @@ def test_a_file_as_people_type_it_reads_as_the_clean_one(tmp_path, clean, typed)
         ('"E3"', '{ atack = "Orc" }', "did you mean 'attack'?"),
         ("1d8+3", "1x8", "line 20, foe 'Orc', damage: '1x8' is not dice"),
         ('"1d8+3"', "1d8+3", "line 20, column 11: this is not TOML"),
+        ("ac = 17", "ac = 17\nreach = 2", "reach: this is in feet, and a square is 5 ft; for 2 squares, write 10"),
+        ("ac = 17", 'ac = 17\nspeed = "4"', "for 4 squares, write 20"),
+        ("bab = 1", "bab = 1\nspeed = 1.0", "for 1 square, write 5"),
+        ("bab = 1", "bab = 1\nranged = { attack = 1, damage = 1, range = 3 }", "for 3 squares, write 15"),
+        ("bab = 1", 'bab = 1\ncrit_range = "19-20/x2"\ncrit_multiplier = 3', "given twice, as 2 and as 3"),
+        ("bab = 1", 'bab = 1\ncrit_range = "17-19"', "'17-19' is not a number"),
+        ("bab = 1", 'bab = 1\ncrit_multiplier = "x9"', "the limit is 5"),
+        ("1d8+3", "1d8/2", "'1d8/2' is not dice"),
+        (
+            "bab = 1",
+            f"bab = 1\nattacks = [{'{ attack = 1, damage = 1 },' * 14}]",
+            "too many entries, 14; the limit is 12",
+        ),
+        ("ac = 17", "ac = 17\nprone = True  # “down”", "write true or false, in small letters"),
+        ("ac = 17", "ac = 17\nprone = no", "write true or false"),
+        ("ac = 17", "ac = 17\nhp = None", "leave the key out"),
+        ("ac = 17", "ac = 17, # of \\ course", "delete the comma at the end of the line"),
+        ('"E3"', '{ attack = "Orc", }', "delete the comma after the last entry"),
+        ('"E3"', '"E3", "E2"', "put a list in [ ]"),
+        ('"E3"', '["E3" "E2"]', "a comma between entries"),
+        ('"E3"', '{ attack = "Orc"\n}', "closed on the line"),
+        ('"E3"', '"E3', "a quote left open"),
+        ("ac = 17", "ac = 17\nhp = 1,000", "a number with no comma"),
+        *((f"[map]\n{GRID}", f'map = "{path}"', "backslash") for path in PATHS),
+        (GRID, GRID + 'image = "art\\tomb.png"', "the backslash in \\t"),
         ("ac = 17", "ac =\xa017", "non-breaking"),
         ("\n", "\r", "carriage returns"),
         ("[map]", "```toml\n[map]", "delete the ``` lines"),
@@ -93,6 +119,28 @@ def test_one_mistake_gets_one_sentence_with_file_place_and_cause(tmp_path, clean
     assert said.startswith(str(path))
     assert message in said
     assert "\n" not in said
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "lowest", "multiplier"),
+    [
+        ("crit_multiplier", "x3", 19, 3),
+        ("Crit Multiplier", "×3", 19, 3),
+        ("crit_multiplier", "3x", 19, 3),
+        ("crit_multiplier", "18–20/×4", 18, 4),
+        ("crit_range", "18 - 20", 18, 2),
+        ("crit_range", "17–20/×2", 17, 2),
+        ("crit_range", "20/X3", 20, 3),
+        ("crit_range", "18-20 (x3)", 18, 3),
+        ("damage", "1d8+2/18–20/×3", 18, 3),
+    ],
+)
+def test_criticals_as_a_stat_block_has_them(tmp_path, key, typed, lowest, multiplier):
+    guard = PLAIN.replace(FOE, '[[foe]]\nlike = "guard"\nat = "D1"\n')  # 1d8+2, 19–20/×2
+    in_a_file = load(write(tmp_path, f'{guard}"{key}" = "{typed}"')).foes[0]
+    in_a_form = load(write(tmp_path, guard)).foes[0].with_keys(**{key: typed})
+    for foe in (in_a_file, in_a_form):
+        assert (str(foe.damage), foe.crit_range, foe.crit_multiplier) == ("1d8+2", lowest, multiplier)
 
 
 def test_mistakes_come_together_in_the_order_of_their_lines(tmp_path):

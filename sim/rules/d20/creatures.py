@@ -1,18 +1,23 @@
 """The numbers of a d20 mover and its foes."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from sim.errors import BadInput
 from sim.model import creatures
-from sim.model.values import IN_FEET, Bonus, Damage, HitPoints, Record, Score, Speed, Word, number_in
+from sim.model.values import IN_FEET, NOT_SQUARES, Bonus, Damage, HitPoints, Record, Score, Speed, Word, number_in
 
 Armor = Literal["none", "light", "medium", "heavy"]
 Load = Literal["light", "medium", "heavy"]
 Bond = Literal["ropes", "net", "spell", "snare", "manacles", "masterwork manacles", "grapple"]
-CritRange = Annotated[int, Field(ge=2, le=20), number_in("-20")]
+CritRange = Annotated[int, Field(ge=2, le=20), number_in()]
 CritMultiplier = Annotated[int, Field(ge=1, le=5), number_in("x", "×")]
+# As a stat block has it, with any spaces taken out: 19-20/x2, 19-20, x3.
+_CRITICAL = re.compile(
+    r"(?:(?P<crit_range>[0-9]+)(?:[-–—−]20|(?=[/,(x×*])))?[/,]?(?:\(?[x×*](?P<crit_multiplier>[0-9]+)\)?)?"
+)
 
 
 class Mover(creatures.Mover):
@@ -74,9 +79,29 @@ class Attack(Record):
     crit_range: CritRange = Field(20, description="the lowest roll that threatens a critical")
     crit_multiplier: CritMultiplier = 2
 
+    @classmethod
+    def normalized(cls, table: dict[str, Any]) -> dict[str, Any]:
+        """A critical such as 19–20/×2 is split into its two keys. It may stand in either, or after the damage."""
+        table = super().normalized(table)
+        found: dict[str, Any] = {}
+        for key in ("damage", "crit_range", "crit_multiplier"):
+            if key in table:
+                for name, value in _split_critical(key, table[key]).items():
+                    if str(found.setdefault(name, value)) != str(value):
+                        raise BadInput(f"{name} is given twice, as {found[name]} and as {value}; keep one")
+                del table[key]
+        return table | found
+
+
+def _split_critical(key: str, value: Any) -> dict[str, Any]:
+    dice, _, critical = str(value).partition("/") if key == "damage" else ("", "", str(value))
+    match = _CRITICAL.fullmatch("".join(critical.lower().split()))
+    parts = {name: number for name, number in match.groupdict().items() if number} if match else {}
+    return parts | ({key: dice} if dice else {}) if parts else {key: value}
+
 
 class Ranged(Attack):
-    range: Annotated[int, Field(ge=5, le=600), IN_FEET] = Field(300, description="in feet")
+    range: Annotated[int, Field(ge=5, le=600), NOT_SQUARES, IN_FEET] = Field(300, description="in feet")
 
 
 class Foe(Attack, creatures.Foe):

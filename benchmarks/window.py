@@ -14,9 +14,9 @@ from benchmarks.measure import Row, Timing, beside_peer
 from sim.board.square import Square
 from sim.window.app import App, open_display
 from sim.window.state import creature_edits
-from sim.window.state.bench import Overlay
-from sim.window.state.creature_edits import Who
+from sim.window.state.creature_edits import CreatureRef
 from sim.window.state.editor import Editor
+from sim.window.state.window_state import Overlay
 
 # isort: split
 import pygame  # after sim.window, which silences its greeting
@@ -36,12 +36,12 @@ def _run_until(app: App, done: Callable[[], object]) -> None:
 
 
 def _settle(app: App) -> None:
-    _run_until(app, lambda: not app.tick() and app.settled and not app.bench.answers.busy)
+    _run_until(app, lambda: not app.tick() and app.state.settled and not app.state.answers.busy)
 
 
 def _hovering(app: App) -> tuple[Timing, float]:
     """Each frame is on a new square. Gives the median, and the seconds within which 95% of frames are drawn."""
-    random, board, seconds = Random(0), app.bench.scenario.board, []
+    random, board, seconds = Random(0), app.state.scenario.board, []
 
     def frame() -> None:
         square = Square(random.randrange(board.height), random.randrange(board.width))
@@ -56,12 +56,12 @@ def _hovering(app: App) -> tuple[Timing, float]:
 
 def _editing(app: App, overlay: Overlay) -> Timing:
     """From moving a foe to a frame that shows the new route, and the new heat map if that is the overlay."""
-    bench, places = app.bench, cycle(("O13", "N13", "O14"))
-    bench.lay(overlay)
+    state, places = app.state, cycle(("O13", "N13", "O14"))
+    state.set_overlay(overlay)
 
     def edit() -> None:
-        bench.edit(creature_edits.with_keys(bench.scenario, Who("foe", 8), at=next(places)))
-        _run_until(app, lambda: bench.scene.plan and (overlay == "Threat" or bench.scene.heat))
+        state.edit(creature_edits.with_keys(state.scenario, CreatureRef("foe", 8), at=next(places)))
+        _run_until(app, lambda: state.scene.plan and (overlay == "Threat" or state.scene.heat))
         app.tick()
 
     return beside_peer(edit, repeats=15)

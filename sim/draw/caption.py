@@ -5,17 +5,17 @@ from typing import NamedTuple
 from pygame import Rect, Surface
 
 from sim.chance.die import Die, Roll
-from sim.draw.dice import thrown
-from sim.draw.film import Fell, Film, Moment, Shot
-from sim.draw.palette import BAD, EDGE, FOE, GOLD, GOOD, MOVER, MUTED, PANEL, TEXT, WHITE, Colour, lit
-from sim.draw.sketch import plate, put
+from sim.draw.animation import Animation, Clip, Fell, Moment
+from sim.draw.dice import roll_sprite
+from sim.draw.palette import BAD, EDGE, FOE, GOLD, GOOD, MOVER, MUTED, PANEL, TEXT, WHITE, Colour, shade
+from sim.draw.sketch import put, rounded_box
 from sim.draw.text import label, sentence, tag, width_of
-from sim.draw.tokens import initials, token
+from sim.draw.tokens import initials, token_sprite
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Rolled, Stepped
 
 HEIGHT = 76
-SETTLES = 0.65  # the share of a shot's motion after which its roll can be read
+ROLL_LANDS = 0.65  # the share of a clip's motion after which its roll can be read
 _ATTACK_WORDS = {"miss": "Miss", "hit": "Hit", "threat": "Hit, threat", "critical": "Critical"}
 
 
@@ -33,8 +33,8 @@ def _against(check: Check, roll: Roll) -> str:
     return f"{roll.low}{total} against {check.dc_name} {check.dc}"
 
 
-def caption_of(shot: Shot) -> Caption:
-    match event := shot.event:
+def caption_of(clip: Clip) -> Caption:
+    match event := clip.event:
         case Checked(check, roll, held):
             verdict, colour = ("Passed", GOOD) if event.passed else ("Failed", BAD)
             return Caption(
@@ -59,38 +59,38 @@ def caption_of(shot: Shot) -> Caption:
     return Caption(str(event))
 
 
-def draw_caption(surface: Surface, area: Rect, film: Film, moment: Moment) -> None:
-    surface.blit(plate(area.size, PANEL, 10, EDGE), area)
-    caption, settled = caption_of(moment.shot), min(1, moment.progress / SETTLES)
-    stage = moment.shot.after if settled == 1 else moment.shot.before
+def draw_caption(surface: Surface, area: Rect, animation: Animation, moment: Moment) -> None:
+    surface.blit(rounded_box(area.size, PANEL, 10, EDGE), area)
+    caption, settled = caption_of(moment.clip), min(1, moment.progress / ROLL_LANDS)
+    snapshot = moment.clip.after if settled == 1 else moment.clip.before
     if caption.dice:
-        colour = FOE if isinstance(moment.shot.event, Attacked) else lit(MOVER, -0.1)
-        icon = thrown(*caption.dice, HEIGHT - 16, colour, settled)
+        colour = FOE if isinstance(moment.clip.event, Attacked) else shade(MOVER, -0.1)
+        icon = roll_sprite(*caption.dice, HEIGHT - 16, colour, settled)
     else:
-        icon = token("mover", initials(film.mover.name), HEIGHT - 16)
+        icon = token_sprite("mover", initials(animation.mover.name), HEIGHT - 16)
     left = put(surface, icon, midleft=(area.left + 10, area.centery)).right + 12
-    right = _draw_status(surface, area, film, max(1, moment.shot.after.turn), stage.damage) - 14
-    told = settled == 1 or not caption.dice
+    right = _draw_status(surface, area, animation, max(1, moment.clip.after.turn), snapshot.damage) - 14
+    landed = settled == 1 or not caption.dice
     verdict = tag(caption.verdict, 17, caption.colour, caption.colour)
     # The verdict is on the map too, so it gives way to the roll where there is no room for both.
     if caption.verdict and width_of(caption.detail, 15) < right - left - verdict.width - 12:
-        if told:
+        if landed:
             put(surface, verdict, midright=(right, area.centery))
         right -= verdict.width + 12
     title = label(sentence(caption.title), 17, TEXT, True, right - left)
     rise = 20 if caption.check else 10 if caption.detail else 0
     put(surface, title, midleft=(left, area.centery - rise))
-    detail = caption.detail if told else caption.check.ask if caption.check else ""
+    detail = caption.detail if landed else caption.check.ask if caption.check else ""
     put(surface, label(detail, 15, MUTED, width=right - left), midleft=(left, area.centery - rise + 22))
     if caption.check and caption.dice:
         gauge = Rect(left, area.bottom - 18, min(260, right - left), 6)
-        good_for_mover = not isinstance(moment.shot.event, Attacked)
-        _draw_gauge(surface, gauge, caption.check, caption.dice[1] if told else None, GOOD if good_for_mover else BAD)
+        good_for_mover = not isinstance(moment.clip.event, Attacked)
+        _draw_gauge(surface, gauge, caption.check, caption.dice[1] if landed else None, GOOD if good_for_mover else BAD)
 
 
-def _draw_status(surface: Surface, area: Rect, film: Film, turn: int, damage: int) -> int:
+def _draw_status(surface: Surface, area: Rect, animation: Animation, turn: int, damage: int) -> int:
     """The turn and the damage so far. Gives their left edge."""
-    left, limit = area.right - 112, film.mover.downed_at
+    left, limit = area.right - 112, animation.mover.downed_at
     surface.fill(EDGE, (left, area.top + 12, 1, area.height - 24))
     put(surface, label(f"Turn {turn}", 15, TEXT, True), midleft=(left + 14, area.centery - 16))
     state = label(f"{damage} damage" if damage else "unhurt", 13, BAD if damage else MUTED)
@@ -102,7 +102,7 @@ def _draw_status(surface: Surface, area: Rect, film: Film, turn: int, damage: in
 
 
 def _draw_gauge(surface: Surface, bar: Rect, check: Check, roll: Roll | None, passing: Colour) -> None:
-    """Every result of the die in a row, with those that meet the DC lit, and a pin on the one that fell."""
+    """Every result of the die in a row, with those that meet the DC coloured, and a pin on the one that fell."""
     low, high, _ = check.die.anything
 
     def x_of(value: float) -> int:
@@ -111,6 +111,6 @@ def _draw_gauge(surface: Surface, bar: Rect, check: Check, roll: Roll | None, pa
     cut = x_of(check.cut)
     start, end = (bar.left, cut) if check.roll_under else (cut, bar.right)
     surface.fill(EDGE, bar)
-    surface.fill(lit(passing, -0.2), (start, bar.top, end - start, bar.height))
+    surface.fill(shade(passing, -0.2), (start, bar.top, end - start, bar.height))
     if roll:
-        put(surface, plate((6, 14), WHITE, 2, PANEL), center=(x_of(roll.low + 0.5), bar.centery))
+        put(surface, rounded_box((6, 14), WHITE, 2, PANEL), center=(x_of(roll.low + 0.5), bar.centery))

@@ -6,8 +6,8 @@ import pygame
 from pygame import Surface
 
 from sim.chance.die import Die, Roll
-from sim.draw.palette import GOLD, INK, Colour, ink_on, lit
-from sim.draw.sketch import Sketch, canvas, put, ring, star, translucent
+from sim.draw.palette import GOLD, INK, Colour, shade, text_colour_on
+from sim.draw.sketch import Sketch, canvas, put, regular_polygon, star, translucent
 from sim.draw.text import label
 
 _MOST_CARDS = 5
@@ -16,16 +16,17 @@ _MOST_CARDS = 5
 @lru_cache(maxsize=256)
 def _die(face: str, size: int, colour: Colour, corners: int) -> Surface:
     sketch = Sketch(size)
-    outline = ring(0.5, 0.5, 0.47, corners)
-    sketch.polygon(ring(0.5, 0.5, 0.5, corners), INK)
+    outline = regular_polygon(0.5, 0.5, 0.47, corners)
+    sketch.polygon(regular_polygon(0.5, 0.5, 0.5, corners), INK)
     for place, corner in enumerate(outline):
-        shade = (-0.12, -0.3, -0.42, -0.34, -0.18, 0.1)[place * 6 // corners]
-        sketch.polygon([(0.5, 0.5), corner, outline[(place + 1) % corners]], lit(colour, shade))
+        light = (-0.12, -0.3, -0.42, -0.34, -0.18, 0.1)[place * 6 // corners]
+        sketch.polygon([(0.5, 0.5), corner, outline[(place + 1) % corners]], shade(colour, light))
     sketch.polygon(
-        ring(0.5, 0.52, 0.43, 3) if corners == 6 else [(0.5, 0.04), (0.82, 0.6), (0.5, 0.82), (0.18, 0.6)], colour
+        regular_polygon(0.5, 0.52, 0.43, 3) if corners == 6 else [(0.5, 0.04), (0.82, 0.6), (0.5, 0.82), (0.18, 0.6)],
+        colour,
     )
     surface = sketch.surface()
-    put(surface, label(face, round(size * 0.32), ink_on(colour), True), center=(size / 2, size * 0.53))
+    put(surface, label(face, round(size * 0.32), text_colour_on(colour), True), center=(size / 2, size * 0.53))
     return surface
 
 
@@ -56,7 +57,7 @@ def percentile_faces(value: int) -> tuple[str, str]:
     return f"{value // 10 % 10}0", str(value % 10)
 
 
-def thrown(die: Die, roll: Roll, size: int, colour: Colour, settled: float = 1) -> Surface:
+def roll_sprite(die: Die, roll: Roll, size: int, colour: Colour, settled: float = 1) -> Surface:
     """The roll; until `settled` reaches 1 the dice still tumble, and the cards turn over."""
     if die.look == "cards":
         return _cards(roll, size, settled)

@@ -55,8 +55,8 @@ def _subtitle(scene: Scene) -> str:
     return f"{scenario.board.width} × {scenario.board.height} squares"
 
 
-def doubts(scene: Scene) -> str:
-    """What must be said of a field whose search had to stop."""
+def early_stop_warning(scene: Scene) -> str:
+    """A warning if the heat map's search stopped before it had proven its routes best; otherwise empty."""
     field = scene.heat
     if field is None or field.upper_bound is None:
         return ""
@@ -68,7 +68,7 @@ def header(scene: Scene, width: int) -> Surface:
     figure, caption, colour = headline(scene.plan) if scene.plan else ("", "", TEXT)
     big, small = label(figure, 34, colour, True), label(caption, 13, MUTED)
     room = width - max(big.width, small.width) - 16
-    lines = wrapped(f"{_subtitle(scene)}\n{doubts(scene)}", 14, room)[:5]
+    lines = wrapped(f"{_subtitle(scene)}\n{early_stop_warning(scene)}", 14, room)[:5]
     surface = canvas(width, 40 + 19 * len(lines))
     surface.blit(label(title_of(scene.scenario), 24, TEXT, True, room))
     for place, line in enumerate(lines):

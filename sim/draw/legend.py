@@ -15,7 +15,7 @@ from sim.draw.terrain import describe_wall, draw_walls
 from sim.draw.text import label, tag
 from sim.draw.textures import FLOOR
 from sim.draw.tiles import describe, swatch
-from sim.draw.tokens import role_of, token
+from sim.draw.tokens import role_of, token_sprite
 from sim.draw.view import View
 from sim.model.answers import Field, Plan
 
@@ -35,7 +35,7 @@ def entries(scene: Scene) -> list[Entry]:
     if scene.plan:
         found += _route_entries(scene.plan)
     roles = dict.fromkeys(map(role_of, (*scenario.movers, *scenario.foes, *scenario.allies)))
-    found += [Entry(token(role, "", ICON), role) for role in roles]
+    found += [Entry(token_sprite(role, "", ICON), role) for role in roles]
     if scene.threat_counts.any():
         shading = overlays.threat_edge(ICON) if scene.heat else overlays.threat(ICON)
         found.append(Entry(_on_floor(shading), "threatened"))

@@ -11,10 +11,10 @@ from pygame import Surface
 from sim.board.board import Board, Mask, neighbours
 from sim.board.square import Square
 from sim.chance.percent import percent
-from sim.draw.palette import GOLD, INK, THREAT, Colour, faded, heat, ink_on, lit
+from sim.draw.palette import GOLD, INK, THREAT, Colour, faded, heat, shade, text_colour_on
 from sim.draw.sketch import Sketch, canvas, put
 from sim.draw.text import label
-from sim.draw.tiles import SMALLEST_LETTERED
+from sim.draw.tiles import MIN_CELL_FOR_TEXT
 from sim.draw.view import EAST, NORTH, SIDES, SOUTH, WEST, View, bits
 from sim.model.answers import Field
 
@@ -44,16 +44,16 @@ def zone(cell: int, colour: Colour, sides: int = _ALL_SIDES, tint: float = 0.3, 
     sketch.box(0, 0, 1, 1, faded(colour, tint))
     for stripe in range(2 * stripes + 1 if stripes else 0):
         along = stripe / stripes
-        sketch.line([(along + 0.1, -0.1), (along - 1.1, 1.1)], faded(lit(colour, -0.15), tint + 0.22), 0.035)
+        sketch.line([(along + 0.1, -0.1), (along - 1.1, 1.1)], faded(shade(colour, -0.15), tint + 0.22), 0.035)
     for side, ends in SIDES.items():
         if sides & side:
-            sketch.line(ends, lit(colour, 0.12), max(0.07, 2.4 / cell))
+            sketch.line(ends, shade(colour, 0.12), max(0.07, 2.4 / cell))
     return sketch.surface()
 
 
 def threat_edge(cell: int, sides: int = _ALL_SIDES) -> Surface:
-    """Threat over a field, whose colours must stay as they are."""
-    return zone(cell, lit(THREAT, -0.55), sides, tint=0)
+    """Only the outline of a threatened area, which leaves a heat map's colours as they are."""
+    return zone(cell, shade(THREAT, -0.55), sides, tint=0)
 
 
 def draw_threat_edge(surface: Surface, view: View, mask: Mask) -> None:
@@ -104,16 +104,18 @@ def turns_colour(turns: int, most: int) -> Colour:
 def draw_field(surface: Surface, view: View, field: Field, figure: Figure) -> None:
     """Colour and number each square that a route ends on, and dim the others."""
     reached = field.turns >= 0
-    view.stamp(surface, np.where(reached | ~field.scenario.board.enterable, -1, 0), lambda _: _figure(view.cell, INK))
+    view.stamp(
+        surface, np.where(reached | ~field.scenario.board.enterable, -1, 0), lambda _: _heat_square(view.cell, INK)
+    )
     if figure == "turns":
         most = int(field.turns.max())
-        view.stamp(surface, field.turns, lambda turns: _figure(view.cell, turns_colour(turns, most), str(turns)))
+        view.stamp(surface, field.turns, lambda turns: _heat_square(view.cell, turns_colour(turns, most), str(turns)))
         return
     chances, keys = np.unique(field.unhurt, return_inverse=True)
 
     def sprite(key: int) -> Surface:
         odds = float(chances[key])
-        return certain(view.cell) if odds == 1 else _figure(view.cell, heat(round(odds, 2)), percent(odds)[:-1])
+        return certain(view.cell) if odds == 1 else _heat_square(view.cell, heat(round(odds, 2)), percent(odds)[:-1])
 
     view.stamp(surface, np.where(reached, keys.reshape(reached.shape), -1), sprite)
 
@@ -130,11 +132,11 @@ def certain(cell: int) -> Surface:
 
 
 @lru_cache(maxsize=1024)
-def _figure(cell: int, colour: Colour, text: str = "") -> Surface:
+def _heat_square(cell: int, colour: Colour, text: str = "") -> Surface:
     surface = canvas(cell, cell)
     gap = cell >= 10
     surface.fill(faded(colour, 0.84 if text else 0.55), (0, 0, cell - gap, cell - gap))
-    if text and cell >= SMALLEST_LETTERED - 4:
+    if text and cell >= MIN_CELL_FOR_TEXT - 4:
         size = min(17, round(cell * (0.44 if len(text) < 4 else 0.3)), 6 + cell // 5)
-        put(surface, label(text, size, ink_on(colour), True), center=(cell / 2 - 0.5, cell / 2 - 0.5))
+        put(surface, label(text, size, text_colour_on(colour), True), center=(cell / 2 - 0.5, cell / 2 - 0.5))
     return surface

@@ -39,7 +39,7 @@ def faded(colour: Colour, opacity: float) -> Colour:
     return f"{colour[:7]}{round(opacity * 255):02x}"
 
 
-def lit(colour: Colour, light: float) -> Colour:
+def shade(colour: Colour, light: float) -> Colour:
     """Lighter, or for a negative `light` darker."""
     return mix(colour, WHITE if light > 0 else INK, abs(light))
 
@@ -51,6 +51,5 @@ def heat(share: float) -> Colour:
     return mix(_HEAT[below], _HEAT[below + 1], place - below)
 
 
-def ink_on(colour: Colour) -> Colour:
-    """The colour of text that reads on `colour`."""
+def text_colour_on(colour: Colour) -> Colour:
     return INK if Color(colour).grayscale().r > 135 else WHITE

@@ -11,8 +11,8 @@ from pygame import Rect, Surface
 
 from sim.board.square import Square
 from sim.draw import caption
-from sim.draw.action import draw_moment, scene_at
-from sim.draw.film import Film, Moment
+from sim.draw.animation import Animation, Moment
+from sim.draw.frame import draw_frame, scene_at
 from sim.draw.header import header
 from sim.draw.legend import legend
 from sim.draw.overlays import Figure
@@ -20,14 +20,15 @@ from sim.draw.palette import BACKDROP, EDGE
 from sim.draw.scene import RULER, Scene, draw_rulers
 from sim.draw.terrain import draw_board
 from sim.draw.view import View
-from sim.model.answers import Field, Plan
+from sim.model.answers import Drawable, Field, Plan
 from sim.model.events import Event
 from sim.model.scenario import Scenario
 
 _MARGIN = 20
+_NOTEBOOK_WIDTH = 760
 _NARROWEST = 720  # that leaves room for the words
 _FRAMES_PER_SECOND = 20
-_MOST_GIF_PIXELS = 200_000_000  # Pillow holds every frame until it saves, so a long film gets fewer
+_MOST_GIF_PIXELS = 200_000_000  # Pillow holds every frame until it saves, so a long animation gets fewer
 
 
 def png(
@@ -56,17 +57,21 @@ def png(
     return file.getvalue()
 
 
+def notebook_png(answer: Drawable) -> bytes:
+    assert isinstance(answer, Plan | Field)
+    return png(answer, width=_NOTEBOOK_WIDTH)
+
+
 def gif(
     subject: Scenario | Plan, events: Sequence[Event], *, mover: str | None = None, width: int | None = None
 ) -> bytes:
     """An attempt, on a loop. With a plan, the header has its odds and the first frame its route."""
     plan = subject if isinstance(subject, Plan) else None
-    film = (
-        Film(subject, events, mover) if isinstance(subject, Scenario) else Film(subject.scenario, events, subject.mover)
-    )
-    opening = replace(scene_at(film, film.shots[0].before), plan=plan)
-    page, view, strip = _page(opening, width, longest=780, strip=caption.HEIGHT)
-    draw_board(page, view, film.scenario.board)
+    scenario, mover = (subject, mover) if isinstance(subject, Scenario) else (subject.scenario, subject.mover)
+    animation = Animation(scenario, events, mover)
+    opening = replace(scene_at(animation, animation.clips[0].before), plan=plan)
+    page, view, strip = _page(opening, width, longest=780, caption_height=caption.HEIGHT)
+    draw_board(page, view, animation.scenario.board)
 
     @lru_cache(maxsize=1)
     def shaded(scene: Scene) -> Surface:
@@ -75,40 +80,40 @@ def gif(
         return surface
 
     def frame(moment: Moment | None) -> Image.Image:
-        surface = shaded(scene_at(film, moment.shot.before) if moment else opening).copy()
-        caption.draw_caption(surface, strip, film, moment or film.at(0))
+        surface = shaded(scene_at(animation, moment.clip.before) if moment else opening).copy()
+        caption.draw_caption(surface, strip, animation, moment or animation.at(0))
         if moment:
-            draw_moment(surface, view, film, moment)
+            draw_frame(surface, view, animation, moment)
         else:
-            opening.draw_figures(surface, view)
+            opening.draw_route_and_tokens(surface, view)
         return _image(surface)
 
-    stills = [(None, 1.6), *_stills(film, _MOST_GIF_PIXELS // (page.width * page.height))]
-    longest = sorted(stills, key=lambda still: -still[1])[:12]
-    colours = _palette([frame(moment) for moment, _ in (stills[0], *longest)])
+    timed = [(None, 1.6), *_timed_frames(animation, _MOST_GIF_PIXELS // (page.width * page.height))]
+    longest = sorted(timed, key=lambda each: -each[1])[:12]
+    colours = _palette([frame(moment) for moment, _ in (timed[0], *longest)])
     frames: Iterator[Image.Image] = (
-        frame(moment).quantize(palette=colours, dither=Image.Dither.NONE) for moment, _ in stills
+        frame(moment).quantize(palette=colours, dither=Image.Dither.NONE) for moment, _ in timed
     )
     file = io.BytesIO()
-    durations = [max(20, round(seconds * 100) * 10) for _, seconds in stills]
+    durations = [max(20, round(seconds * 100) * 10) for _, seconds in timed]
     next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
     return file.getvalue()
 
 
-def _stills(film: Film, most: int) -> list[tuple[Moment, float]]:
-    stills = film.stills(_FRAMES_PER_SECOND)
-    if len(stills) > most:
-        stills = film.stills(min(_FRAMES_PER_SECOND, max(0, most - len(film.shots)) / film.duration))
-    return stills[:: -(len(stills) // most + 1)][::-1]  # counted from the end, which must be kept
+def _timed_frames(animation: Animation, most: int) -> list[tuple[Moment, float]]:
+    timed = animation.frames(_FRAMES_PER_SECOND)
+    if len(timed) > most:
+        timed = animation.frames(min(_FRAMES_PER_SECOND, max(0, most - len(animation.clips)) / animation.duration))
+    return timed[:: -(len(timed) // most + 1)][::-1]  # counted from the end, which must be kept
 
 
 def _palette(frames: list[Image.Image]) -> Image.Image:
-    """One set of colours for every frame, so that a frame need hold only what has changed. One is kept to say so."""
+    """One palette for all frames, so that each stores only what changed. The 256th colour marks the rest."""
     width, height = frames[0].size
-    sheet = Image.new("RGB", (width, height * len(frames)))
+    stacked = Image.new("RGB", (width, height * len(frames)))
     for place, frame in enumerate(frames):
-        sheet.paste(frame, (0, place * height))
-    return sheet.resize((width // 2, sheet.height // 2), Image.Resampling.NEAREST).quantize(
+        stacked.paste(frame, (0, place * height))
+    return stacked.resize((width // 2, stacked.height // 2), Image.Resampling.NEAREST).quantize(
         255, Image.Quantize.MAXCOVERAGE, 2
     )
 
@@ -118,9 +123,9 @@ def _image(surface: Surface) -> Image.Image:
 
 
 def _page(
-    scene: Scene, width: int | None, longest: int, bare: bool = False, strip: int = 0
+    scene: Scene, width: int | None, longest: int, bare: bool = False, caption_height: int = 0
 ) -> tuple[Surface, View, Rect]:
-    """All that surrounds the map, where the map goes, and a strip of that height below it."""
+    """A surface with the header, rulers and legend; where the map goes on it; and the place for a caption."""
     rows, columns = shape = scene.scenario.board.shape
     margin = 6 if bare else _MARGIN
     frame = 2 * margin + RULER
@@ -133,8 +138,8 @@ def _page(
     above, below = (Surface((0, 0)),) * 2 if bare else (header(scene, inner), legend(scene, inner))
     view = View((width + RULER - columns * cell) // 2, margin + above.height + RULER, cell)
     bounds = view.bounds(shape)
-    band = Rect(margin, bounds.bottom + 14, inner, strip)
-    legend_top = bounds.bottom if bare else band.bottom + 10 * bool(strip)
+    band = Rect(margin, bounds.bottom + 14, inner, caption_height)
+    legend_top = bounds.bottom if bare else band.bottom + 10 * bool(caption_height)
     surface = Surface((width, legend_top + below.height + max(8, margin - 6)), depth=32)
     surface.fill(BACKDROP)
     surface.fblits([(above, (margin, margin)), (below, (margin, legend_top))])

@@ -10,13 +10,13 @@ from pygame import Rect, Surface
 from sim.board.board import Mask
 from sim.board.square import Square, column_name
 from sim.draw import overlays, trail
-from sim.draw.film import Film
+from sim.draw.animation import Animation
 from sim.draw.overlays import Figure
 from sim.draw.palette import MUTED, VIOLET
 from sim.draw.sketch import put
 from sim.draw.terrain import draw_board
 from sim.draw.text import label, width_of
-from sim.draw.tokens import Piece, draw_pieces
+from sim.draw.tokens import Token, draw_tokens
 from sim.draw.view import View
 from sim.model.answers import Field, Plan
 from sim.model.scenario import Scenario
@@ -58,21 +58,23 @@ class Scene:
         return overlays.tally(board, self.threats.values()) * board.enterable
 
     @property
-    def pieces(self) -> list[Piece]:
+    def tokens(self) -> list[Token]:
         """The mover comes last."""
         scenario = self.scenario
         movers = sorted(scenario.movers, key=lambda mover: mover.name == self.mover)
-        others = [Piece.of(each) for each in (*scenario.allies, *scenario.foes)]
+        others = [Token.of(each) for each in (*scenario.allies, *scenario.foes)]
         shown = {mover.at: mover for mover in movers}.values()  # movers are alternatives, so may share a square
-        faint = [Piece.of(mover)._replace(opacity=0.45) for mover in shown if mover.name != self.mover]
-        return faint + others + [self._under_way(Piece.of(mover)) for mover in movers if mover.name == self.mover]
+        faint = [Token.of(mover)._replace(opacity=0.45) for mover in shown if mover.name != self.mover]
+        return (
+            faint + others + [self._after_steps_made(Token.of(mover)) for mover in movers if mover.name == self.mover]
+        )
 
-    def _under_way(self, mover: Piece) -> Piece:
+    def _after_steps_made(self, mover: Token) -> Token:
         """A plan for the way on begins where the steps already made have left the mover."""
         if not (self.plan and self.plan.so_far):
             return mover
-        stage = Film(self.scenario, self.plan.so_far, self.mover).shots[-1].after
-        return mover._replace(x=stage.square.column, y=stage.square.row, posture=stage.posture)
+        snapshot = Animation(self.scenario, self.plan.so_far, self.mover).clips[-1].after
+        return mover._replace(x=snapshot.square.column, y=snapshot.square.row, posture=snapshot.posture)
 
     def draw_shading(self, surface: Surface, view: View) -> None:
         if self.heat:
@@ -85,18 +87,17 @@ class Scene:
         if self.goal is not None:
             overlays.draw_goal(surface, view, self.goal, flag=not (self.heat or (self.plan and self.plan.steps)))
 
-    def draw_figures(self, surface: Surface, view: View) -> None:
-        """The route and the creatures."""
+    def draw_route_and_tokens(self, surface: Surface, view: View) -> None:
         if self.plan:
             trail.draw_route(surface, view, self.plan.steps, self.side)
-        draw_pieces(surface, view, self.pieces)
+        draw_tokens(surface, view, self.tokens)
         if self.plan:
             trail.draw_badges(surface, view, self.plan)
 
     def draw(self, surface: Surface, view: View) -> None:
         draw_board(surface, view, self.scenario.board)
         self.draw_shading(surface, view)
-        self.draw_figures(surface, view)
+        self.draw_route_and_tokens(surface, view)
 
 
 def draw_rulers(surface: Surface, view: View, shape: tuple[int, int], seen: Rect) -> None:

@@ -53,14 +53,14 @@ class Sketch:
         return pygame.image.frombytes(image.tobytes("raw", "BGRA"), image.size, "BGRA")
 
 
-def ring(x: float, y: float, radius: float, corners: int, turned: float = 0) -> list[Point]:
-    """The corners of a regular polygon: the first is at the top, unless it is `turned` by a share of a side."""
+def regular_polygon(x: float, y: float, radius: float, corners: int, turned: float = 0) -> list[Point]:
+    """Its corners: the first is at the top, unless it is `turned` by a share of a side."""
     angles = [math.tau * (corner + turned) / corners for corner in range(corners)]
     return [(x + radius * math.sin(angle), y - radius * math.cos(angle)) for angle in angles]
 
 
 def star(x: float, y: float, outer: float, inner: float, rays: int) -> list[Point]:
-    pairs = zip(ring(x, y, outer, rays), ring(x, y, inner, rays, 0.5), strict=True)
+    pairs = zip(regular_polygon(x, y, outer, rays), regular_polygon(x, y, inner, rays, 0.5), strict=True)
     return [point for pair in pairs for point in pair]
 
 
@@ -79,8 +79,7 @@ def stroke(surface: Surface, start: Vector2, end: Vector2, colour: Colour, width
 
 
 @lru_cache(maxsize=256)
-def plate(size: tuple[int, int], colour: Colour, radius: int = 8, border: Colour | None = None) -> Surface:
-    """A rounded rectangle."""
+def rounded_box(size: tuple[int, int], colour: Colour, radius: int = 8, border: Colour | None = None) -> Surface:
     width, height = size
     sketch = Sketch(1, width, height)
     sketch.box(0, 0, width, height, border or colour, radius)

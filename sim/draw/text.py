@@ -1,4 +1,4 @@
-"""Lettering in any script: each run of a text is set in the first font that has it."""
+"""Text in any script: each run of a text is set in the first font that has it."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from pygame import Font, Surface
 
 from sim.draw import palette
 from sim.draw.palette import Colour
-from sim.draw.sketch import canvas, plate, put
+from sim.draw.sketch import canvas, put, rounded_box
 
 _RIGHT_TO_LEFT = {"AL": "Arab", "R": "Hebr"}
 _JOINED_SCRIPTS = {
@@ -146,9 +146,9 @@ def wrapped(text: str, size: int, width: float) -> list[str]:
 @lru_cache(maxsize=512)
 def tag(text: str, size: int, colour: Colour, border: Colour = palette.INK, width: float = 4000) -> Surface:
     """Bold text on a pill."""
-    words = label(text, size, palette.ink_on(colour), True, width)
+    words = label(text, size, palette.text_colour_on(colour), True, width)
     height = round(size * 1.25) + 3
-    surface = plate((max(height, words.width + round(size * 0.8)), height), colour, height // 2, border).copy()
+    surface = rounded_box((max(height, words.width + round(size * 0.8)), height), colour, height // 2, border).copy()
     put(surface, words, center=(surface.width / 2, height / 2 - 0.5))
     return surface
 

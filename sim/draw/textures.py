@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from random import Random
 
-from sim.draw.palette import INK, WHITE, Colour, faded, lit
-from sim.draw.sketch import Point, Sketch, ring, star
+from sim.draw.palette import INK, WHITE, Colour, faded, shade
+from sim.draw.sketch import Point, Sketch, regular_polygon, star
 
 Painter = Callable[[Sketch, Random, Colour], None]
 
@@ -22,10 +22,10 @@ def scattered(random: Random, across: int, margin: float = 0.14) -> list[Point]:
 
 def rock(sketch: Sketch, random: Random, at: Point, radius: float, colour: Colour) -> None:
     x, y = at
-    corners = ring(0, 0, radius, 6, random.random())
+    corners = regular_polygon(0, 0, radius, 6, random.random())
     edge = [(x + dx * random.uniform(0.8, 1.15), y + dy * random.uniform(0.7, 1)) for dx, dy in corners]
-    sketch.polygon([(px + radius * 0.2, py + radius * 0.35) for px, py in edge], lit(colour, -0.62))
-    sketch.polygon(edge, lit(colour, -0.15))
+    sketch.polygon([(px + radius * 0.2, py + radius * 0.35) for px, py in edge], shade(colour, -0.62))
+    sketch.polygon(edge, shade(colour, -0.15))
     sketch.polygon(
         [(x + (px - x) * 0.72 - radius * 0.14, y + (py - y) * 0.68 - radius * 0.2) for px, py in edge], colour
     )
@@ -53,64 +53,64 @@ def _tuft(sketch: Sketch, at: Point, height: float, colour: Colour) -> None:
 
 def _floor(sketch: Sketch, random: Random, colour: Colour) -> None:
     for x, y in scattered(random, 2):
-        sketch.disc(x, y, random.uniform(0.008, 0.02), lit(colour, random.choice((-0.1, 0.1))))
+        sketch.disc(x, y, random.uniform(0.008, 0.02), shade(colour, random.choice((-0.1, 0.1))))
 
 
 def _hewn_stone(sketch: Sketch, random: Random, colour: Colour) -> None:
     for x, y in scattered(random, 2):
-        facet = ring(x, y, random.uniform(0.16, 0.3), 5, random.random())
+        facet = regular_polygon(x, y, random.uniform(0.16, 0.3), 5, random.random())
         sketch.polygon(facet, faded(random.choice((INK, WHITE)), 0.05))
-    sketch.line([(0, 1), (0, 0), (1, 0)], lit(colour, 0.12), 0.06)
+    sketch.line([(0, 1), (0, 0), (1, 0)], shade(colour, 0.12), 0.06)
     for x, y in random.sample(scattered(random, 2, 0.2), 2):
         for groove in (-0.07, 0, 0.07):
             cut = [(x + groove - 0.03, y - 0.06), (x + groove + 0.03, y + 0.06)]
-            sketch.line([(px + 0.018, py) for px, py in cut], lit(colour, 0.15), 0.02)
-            sketch.line(cut, lit(colour, -0.2), 0.02)
+            sketch.line([(px + 0.018, py) for px, py in cut], shade(colour, 0.15), 0.02)
+            sketch.line(cut, shade(colour, -0.2), 0.02)
 
 
 def _flagstone(sketch: Sketch, random: Random, colour: Colour) -> None:
-    sketch.box(0, 0, 1, 1, lit(colour, -0.33))
+    sketch.box(0, 0, 1, 1, shade(colour, -0.33))
     middle = random.uniform(0.42, 0.58)
     for top, bottom, joint in ((0, middle, random.uniform(0.3, 0.45)), (middle, 1, random.uniform(0.55, 0.7))):
         for left, right in ((0, joint), (joint, 1)):
-            slab, size = lit(colour, random.uniform(-0.08, 0.08)), (right - left - 0.04, bottom - top - 0.06)
-            sketch.box(left + 0.02, top + 0.02, *size, lit(slab, 0.2), 0.06)
+            slab, size = shade(colour, random.uniform(-0.08, 0.08)), (right - left - 0.04, bottom - top - 0.06)
+            sketch.box(left + 0.02, top + 0.02, *size, shade(slab, 0.2), 0.06)
             sketch.box(left + 0.02, top + 0.045, *size, slab, 0.06)
 
 
 def _stones(across: int, smallest: float, largest: float, tint: Colour) -> Painter:
     def paint(sketch: Sketch, random: Random, _: Colour) -> None:
         for at in scattered(random, across, largest * 0.6):
-            rock(sketch, random, at, random.uniform(smallest, largest), lit(tint, random.uniform(-0.15, 0.12)))
+            rock(sketch, random, at, random.uniform(smallest, largest), shade(tint, random.uniform(-0.15, 0.12)))
 
     return paint
 
 
 def _broken_bricks(sketch: Sketch, random: Random, colour: Colour) -> None:
     for x, y in scattered(random, 2):
-        corners = ring(x, y, random.uniform(0.09, 0.14), 12, random.uniform(0, 12))
+        corners = regular_polygon(x, y, random.uniform(0.09, 0.14), 12, random.uniform(0, 12))
         brick = [corners[each] for each in (0, 2, 6, 8)]
-        sketch.polygon([(px + 0.02, py + 0.035) for px, py in brick], lit(colour, -0.5))
-        sketch.polygon(brick, lit(colour, 0.35))
+        sketch.polygon([(px + 0.02, py + 0.035) for px, py in brick], shade(colour, -0.5))
+        sketch.polygon(brick, shade(colour, 0.35))
 
 
 def _grass(sketch: Sketch, random: Random, colour: Colour) -> None:
     for x, y in scattered(random, 2):
-        _tuft(sketch, (x + 0.02, y + 0.11), 0.2, lit(colour, -0.35))
+        _tuft(sketch, (x + 0.02, y + 0.11), 0.2, shade(colour, -0.35))
         _tuft(sketch, (x, y + 0.09), 0.2, "#b4d67e")
 
 
 def _thicket(sketch: Sketch, random: Random, colour: Colour) -> None:
     for x, y in scattered(random, 2, 0.16):
-        for radius, rise, leaf in ((0.17, -0.04, lit(colour, -0.5)), (0.15, 0, "#3f7a44"), (0.08, 0.04, "#64a057")):
-            for px, py in ring(x, y - rise, radius * 0.7, 5, random.random()):
+        for radius, rise, leaf in ((0.17, -0.04, shade(colour, -0.5)), (0.15, 0, "#3f7a44"), (0.08, 0.04, "#64a057")):
+            for px, py in regular_polygon(x, y - rise, radius * 0.7, 5, random.random()):
                 sketch.disc(px, py, radius * 0.66, leaf)
 
 
 def _shallow_bog(sketch: Sketch, random: Random, colour: Colour) -> None:
     spots = scattered(random, 2)
     for x, y in spots[::3]:
-        sketch.disc(x, y + 0.02, 0.2, lit(colour, -0.3), 0.5)
+        sketch.disc(x, y + 0.02, 0.2, shade(colour, -0.3), 0.5)
         sketch.disc(x, y + 0.035, 0.18, "#74a098", 0.45)
     for x, y in spots[1:3]:
         sketch.line([(x, y + 0.1), (x + 0.02, y - 0.1)], "#bcc47e", 0.022)
@@ -120,19 +120,19 @@ def _shallow_bog(sketch: Sketch, random: Random, colour: Colour) -> None:
 def _deep_bog(sketch: Sketch, random: Random, colour: Colour) -> None:
     for x, y in scattered(random, 2):
         radius = random.uniform(0.06, 0.16)
-        sketch.disc(x, y, radius, lit(colour, 0.28), 0.65)
-        sketch.disc(x, y, radius - 0.025, lit(colour, -0.25), 0.6)
+        sketch.disc(x, y, radius, shade(colour, 0.28), 0.65)
+        sketch.disc(x, y, radius - 0.025, shade(colour, -0.25), 0.6)
 
 
 def _marbles(sketch: Sketch, random: Random, colour: Colour) -> None:
     for x, y in scattered(random, 3, 0.08)[::2]:
-        sketch.disc(x + 0.02, y + 0.04, 0.07, lit(colour, -0.4))
+        sketch.disc(x + 0.02, y + 0.04, 0.07, shade(colour, -0.4))
         sketch.disc(x, y, 0.07, random.choice(("#3f8fd6", "#2fae8f", "#e0a23a", "#b06fd0")))
         sketch.disc(x - 0.022, y - 0.024, 0.022, WHITE)
 
 
 def _oil(sketch: Sketch, random: Random, colour: Colour) -> None:
-    for x, y in ring(0.5, 0.5, 0.2, 6, random.random()):
+    for x, y in regular_polygon(0.5, 0.5, 0.2, 6, random.random()):
         sketch.disc(x, y, random.uniform(0.18, 0.27), "#2e2739")
     for row, gleam in enumerate(("#a678d8", "#4cc0b8", "#d8b857")):
         _wave(sketch, (0.5 + random.uniform(-0.04, 0.04), 0.39 + row * 0.1), 0.46 - row * 0.09, gleam, 0.028)
@@ -142,20 +142,20 @@ def _ice(sketch: Sketch, random: Random, colour: Colour) -> None:
     cut = random.uniform(0.45, 0.85)
     sketch.polygon([(0, 0), (cut + 0.15, 0), (0, cut + 0.15)], faded(WHITE, 0.16))
     sketch.polygon([(1, cut - 0.2), (1, 1), (cut - 0.3, 1)], faded("#3d86b8", 0.14))
-    sheen(sketch, random, lit(colour, 0.8))
+    sheen(sketch, random, shade(colour, 0.8))
 
 
 def _liquid(sketch: Sketch, random: Random, colour: Colour) -> None:
     for row in range(3):
-        _wave(sketch, (random.uniform(0.3, 0.7), 0.2 + row * 0.3), 0.42, lit(colour, 0.42), 0.035)
+        _wave(sketch, (random.uniform(0.3, 0.7), 0.2 + row * 0.3), 0.42, shade(colour, 0.42), 0.035)
 
 
 def _masonry(sketch: Sketch, random: Random, colour: Colour) -> None:
-    sketch.box(0, 0, 1, 1, lit(colour, -0.22))
+    sketch.box(0, 0, 1, 1, shade(colour, -0.22))
     for row in range(3):
         for left in (-0.25, 0.25, 0.75) if row % 2 else (0, 0.5):
             light = random.uniform(-0.07, 0.04) if 0 <= left <= 0.5 else 0
-            sketch.box(left + 0.012, row / 3 + 0.012, 0.47, 0.3, lit(colour, light), 0.03)
+            sketch.box(left + 0.012, row / 3 + 0.012, 0.47, 0.3, shade(colour, light), 0.03)
 
 
 def _depths(sketch: Sketch, random: Random, colour: Colour) -> None:

@@ -9,13 +9,13 @@ from pygame import Surface
 from sim.board.ground import FLOOR, STEEPEST_SLOPE, TERRAINS, Ground
 from sim.board.square import DIRECTIONS
 from sim.draw import textures
-from sim.draw.palette import EDGE, GOLD, INK, WHITE, faded, lit
-from sim.draw.sketch import Sketch, put, ring
+from sim.draw.palette import EDGE, GOLD, INK, WHITE, faded, shade
+from sim.draw.sketch import Sketch, put, regular_polygon
 from sim.draw.text import outlined
 from sim.draw.view import EAST, WEST
 
 VARIANTS = 6
-SMALLEST_LETTERED = 22  # pixels to a square, below which figures cannot be read
+MIN_CELL_FOR_TEXT = 22  # pixels to a square, below which figures cannot be read
 _TIMBER = "#c8965a"
 _ROPE_INCHES = 2
 
@@ -71,14 +71,14 @@ def _top(ground: Ground, cell: int, variant: int) -> Surface:
     if ground.width is not None and ground.terrain == "floor":
         colour, paint = _TIMBER, textures.planks
     if not (ground.is_wall or ground.is_chasm):
-        colour = lit(colour, random.uniform(-0.025, 0.025) + max(-0.3, min(0.3, ground.elevation / 70)))
+        colour = shade(colour, random.uniform(-0.025, 0.025) + max(-0.3, min(0.3, ground.elevation / 70)))
     sketch = Sketch(cell, background=colour)
     paint(sketch, random, colour)
     _add_footing(sketch, random, ground)
-    _add_fittings(sketch, ground)
+    _add_obstacles(sketch, ground)
     surface = sketch.surface()
-    if cell >= SMALLEST_LETTERED and ground.width is None:
-        _add_figures(surface, ground)
+    if cell >= MIN_CELL_FOR_TEXT and ground.width is None:
+        _add_numbers(surface, ground)
     return surface
 
 
@@ -93,10 +93,10 @@ def _add_footing(sketch: Sketch, random: Random, ground: Ground) -> None:
     if ground.slope:
         _add_slope(sketch, ground.slope)
     if ground.sticky:
-        for spoke in ring(0.5, 0.5, 0.46, 8):
+        for spoke in regular_polygon(0.5, 0.5, 0.46, 8):
             sketch.line([(0.5, 0.5), spoke], "#f3efd8", 0.018)
         for radius in (0.17, 0.33):
-            sketch.line(ring(0.5, 0.5, radius, 8) * 2, "#f3efd8", 0.018)
+            sketch.line(regular_polygon(0.5, 0.5, radius, 8) * 2, "#f3efd8", 0.018)
     if ground.visibility == "poor":
         sketch.box(0, 0, 1, 1, faded("#5d6078", 0.5))
         for row in range(3):
@@ -113,7 +113,7 @@ def _add_slope(sketch: Sketch, degrees: float) -> None:
             sketch.line([(0.28, y + 0.08 + drop), (0.5, y - 0.08 + drop), (0.72, y + 0.08 + drop)], colour, 0.045)
 
 
-def _add_fittings(sketch: Sketch, ground: Ground) -> None:
+def _add_obstacles(sketch: Sketch, ground: Ground) -> None:
     if ground.tight:
         for edge, tip in ((0, 0.38), (1, 0.62)):
             sketch.polygon([(edge, 0.08), (tip, 0.53), (edge, 1)], "#262a38")
@@ -125,14 +125,14 @@ def _add_fittings(sketch: Sketch, ground: Ground) -> None:
         sketch.box(0.14, 0.26, 0.78, 0.62, faded(INK, 0.35), 0.06)
         sketch.box(0.1, 0.22, 0.78, 0.58, "#553419", 0.05)
         for row in range(3):
-            sketch.box(0.1, 0.18 + row * 0.18, 0.78, 0.16, lit("#a86d38", row % 2 * 0.08), 0.03)
+            sketch.box(0.1, 0.18 + row * 0.18, 0.78, 0.16, shade("#a86d38", row % 2 * 0.08), 0.03)
     if ground.difficulty is not None:
-        sketch.polygon(ring(0.78, 0.26, 0.21, 3), INK)
-        sketch.polygon(ring(0.78, 0.26, 0.15, 3), GOLD)
+        sketch.polygon(regular_polygon(0.78, 0.26, 0.21, 3), INK)
+        sketch.polygon(regular_polygon(0.78, 0.26, 0.15, 3), GOLD)
         sketch.line([(0.78, 0.2), (0.78, 0.29)], INK, 0.035)
 
 
-def _add_figures(surface: Surface, ground: Ground) -> None:
+def _add_numbers(surface: Surface, ground: Ground) -> None:
     cell = surface.width
     size = max(10, cell // 4)
     if ground.elevation:

@@ -8,19 +8,19 @@ import pygame
 from pygame import Surface, Vector2
 
 from sim.draw import palette
-from sim.draw.palette import INK, WHITE, Colour, faded, lit
-from sim.draw.sketch import Sketch, put, ring, translucent
+from sim.draw.palette import INK, WHITE, Colour, faded, shade
+from sim.draw.sketch import Sketch, put, regular_polygon, translucent
 from sim.draw.text import label, tag
 from sim.draw.view import View
-from sim.model.creatures import Ally, Creature, Foe
+from sim.model.creatures import Ally, Creature, Foe, Mover
 
 Role = Literal["mover", "foe", "ally"]
 COLOURS: dict[Role, Colour] = {"mover": palette.MOVER, "foe": palette.FOE, "ally": palette.ALLY}
 _SMALL_SIZES = {"fine": 0.5, "diminutive": 0.6, "tiny": 0.7, "small": 0.86}  # share of a square
-_SMALLEST_NAMED = 30  # pixels to a square
+_MIN_CELL_FOR_NAMES = 30  # pixels to a square
 
 
-class Piece(NamedTuple):
+class Token(NamedTuple):
     """A creature as it stands in one picture. `x` and `y` are its top-left corner, in squares."""
 
     creature: Creature
@@ -32,8 +32,9 @@ class Piece(NamedTuple):
     opacity: float = 1
 
     @classmethod
-    def of(cls, creature: Creature) -> "Piece":
-        return cls(creature, creature.at.column, creature.at.row, getattr(creature, "posture", "standing"))
+    def of(cls, creature: Creature) -> "Token":
+        posture = creature.posture if isinstance(creature, Mover) else "standing"
+        return cls(creature, creature.at.column, creature.at.row, posture)
 
     def centre(self, view: View) -> Vector2:
         return view.point(self.x + self.creature.side / 2, self.y + self.creature.side / 2)
@@ -54,22 +55,22 @@ def initials(name: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def token(role: Role, letters: str, size: int) -> Surface:
+def token_sprite(role: Role, letters: str, size: int) -> Surface:
     sketch, colour = Sketch(size), COLOURS[role]
 
     def shape(radius: float, fill: Colour, y: float = 0.48) -> None:
         if role == "mover":
             sketch.disc(0.5, y, radius, fill)
         elif role == "foe":
-            sketch.polygon(ring(0.5, y, radius * 1.07, 8, 0.5), fill)
+            sketch.polygon(regular_polygon(0.5, y, radius * 1.07, 8, 0.5), fill)
         else:
             sketch.box(0.5 - radius * 0.94, y - radius * 0.94, radius * 1.88, radius * 1.88, fill, radius * 0.4)
 
     shape(0.43, faded(INK, 0.55), 0.54)
     sketch.blur(0.025)
     shape(0.425, INK)
-    shape(0.395, lit(colour, 0.55 if role == "foe" else 0.9))
-    shape(0.355, lit(colour, -0.35))
+    shape(0.395, shade(colour, 0.55 if role == "foe" else 0.9))
+    shape(0.355, shade(colour, -0.35))
     shape(0.325, colour, 0.46)
     surface = sketch.surface()
     if size >= 12 and letters:
@@ -78,41 +79,41 @@ def token(role: Role, letters: str, size: int) -> Surface:
     return surface
 
 
-def draw_pieces(surface: Surface, view: View, pieces: Sequence[Piece]) -> None:
-    """Later pieces lie on top."""
+def draw_tokens(surface: Surface, view: View, tokens: Sequence[Token]) -> None:
+    """Later tokens lie on top."""
     sight = surface.get_clip().inflate(6 * view.cell, 6 * view.cell)
-    pieces = [piece for piece in pieces if sight.collidepoint(piece.centre(view))]
-    for piece in pieces:
-        put(surface, _sprite(piece, view.cell), center=piece.centre(view))
-    if view.cell >= _SMALLEST_NAMED:
-        for piece in pieces:
-            if piece.scale > 0.9:
-                _draw_name(surface, view, piece, pieces)
+    tokens = [token for token in tokens if sight.collidepoint(token.centre(view))]
+    for token in tokens:
+        put(surface, _sprite(token, view.cell), center=token.centre(view))
+    if view.cell >= _MIN_CELL_FOR_NAMES:
+        for token in tokens:
+            if token.scale > 0.9:
+                _draw_name(surface, view, token, tokens)
 
 
-def _sprite(piece: Piece, cell: int) -> Surface:
-    creature = piece.creature
+def _sprite(token: Token, cell: int) -> Surface:
+    creature = token.creature
     size = max(
         12 if role_of(creature) == "mover" else 7,
-        round(cell * creature.side * _SMALL_SIZES.get(creature.size, 1) * piece.scale),
+        round(cell * creature.side * _SMALL_SIZES.get(creature.size, 1) * token.scale),
     )
-    sprite = token(role_of(creature), initials(creature.name), size)
-    if spin := piece.spin or 70 * (piece.posture in ("prone", "downed")):
+    sprite = token_sprite(role_of(creature), initials(creature.name), size)
+    if spin := token.spin or 70 * (token.posture in ("prone", "downed")):
         sprite = pygame.transform.rotozoom(sprite, -spin, 1)
-    opacity = piece.opacity * (1 if getattr(creature, "threatens", True) else 0.7)
+    opacity = token.opacity * (0.7 if isinstance(creature, Foe) and not creature.threatens else 1)
     return sprite if opacity == 1 else translucent(sprite, opacity)
 
 
-def _draw_name(surface: Surface, view: View, piece: Piece, pieces: Sequence[Piece]) -> None:
-    side = piece.creature.side
+def _draw_name(surface: Surface, view: View, token: Token, tokens: Sequence[Token]) -> None:
+    side = token.creature.side
     crowded = any(
-        abs(other.y + other.creature.side - piece.y - side) < 0.5
-        and abs(other.centre(view).x - piece.centre(view).x) < ((side + other.creature.side) / 2 + 1) * view.cell
-        for other in pieces
-        if other is not piece
+        abs(other.y + other.creature.side - token.y - side) < 0.5
+        and abs(other.centre(view).x - token.centre(view).x) < ((side + other.creature.side) / 2 + 1) * view.cell
+        for other in tokens
+        if other is not token
     )
-    name = piece.creature.name + f" ({piece.posture})" * (piece.posture != "standing")
+    name = token.creature.name + f" ({token.posture})" * (token.posture != "standing")
     size, width = max(9, min(14, round(view.cell * 0.21))), view.cell * (side + 1 - crowded) - 9
-    sprite = tag(name, size, lit(COLOURS[role_of(piece.creature)], -0.68), INK, width)
-    place = view.point(piece.x + side / 2, piece.y + side - 0.07)
-    put(surface, sprite if piece.opacity == 1 else translucent(sprite, piece.opacity), center=place)
+    sprite = tag(name, size, shade(COLOURS[role_of(token.creature)], -0.68), INK, width)
+    place = view.point(token.x + side / 2, token.y + side - 0.07)
+    put(surface, sprite if token.opacity == 1 else translucent(sprite, token.opacity), center=place)

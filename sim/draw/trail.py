@@ -11,7 +11,7 @@ from pygame import Rect, Surface, Vector2
 
 from sim.board.square import Square
 from sim.draw.palette import FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
-from sim.draw.sketch import Point, Sketch, canvas, put, ring
+from sim.draw.sketch import Point, Sketch, canvas, put, regular_polygon
 from sim.draw.text import sentence, tag
 from sim.draw.view import View
 from sim.model.answers import Plan
@@ -21,7 +21,7 @@ from sim.model.events import Stepped
 Lines = list[list[Point]]  # each point is (share of the way along a step, squares to its side)
 _FINE = [each / 40 for each in range(41)]
 _STRAIGHT: Lines = [[(0, 0), (1, 0)]]
-_SMALLEST_BADGED = 16  # pixels to a square
+_MIN_CELL_FOR_BADGES = 16  # pixels to a square
 
 
 class Style(NamedTuple):
@@ -55,7 +55,7 @@ STYLES = {
 
 
 class Badge(NamedTuple):
-    """A place in the picture that has more to say."""
+    """A DC or a warning on the map, with the tooltip that the window shows for it."""
 
     sprite: Surface
     rect: Rect
@@ -102,16 +102,16 @@ def draw_steps(surface: Surface, view: View, steps: Sequence[Stepped], side: int
 def _arrowhead(angle: int, size: int) -> Surface:
     sketch = Sketch(size)
     for colour, radius in ((INK, 0.5), (WHITE, 0.34)):
-        sketch.polygon(ring(0.5, 0.5, radius, 3, (angle + 90) / 120), colour)
+        sketch.polygon(regular_polygon(0.5, 0.5, radius, 3, (angle + 90) / 120), colour)
     return sketch.surface()
 
 
-def _lettering(cell: int) -> int:
+def _text_size(cell: int) -> int:
     return max(9, min(14, round(cell * 0.24)))
 
 
 def turn_end(turn: int, cell: int) -> Surface:
-    return tag(str(turn), _lettering(cell) + 1, WHITE)
+    return tag(str(turn), _text_size(cell) + 1, WHITE)
 
 
 def draw_route(surface: Surface, view: View, steps: Sequence[Stepped], side: int = 1) -> None:
@@ -122,7 +122,7 @@ def draw_route(surface: Surface, view: View, steps: Sequence[Stepped], side: int
     angle = round((view.centre(last.square) - view.centre(last.origin)).as_polar()[1])
     put(surface, _arrowhead(angle, max(9, round(view.cell * 0.5))), center=view.centre(last.square, side))
     for step, following in pairwise(steps):
-        if following.turn != step.turn and view.cell >= _SMALLEST_BADGED // 2:
+        if following.turn != step.turn and view.cell >= _MIN_CELL_FOR_BADGES // 2:
             put(surface, turn_end(step.turn, view.cell), center=view.centre(step.square, side))
 
 
@@ -130,25 +130,25 @@ def check_colour(kind: str) -> Colour:
     return STYLES[kind].colour if kind in STYLES else VIOLET
 
 
-def holding(check: Check) -> str:
+def where_to_roll(check: Check) -> str:
     """Where to roll, if that is before the square on which the check is hardest."""
     return f"Roll it at {check.rolled_at}, where it is easier, and hold it." if check.rolled_at else ""
 
 
 def _explained(check: Check) -> str:
     failure = f"On a failure: {check.failure}" * bool(check.failure)
-    return "\n".join(filter(None, (str(check).removeprefix(f"{check.title}: "), holding(check), failure)))
+    return "\n".join(filter(None, (str(check).removeprefix(f"{check.title}: "), where_to_roll(check), failure)))
 
 
 def warning(cell: int) -> Surface:
-    return tag("!", _lettering(cell), FOE, WHITE)
+    return tag("!", _text_size(cell), FOE, WHITE)
 
 
 def badges_of(view: View, plan: Plan) -> list[Badge]:
     """Each check's DC, and a warning wherever harm is risked without one."""
-    if view.cell < _SMALLEST_BADGED:
+    if view.cell < _MIN_CELL_FOR_BADGES:
         return []
-    size, side = _lettering(view.cell), plan.scenario.mover(plan.mover).side
+    size, side = _text_size(view.cell), plan.scenario.mover(plan.mover).side
     notes: list[tuple[Square, Surface, str, str]] = []
     for check in plan.checks:
         if check.square:

@@ -34,9 +34,9 @@ class Rung(NamedTuple):
 class Drawable:
     def _repr_png_(self) -> bytes:
         """A notebook shows the answer as its picture."""
-        from sim.draw.notebook import png
+        from sim.draw.picture import notebook_png
 
-        return png(self)
+        return notebook_png(self)
 
 
 @dataclass(frozen=True)

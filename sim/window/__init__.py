@@ -1,3 +1,3 @@
-"""The workbench: a window to play and design in."""
+"""The window to play and design in."""
 
 import sim.draw  # noqa: F401  # quiets pygame before anything here loads it

@@ -14,31 +14,32 @@ import pygame_gui
 from pygame import Surface
 
 from sim.compiled import on_first_compile
-from sim.draw.tokens import token
+from sim.draw.tokens import token_sprite
 from sim.errors import BadInput
 from sim.files.bundled import DEFAULT_SCENARIO
 from sim.model.events import Event
 from sim.model.scenario import Scenario
 from sim.window import keys
-from sim.window.chrome import Chrome
 from sim.window.dialogs import Dialogs
-from sim.window.filing import Filing
+from sim.window.file_commands import FileCommands
+from sim.window.layout import WindowLayout
 from sim.window.map_view import MapView
 from sim.window.mouse import Mouse
-from sim.window.state.bench import Bench
 from sim.window.state.editor import Editor
+from sim.window.state.window_state import WindowState
 from sim.window.state.worker import explained
 from sim.window.theme import Manager
+from sim.window.ui import Ui
 
 SMALLEST = 1024, 700
 _USUAL = 1360, 860
-_FRAME, _DOZE = 1 / 60, 1 / 20  # seconds between looks at the events: while in use, and while idle
+_FRAME, _IDLE_FRAME = 1 / 60, 1 / 20  # seconds between looks at the events: while in use, and while idle
 _LINGER = 0.4  # seconds of frames after an event, for widgets to finish changing
 _SETTLE = 0.2  # seconds without an edit before the lesser searches start
-_PATIENCE = 0.03  # seconds that a frame waits for new odds, so that a quick answer does not flicker in
+_ODDS_WAIT = 0.03  # seconds that a frame waits for new odds, so that a quick answer does not flicker in
 _DISK_CHECK = 0.5
-_POINTING = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
-_ACTING = (
+_MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_STATE_CHANGING_EVENTS = (
     pygame.MOUSEBUTTONDOWN,
     pygame.MOUSEBUTTONUP,
     pygame.KEYDOWN,
@@ -72,9 +73,9 @@ def show(
         editor.apply(replace(edited, movers=movers, expectations=opened.expectations))
     chosen = editor.scenario.movers.index(editor.scenario.mover(mover)) if mover else 0
     app = App(editor, open_display())
-    app.bench.mover_number, app.bench.projector.seed, app.bench.prefer = chosen, seed, prefer
+    app.state.mover_number, app.state.seed, app.state.prefer = chosen, seed, prefer
     if events is not None:
-        app.bench.projector.replay(events)
+        app.state.set_attempt(events)
     app.plays_when_ready = True
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.001)  # a frame gives up the interpreter often, and must not queue behind a search each time
@@ -92,7 +93,7 @@ def open_display(size: tuple[int, int] | None = None) -> Surface:
         if pygame.display.get_driver() in ("offscreen", "dummy", "evdev") and not os.environ.get("SDL_VIDEODRIVER"):
             raise pygame.error("none was found")
         pygame.font.init()
-        pygame.display.set_icon(token("mover", "T", 64))
+        pygame.display.set_icon(token_sprite("mover", "T", 64))
         desktop = pygame.display.get_desktop_sizes()[0]
         width, height = (
             max(least, min(usual, room - 80)) for least, usual, room in zip(SMALLEST, _USUAL, desktop, strict=True)
@@ -109,13 +110,14 @@ class App:
         self.screen = screen
         self.manager = Manager(screen.size)
         self._answered = threading.Event()
-        self.bench = Bench(editor, self._answered.set)
+        self.state = WindowState(editor, self._answered.set)
         self.dialogs = Dialogs(self.manager)
-        self.filing = Filing(self)
-        self.map = MapView(self.bench)
-        self.mouse = Mouse(self)
-        self.chrome = Chrome(self, screen.size)
-        self.running, self.plays_when_ready, self.compiling, self.settled = True, False, False, False
+        self.files = FileCommands(self.state, self.dialogs, self.stop)
+        self.map = MapView(self.state)
+        self.ui = Ui(self.state, self.dialogs, self.files, self.map)
+        self.mouse = Mouse(self.ui)
+        self.layout = WindowLayout(self.ui, self.manager)
+        self.running, self.plays_when_ready = True, False
         self._outdated = True
         self._seen: object = None
         self._last_tick = self._last_event = self._last_edit = self._last_disk_check = time.monotonic()
@@ -123,7 +125,7 @@ class App:
         pygame.key.set_repeat(350, 40)
 
     def _note_compiling(self) -> None:
-        self.compiling = True
+        self.state.compiling = True
         self._answered.set()
 
     def stop(self) -> None:
@@ -133,8 +135,8 @@ class App:
         while self.running:
             began = time.monotonic()
             drew = self.tick()
-            self._answered.wait(max(0, (_FRAME if drew else _DOZE) - (time.monotonic() - began)))
-        self.bench.finish_errands()
+            self._answered.wait(max(0, (_FRAME if drew else _IDLE_FRAME) - (time.monotonic() - began)))
+        self.state.finish_exports()
 
     def tick(self) -> bool:
         """One pass of the loop. True if it drew a frame."""
@@ -142,78 +144,77 @@ class App:
         elapsed, self._last_tick = min(0.1, now - self._last_tick), now
         for event in pygame.event.get():
             self._last_event = now
-            with self._reporting():
+            with self._showing_errors():
                 self._handle(event)
-        with self._reporting():
-            self._keep_up(now, elapsed)
-        playing = self.bench.projector.playback and self.bench.projector.playback.playing
-        if not (self._outdated or playing or now - self._last_event < _LINGER):
+        with self._showing_errors():
+            self._update(now, elapsed)
+        if not (self._outdated or self.state.playing or now - self._last_event < _LINGER):
             return False
         self._draw(elapsed)
         return True
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _showing_errors(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            self.bench.tell(explained(error), bad=True)
+            self.state.notify(explained(error), bad=True)
 
     def _handle(self, event: pygame.Event) -> None:
-        self._outdated |= event.type in _ACTING
-        if event.type in (*_POINTING, pygame.WINDOWLEAVE):
+        self._outdated |= event.type in _STATE_CHANGING_EVENTS
+        if event.type in (*_MOUSE_EVENTS, pygame.WINDOWLEAVE):
             self.mouse.at = getattr(event, "pos", None)
         if event.type == pygame.QUIT:
-            self.filing.quit()
+            self.files.quit()
         elif event.type == pygame.DROPFILE:
-            self.filing.open(Path(event.file))
+            self.files.open(Path(event.file))
         elif self.dialogs.open:
             self.manager.process_events(event)
             self.dialogs.handle(event)
         else:
-            self._handle_in_workbench(event)
+            self._handle_without_dialog(event)
 
-    def _handle_in_workbench(self, event: pygame.Event) -> None:
-        tab, typing = self.chrome.tab, self.chrome.tab.typing
+    def _handle_without_dialog(self, event: pygame.Event) -> None:
+        tab, typing = self.layout.tab, self.layout.tab.typing
         self.manager.process_events(event)
         if event.type == pygame.KEYDOWN:
             self.plays_when_ready = False
-            if action := keys.action_of(self, event, typing):
+            if action := keys.action_of(self.ui, event, typing):
                 tab.commit()
                 action()
             elif typing:
                 tab.leave_on(event)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.plays_when_ready = False
-            self.bench.tell("")
+            self.state.notify("")
             tab.commit()
         self.mouse.handle(event)
-        for sheet in self.chrome.sheets:
-            sheet.handle(event)
+        for panel in self.layout.panels:
+            panel.handle(event)
 
-    def _keep_up(self, now: float, elapsed: float) -> None:
-        bench = self.bench
+    def _update(self, now: float, elapsed: float) -> None:
+        state = self.state
         self._follow_size()
         if self._answered.is_set():
             self._answered.clear()
-            bench.collect_errands()
+            state.report_exports()
             self._outdated = True
-        if bench.answers is not self._seen:
-            self._seen, self._last_edit, self._outdated, self.settled = bench.answers, now, True, False
-            bench.wait_for_odds(_PATIENCE)
-        if not self.settled and now - self._last_edit > _SETTLE and bench.odds_are_in:
-            self.settled = self._outdated = True
-            self.compiling = False
-        if self.plays_when_ready and self.settled:
+        if state.answers is not self._seen:
+            self._seen, self._last_edit, self._outdated, state.settled = state.answers, now, True, False
+            state.wait_for_odds(_ODDS_WAIT)
+        if not state.settled and now - self._last_edit > _SETTLE and state.odds_are_in:
+            state.settled = self._outdated = True
+            self.state.compiling = False
+        if self.plays_when_ready and state.settled:
             self.plays_when_ready = False
-            if bench.projector.can_play:
-                bench.projector.play()
-        if bench.projector.playback and bench.projector.playback.playing:
-            bench.projector.advance(elapsed)
-            self._outdated |= not (bench.projector.playback and bench.projector.playback.playing)
+            if state.can_play:
+                state.play()
+        if state.playing:
+            state.advance(elapsed)
+            self._outdated |= not state.playing
         if now - self._last_disk_check > _DISK_CHECK:
             self._last_disk_check = now
-            self._outdated |= bench.reload_if_changed()
+            self._outdated |= state.reload_if_changed()
 
     def _follow_size(self) -> None:
         size = max(self.screen.width, SMALLEST[0]), max(self.screen.height, SMALLEST[1])
@@ -221,19 +222,19 @@ class App:
             self.dialogs.close()
             self.manager.set_window_resolution(size)
             self.manager.clear_and_reset()  # type: ignore[no-untyped-call]
-            self.chrome, self._outdated = Chrome(self, size), True
+            self.layout, self._outdated = WindowLayout(self.ui, self.manager), True
 
     def _draw(self, elapsed: float) -> None:
-        bench, screen = self.bench, self.screen
-        self.map.place(self.chrome.map)
+        state, screen = self.state, self.screen
+        self.map.place(self.layout.map)
         if self._outdated:
             self._outdated = False
-            with self._reporting():
-                self.chrome.lay_out()
-            pygame.display.set_caption(f"{self.filing.name}{'*' * bench.editor.unsaved} - tumblegrid")
+            with self._showing_errors():
+                self.layout.lay_out()
+            pygame.display.set_caption(f"{self.files.name}{'*' * state.editor.unsaved} - tumblegrid")
         self.manager.update(elapsed)
-        with self._reporting():
+        with self._showing_errors():
             self.map.draw(screen, None if self.dialogs.open else self.mouse.at, self.mouse.gesture)
-        self.chrome.draw(screen)
+        self.layout.draw(screen, self.mouse.at)
         self.manager.draw_ui(screen)
         pygame.display.flip()

@@ -14,11 +14,10 @@ from pygame_gui.windows import UIFileDialog
 
 from sim.draw.palette import GOLD, RAISED, TEXT
 from sim.draw.text import label, shortened, width_of, wrapped
-from sim.window.sheet import MARGIN, Press, Sheet
+from sim.window.panel import MARGIN, Action, Button, Panel
 from sim.window.theme import TEXT_SIZE
 
-Action = Callable[[], object]
-_LAYER = 50  # above every sheet
+_LAYER = 50  # above every panel
 _ITEM = 28
 
 
@@ -35,7 +34,7 @@ class Dialogs:
 
     def __init__(self, manager: UIManager) -> None:
         self.manager = manager
-        self.sheet: Sheet | None = None
+        self.panel: Panel | None = None
         self._parts: list[UIElement] = []
         self._on_event: Callable[[pygame.Event], None] | None = None
 
@@ -50,7 +49,7 @@ class Dialogs:
     def close(self) -> None:
         for part in self._parts:
             part.kill()
-        self._parts, self.sheet, self._on_event = [], None, None
+        self._parts, self.panel, self._on_event = [], None, None
 
     def _then(self, action: Action) -> None:
         self.close()
@@ -85,25 +84,25 @@ class Dialogs:
 
         self._on_event = on_event
 
-    def _card(self, width: int, height: int) -> Sheet:
+    def _card(self, width: int, height: int) -> Panel:
         self._cover("@veil")
         area = Rect(0, 0, width, height).move_to(center=self._window.center)
-        self.sheet = Sheet(self.manager, area, RAISED, _LAYER + 5)
-        self._parts.append(self.sheet.box)
-        return self.sheet
+        self.panel = Panel(self.manager, area, RAISED, _LAYER + 5)
+        self._parts.append(self.panel.box)
+        return self.panel
 
     def ask(self, title: str, text: str, answers: Mapping[str, Action]) -> None:
         """The first answer is the one that Enter gives."""
         width = 440
-        with self._card(width, 112 + 20 * len(wrapped(text, 14, width - 2 * MARGIN))).laid_out(MARGIN) as sheet:
-            sheet.text(title, TEXT, 19)
-            sheet.text(text, size=14)
-            sheet.y += 12
-            first, *rest = [Press(name, partial(self._then, action)) for name, action in answers.items()]
-            sheet.buttons([first._replace(style="@primary"), *rest, Press("Cancel", self.close)], gap=8)
+        with self._card(width, 112 + 20 * len(wrapped(text, 14, width - 2 * MARGIN))).laid_out(MARGIN) as panel:
+            panel.text(title, TEXT, 19)
+            panel.text(text, size=14)
+            panel.y += 12
+            first, *rest = [Button(name, partial(self._then, action)) for name, action in answers.items()]
+            panel.buttons([first._replace(style="@primary"), *rest, Button("Cancel", self.close)], gap=8)
 
         def on_event(event: pygame.Event) -> None:
-            sheet.handle(event)
+            panel.handle(event)
             if event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN and first.action:
                 first.action()
 
@@ -111,14 +110,14 @@ class Dialogs:
 
     def help(self, sections: Mapping[str, Sequence[tuple[str, str]]]) -> None:
         height = 62 + sum(30 + 21 * len(rows) for rows in sections.values())
-        with self._card(620, height).laid_out(MARGIN) as sheet:
-            sheet.text("Keys and mouse", TEXT, 19)
+        with self._card(620, height).laid_out(MARGIN) as panel:
+            panel.text("Keys and mouse", TEXT, 19)
             for heading, rows in sections.items():
-                sheet.heading(heading)
+                panel.heading(heading)
                 for keys, meaning in rows:
-                    row = sheet.row(21, 0)
-                    sheet.show(label(keys, 13, GOLD, True), midleft=row.midleft)
-                    sheet.show(label(meaning, 13), midleft=(row.left + 190, row.centery))
+                    row = panel.row(21, 0)
+                    panel.show(label(keys, 13, GOLD, True), midleft=row.midleft)
+                    panel.show(label(meaning, 13), midleft=(row.left + 190, row.centery))
         self._on_event = partial(self._close_on_click_outside, Rect())
 
     def file(self, title: str, start: Path, chosen: Callable[[Path], object], existing: bool = False) -> None:

@@ -10,15 +10,15 @@ from sim.board.square import Square
 from sim.chance.percent import percent
 from sim.draw.header import odds_colour, summary
 from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour
-from sim.draw.sketch import plate
+from sim.draw.sketch import rounded_box
 from sim.draw.text import label, wrapped
 from sim.model.answers import Plan
 from sim.model.creatures import Foe
 from sim.model.events import Stepped
-from sim.window.state.bench import Bench
+from sim.window.state.window_state import WindowState
 from sim.wording import counted
 
-_PATIENCE = 0.008  # seconds that a frame waits for a route's checks, so that they seldom arrive a frame late
+_CHECKS_WAIT = 0.008  # seconds that a frame waits for a route's checks, so that they seldom arrive a frame late
 _WIDEST = 340
 
 
@@ -31,42 +31,42 @@ class Hover(NamedTuple):
     threatened: Sequence[Square] = ()
 
 
-def over_square(bench: Bench, square: Square) -> Hover | None:
-    who = bench.creature_at(square)
-    creature = who.within(bench.scenario) if who else None
+def over_square(state: WindowState, square: Square) -> Hover | None:
+    who = state.creature_at(square)
+    creature = who.within(state.scenario) if who else None
     if isinstance(creature, Foe):
-        return _over_foe(bench, creature)
+        return _over_foe(state, creature)
     if creature:
         return Hover(creature.name, "Drag to move, click to edit.")
-    if bench.tab == "Routes" and bench.mover and bench.scenario.board.can_enter(square):
-        return _route_to(bench, square)
+    if state.tab == "Routes" and state.mover and state.scenario.board.can_enter(square):
+        return _route_to(state, square)
     return None
 
 
-def _over_foe(bench: Bench, foe: Foe) -> Hover | None:
-    scene = bench.answers.scene().result
+def _over_foe(state: WindowState, foe: Foe) -> Hover | None:
+    scene = state.answers.scene().result
     if scene is None:
         return None
     squares = list(scene.threats[foe.name])
-    checks = bench.scenario.encounter(scene.mover).checks_set_by(foe) if scene.mover else []
+    checks = state.scenario.encounter(scene.mover).checks_set_by(foe) if scene.mover else []
     lines = [f"{foe.size}, threatens {counted(len(set(squares) - set(foe.space)), 'square')}", *map(str, checks)]
     return Hover(foe.name, "\n".join(lines), BAD, threatened=squares)
 
 
-def _route_to(bench: Bench, square: Square) -> Hover | None:
-    field = bench.answers.field().result
-    if field is None or bench.mover is None:
+def _route_to(state: WindowState, square: Square) -> Hover | None:
+    field = state.answers.field().result
+    if field is None or state.mover is None:
         return None
     route = field.route(square)
     if route is None:
         return Hover(f"{square}: no route {'ends here' if field.optimal else 'found'}", colour=MUTED)
-    job = bench.answers.preview(square, route)
-    job.done.wait(_PATIENCE)
+    job = state.answers.preview(square, route)
+    job.done.wait(_CHECKS_WAIT)
     odds, plan = float(field.unhurt[square]), job.result
     text = summary(plan) if plan else counted(int(field.turns[square]), "turn")
     if field.upper_bound is not None:
         text += f"\nno route beats {percent(float(field.upper_bound[square]))}"
-    squares = [bench.mover.at, *(step.square for step in route.steps)]
+    squares = [state.mover.at, *(step.square for step in route.steps)]
     steps = plan.steps if plan else [Stepped(1, *pair) for pair in pairwise(squares)]
     return Hover(f"{square}: {percent(odds)} unhurt", text, odds_colour(odds), steps, plan)
 
@@ -74,7 +74,7 @@ def _route_to(bench: Bench, square: Square) -> Hover | None:
 def card(title: str, text: str, colour: Colour = TEXT, widest: int = _WIDEST) -> Surface:
     lines = [label(title, 15, colour, True, widest)] + [label(line, 13) for line in wrapped(text, 13, widest)[:16]]
     size = max(line.width for line in lines) + 22, sum(line.height for line in lines) + 14
-    surface, y = plate(size, INK + "ee", 8, EDGE).copy(), 6
+    surface, y = rounded_box(size, INK + "ee", 8, EDGE).copy(), 6
     for line in lines:
         surface.blit(line, (11, y))
         y += line.height

@@ -1,15 +1,13 @@
 """The keyboard, and the help that lists it."""
 
 from functools import partial
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import pygame
 
-from sim.window.dialogs import Action
-from sim.window.state.bench import Overlay
-
-if TYPE_CHECKING:
-    from sim.window.app import App
+from sim.window.panel import Action
+from sim.window.state.window_state import Overlay
+from sim.window.ui import Ui
 
 _PAN = 80  # pixels
 
@@ -42,30 +40,30 @@ HELP = {
 }
 
 
-def action_of(app: "App", event: pygame.Event, typing: bool) -> Action | None:
+def action_of(ui: Ui, event: pygame.Event, typing: bool) -> Action | None:
     """While a line is being typed in, it gets all keys but those for files."""
-    bench, filing, camera = app.bench, app.filing, app.map.camera
+    state, files, camera = ui.state, ui.files, ui.map.camera
     shift = event.mod & pygame.KMOD_SHIFT
     keys: dict[int, Action]
     if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
         keys = {
-            pygame.K_z: bench.editor.redo if shift else bench.editor.undo,
-            pygame.K_y: bench.editor.redo,
-            pygame.K_n: partial(filing.open, None),
-            pygame.K_o: filing.browse,
-            pygame.K_s: filing.save_as if shift else filing.save,
-            pygame.K_q: filing.quit,
+            pygame.K_z: state.editor.redo if shift else state.editor.undo,
+            pygame.K_y: state.editor.redo,
+            pygame.K_n: partial(files.open, None),
+            pygame.K_o: files.browse,
+            pygame.K_s: files.save_as if shift else files.save,
+            pygame.K_q: files.quit,
         }
         return keys.get(event.key)
     keys = {
-        pygame.K_SPACE: bench.projector.play_or_pause,
-        pygame.K_PERIOD: bench.projector.step,
-        pygame.K_COMMA: bench.projector.step_back,
-        pygame.K_r: partial(bench.projector.play, reroll=True),
-        **dict.fromkeys((pygame.K_RETURN, pygame.K_KP_ENTER), bench.go_on),
-        pygame.K_ESCAPE: bench.back_out,
-        **dict.fromkeys((pygame.K_DELETE, pygame.K_BACKSPACE), bench.remove_selected),
-        **dict.fromkeys((pygame.K_F1, pygame.K_h), partial(app.dialogs.help, HELP)),
+        pygame.K_SPACE: state.play_or_pause,
+        pygame.K_PERIOD: state.step,
+        pygame.K_COMMA: state.step_back,
+        pygame.K_r: partial(state.play, reroll=True),
+        **dict.fromkeys((pygame.K_RETURN, pygame.K_KP_ENTER), state.go_on),
+        pygame.K_ESCAPE: state.cancel,
+        **dict.fromkeys((pygame.K_DELETE, pygame.K_BACKSPACE), state.remove_selected),
+        **dict.fromkeys((pygame.K_F1, pygame.K_h), partial(ui.dialogs.help, HELP)),
         **dict.fromkeys(
             (pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS), partial(camera.zoom, 1, camera.area.center)
         ),
@@ -75,6 +73,6 @@ def action_of(app: "App", event: pygame.Event, typing: bool) -> Action | None:
         pygame.K_RIGHT: partial(camera.pan, -_PAN, 0),
         pygame.K_UP: partial(camera.pan, 0, _PAN),
         pygame.K_DOWN: partial(camera.pan, 0, -_PAN),
-        **{pygame.K_1 + place: partial(bench.lay, overlay) for place, overlay in enumerate(get_args(Overlay))},
+        **{pygame.K_1 + place: partial(state.set_overlay, overlay) for place, overlay in enumerate(get_args(Overlay))},
     }
     return None if typing else keys.get(event.key)

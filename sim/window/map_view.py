@@ -7,27 +7,27 @@ from pygame import Rect, Surface
 
 from sim.board.square import Square
 from sim.draw import overlays, trail
-from sim.draw.action import draw_moment, mover_at, scene_at
-from sim.draw.film import Film
+from sim.draw.animation import Animation
+from sim.draw.frame import draw_frame, mover_at, scene_at
 from sim.draw.palette import BACKDROP, EDGE, GOLD, SKY, WHITE
 from sim.draw.scene import RULER, Scene, draw_rulers
 from sim.draw.sketch import canvas, put, translucent
 from sim.draw.terrain import draw_board, draw_walls
 from sim.draw.text import tag
-from sim.draw.tokens import Piece, draw_pieces
+from sim.draw.tokens import Token, draw_tokens
 from sim.draw.view import View
 from sim.window import hover
 from sim.window.camera import Camera
 from sim.window.hover import Hover
-from sim.window.state import tools
-from sim.window.state.bench import Bench
+from sim.window.state import gestures, tools
 from sim.window.state.own_route import OwnRoute
 from sim.window.state.table_play import TablePlay
+from sim.window.state.window_state import WindowState
 
 
 class MapView:
-    def __init__(self, bench: Bench) -> None:
-        self.bench, self.camera = bench, Camera()
+    def __init__(self, state: WindowState) -> None:
+        self.state, self.camera = state, Camera()
         self.area = Rect()
         self._ground = self._shaded = Surface((0, 0))
         self._ground_of: tuple[Any, ...] = ()
@@ -36,33 +36,33 @@ class MapView:
     def place(self, area: Rect) -> None:
         self.area = area
         inside = Rect(area.left + RULER + 6, area.top + RULER, area.width - RULER - 20, area.height - RULER - 8)
-        self.camera.frame(inside, self.bench.scenario.board.shape)
+        self.camera.frame(inside, self.state.scenario.board.shape)
 
     def square_at(self, pixel: tuple[int, int] | None) -> Square | None:
         if pixel is None or not self.camera.area.collidepoint(pixel):
             return None
         square = self.camera.view.square_at(pixel)
-        return square if square in self.bench.scenario.board else None
+        return square if square in self.state.scenario.board else None
 
-    def draw(self, screen: Surface, mouse: tuple[int, int] | None, gesture: tools.Gesture | None) -> None:
-        bench, view = self.bench, self.camera.view
-        scene, playback = bench.scene, bench.projector.playback
-        under = scene_at(playback.film, playback.moment.shot.before) if playback else scene
+    def draw(self, screen: Surface, mouse: tuple[int, int] | None, gesture: gestures.Gesture | None) -> None:
+        state, view = self.state, self.camera.view
+        scene, playback = state.scene, state.playback
+        under = scene_at(playback.animation, playback.moment.clip.before) if playback else scene
         screen.blit(self._base(screen, view, under), self.area, self.area)
-        whole = self.camera.area.contains(view.bounds(bench.scenario.board.shape))
+        whole = self.camera.area.contains(view.bounds(state.scenario.board.shape))
         screen.set_clip(self.area if whole else self.camera.area)  # zoomed in, nothing may cover the rulers
-        said = self.hover_at(mouse) if not (gesture or playback) else None
+        tooltip = self.hover_at(mouse) if not (gesture or playback) else None
         if not playback:
             self._draw_cursor(screen, view, mouse, gesture)
         if playback:
-            draw_moment(screen, view, playback.film, playback.moment)
-        elif bench.at_table and bench.at_table.film:
-            self._draw_table(screen, view, scene, bench.at_table, bench.at_table.film)
+            draw_frame(screen, view, playback.animation, playback.moment)
+        elif state.at_table and state.at_table.animation:
+            self._draw_table(screen, view, scene, state.at_table, state.at_table.animation)
         else:
-            self._draw_plan(screen, view, scene, said)
-        if said and mouse:
+            self._draw_plan(screen, view, scene, tooltip)
+        if tooltip and mouse:
             screen.set_clip(self.area)
-            self._draw_card(screen, said, mouse)
+            self._draw_card(screen, tooltip, mouse)
         screen.set_clip(None)
 
     def _base(self, screen: Surface, view: View, scene: Scene) -> Surface:
@@ -83,61 +83,61 @@ class MapView:
         return self._shaded
 
     def hover_at(self, mouse: tuple[int, int] | None) -> Hover | None:
-        if mouse is None or self.bench.tool is not tools.POINTER:
+        if mouse is None or self.state.tool is not tools.POINTER:
             return None
-        plan = self.bench.plan
+        plan = self.state.plan
         for badge in trail.badges_of(self.camera.view, plan) if plan else ():
             if badge.rect.collidepoint(mouse):
                 return Hover(badge.title, badge.text, GOLD)
         square = self.square_at(mouse)
-        return hover.over_square(self.bench, square) if square else None
+        return hover.over_square(self.state, square) if square else None
 
-    def _draw_table(self, screen: Surface, view: View, scene: Scene, table: TablePlay, film: Film) -> None:
+    def _draw_table(self, screen: Surface, view: View, scene: Scene, table: TablePlay, animation: Animation) -> None:
         """The steps made are faint, and the way on is bright."""
         made = canvas(*self.area.bottomright)
-        trail.draw_steps(made, view, film.steps, scene.side)
+        trail.draw_steps(made, view, animation.steps, scene.side)
         screen.blit(translucent(made, 0.4))
         trail.draw_route(screen, view, scene.plan.steps if scene.plan else table.waiting_steps, scene.side)
-        draw_pieces(screen, view, [*scene.pieces[:-1], mover_at(film, film.at(film.duration))])
+        draw_tokens(screen, view, [*scene.tokens[:-1], mover_at(animation, animation.at(animation.duration))])
         if scene.plan:
             trail.draw_badges(screen, view, scene.plan)
 
-    def _draw_plan(self, screen: Surface, view: View, scene: Scene, said: Hover | None) -> None:
-        who = self.bench.selected if self.bench.tab == "Creatures" else None
+    def _draw_plan(self, screen: Surface, view: View, scene: Scene, tooltip: Hover | None) -> None:
+        who = self.state.selected if self.state.tab == "Creatures" else None
         if selected := who and who.within(scene.scenario):
             overlays.draw_zone(screen, view, scene.scenario.board, selected.space, SKY, 0.5)
-        if said and said.threatened:
-            overlays.draw_zone(screen, view, scene.scenario.board, said.threatened, WHITE, 0.25)
-        if said and said.steps is not None and not isinstance(self.bench.choice, OwnRoute):
-            trail.draw_route(screen, view, said.steps, scene.side)
-            draw_pieces(screen, view, scene.pieces)
-            if said.plan:
-                trail.draw_badges(screen, view, said.plan)
+        if tooltip and tooltip.threatened:
+            overlays.draw_zone(screen, view, scene.scenario.board, tooltip.threatened, WHITE, 0.25)
+        if tooltip and tooltip.steps is not None and not isinstance(self.state.choice, OwnRoute):
+            trail.draw_route(screen, view, tooltip.steps, scene.side)
+            draw_tokens(screen, view, scene.tokens)
+            if tooltip.plan:
+                trail.draw_badges(screen, view, tooltip.plan)
         else:
-            scene.draw_figures(screen, view)
-        if isinstance(self.bench.choice, OwnRoute):
-            for square in self.bench.choice.waypoints:
+            scene.draw_route_and_tokens(screen, view)
+        if isinstance(self.state.choice, OwnRoute):
+            for square in self.state.choice.waypoints:
                 put(screen, tag("◆", 10, SKY), bottomright=view.rect(square).bottomright)
 
     def _draw_cursor(
-        self, screen: Surface, view: View, mouse: tuple[int, int] | None, gesture: tools.Gesture | None
+        self, screen: Surface, view: View, mouse: tuple[int, int] | None, gesture: gestures.Gesture | None
     ) -> None:
-        bench = self.bench
+        state = self.state
         if gesture and gesture.squares:
-            overlays.draw_zone(screen, view, bench.scenario.board, gesture.squares, SKY, 0.3)
+            overlays.draw_zone(screen, view, state.scenario.board, gesture.squares, SKY, 0.3)
         if gesture and gesture.wall:
             draw_walls(screen, view, (gesture.wall,))
         square = self.square_at(mouse)
-        if square and mouse and bench.tool.snaps:
+        if square and mouse and state.tool.snaps:
             corner = view.point(*(round(each) for each in view.in_squares(mouse)))
             pygame.draw.aacircle(screen, SKY, corner, 5)
-        elif square and not (bench.tool is tools.POINTER and bench.creature_at(square)):
+        elif square and not (state.tool is tools.POINTER and state.creature_at(square)):
             pygame.draw.rect(screen, WHITE, view.rect(square), 2 if view.cell > 12 else 1, 3)
 
-    def _draw_card(self, screen: Surface, said: Hover, mouse: tuple[int, int]) -> None:
+    def _draw_card(self, screen: Surface, tooltip: Hover, mouse: tuple[int, int]) -> None:
         """On the side away from the mover, where it hides least of the route."""
-        sprite, (x, y), mover = hover.card(said.title, said.text, said.colour), mouse, self.bench.mover
-        start = Piece.of(mover).centre(self.camera.view) if mover else mouse
+        sprite, (x, y), mover = hover.card(tooltip.title, tooltip.text, tooltip.colour), mouse, self.state.mover
+        start = Token.of(mover).centre(self.camera.view) if mover else mouse
         left = x + 20 if x >= start[0] else x - 20 - sprite.width
         top = y + 26 if y >= start[1] else y - 26 - sprite.height
         screen.blit(sprite, sprite.get_rect(topleft=(left, top)).clamp(self.area))

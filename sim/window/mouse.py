@@ -2,33 +2,30 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect, Vector2
 
 from sim.board.square import Square
 from sim.errors import BadInput
-from sim.window.dialogs import Action
-from sim.window.state import tools
+from sim.window.panel import Action
+from sim.window.state import gestures
 from sim.window.state.own_route import OwnRoute
-
-if TYPE_CHECKING:
-    from sim.window.app import App
+from sim.window.ui import Ui
 
 _CLICK_SLACK = 5  # pixels that a press can move and still be a click
 
 
 class Mouse:
-    def __init__(self, app: "App") -> None:
-        self.app, self.bench, self.camera = app, app.bench, app.map.camera
+    def __init__(self, ui: Ui) -> None:
+        self.ui, self.state, self.camera = ui, ui.state, ui.map.camera
         self.at: tuple[int, int] | None = None
-        self.gesture: tools.Gesture | None = None
+        self.gesture: gestures.Gesture | None = None
         self._pressed: tuple[int, int] | None = None
         self._panned = False
 
     def handle(self, event: pygame.Event) -> None:
-        on_map = self.at is not None and self.app.map.area.collidepoint(self.at)
+        on_map = self.at is not None and self.ui.map.area.collidepoint(self.at)
         if event.type == pygame.MOUSEWHEEL and on_map and self.at:
             self.camera.zoom(event.y, self.at)
         elif event.type == pygame.MOUSEBUTTONDOWN and on_map and event.button <= pygame.BUTTON_RIGHT:
@@ -40,11 +37,11 @@ class Mouse:
 
     def _press(self, event: pygame.Event) -> None:
         self._pressed, self._panned, self.gesture = event.pos, False, None
-        if self.bench.projector.playback and event.button == pygame.BUTTON_LEFT:
-            self.bench.projector.stop()
+        if self.state.playback and event.button == pygame.BUTTON_LEFT:
+            self.state.stop_playing()
         elif event.button == pygame.BUTTON_LEFT:
             point = self.camera.view.in_squares(event.pos)
-            self.gesture = self.bench.tool.press(self.bench, point)
+            self.gesture = gestures.begin(self.state, point)
             self.gesture.drag(point)
 
     def _drag(self, event: pygame.Event) -> None:
@@ -57,24 +54,24 @@ class Mouse:
 
     def _release(self, event: pygame.Event) -> None:
         gesture, self.gesture, self._pressed = self.gesture, None, None
-        square = self.app.map.square_at(event.pos)
+        square = self.ui.map.square_at(event.pos)
         if self._panned:
             return
         if gesture:
             gesture.release()
-        elif event.button == pygame.BUTTON_RIGHT and square and not self.bench.projector.playback:
-            if self.bench.tab == "Map":
-                self.bench.dip(self.bench.scenario.board[square])
+        elif event.button == pygame.BUTTON_RIGHT and square and not self.state.playback:
+            if self.state.tab == "Map":
+                self.state.set_brush(self.state.scenario.board[square])
             elif choices := self._choices(square):
-                self.app.dialogs.menu(Rect(event.pos, (0, 0)), choices)
+                self.ui.dialogs.menu(Rect(event.pos, (0, 0)), choices)
 
     def _choices(self, square: Square) -> dict[str, Action]:
-        bench, plan = self.bench, self.bench.plan
+        state, plan = self.state, self.state.plan
         choices: dict[str, Action] = {}
-        if plan and plan.route and bench.tab == "Routes":
-            own = bench.choice if isinstance(bench.choice, OwnRoute) else OwnRoute()
+        if plan and plan.route and state.tab == "Routes":
+            own = state.choice if isinstance(state.choice, OwnRoute) else OwnRoute()
             for name, edited in own.ways_to_enter(square, plan).items():
-                choices[name] = partial(bench.choose, edited)
-        if bench.mover:
-            choices[f"Make {square} the goal"] = partial(bench.set_goal, square)
+                choices[name] = partial(state.choose, edited)
+        if state.mover:
+            choices[f"Make {square} the goal"] = partial(state.set_goal, square)
         return choices

@@ -1,4 +1,4 @@
-"""How widgets look: our colours, and our lettering, so that a name in any script can be typed."""
+"""How widgets look: our colours, and our fonts, so that a name in any script can be typed."""
 
 import warnings
 from typing import Any
@@ -9,7 +9,7 @@ from pygame_gui import UIManager
 from pygame_gui.core import UIAppearanceTheme
 from pygame_gui.core.gui_font_pygame import GUIFontPygame
 
-from sim.draw.palette import BACKDROP, EDGE, GOLD, INK, MUTED, PANEL, RAISED, SKY, TEXT, WHITE, faded, lit
+from sim.draw.palette import BACKDROP, EDGE, GOLD, INK, MUTED, PANEL, RAISED, SKY, TEXT, WHITE, faded, shade
 from sim.draw.sketch import canvas
 from sim.draw.text import font_file, label
 
@@ -37,25 +37,25 @@ def _shape(radius: int = 6, border: int = 1, **more: str) -> dict[str, str]:
 _THEME = {
     "defaults": {
         "colours": {
-            **_states("bg", RAISED, lit(RAISED, 0.12), CHOSEN, PANEL),
-            **_states("border", EDGE, lit(EDGE, 0.25), lit(CHOSEN, 0.25), RAISED),
-            **_states("text", TEXT, WHITE, WHITE, lit(MUTED, -0.4)),
+            **_states("bg", RAISED, shade(RAISED, 0.12), CHOSEN, PANEL),
+            **_states("border", EDGE, shade(EDGE, 0.25), shade(CHOSEN, 0.25), RAISED),
+            **_states("text", TEXT, WHITE, WHITE, shade(MUTED, -0.4)),
             "dark_bg": BACKDROP,
         }
     },
     "button": {"misc": _shape(text_horiz_alignment_padding="0")},
     "@primary": {
         "colours": {
-            **_states("bg", GOLD, lit(GOLD, 0.3), lit(GOLD, -0.1), PANEL),
+            **_states("bg", GOLD, shade(GOLD, 0.3), shade(GOLD, -0.1), PANEL),
             **_states("border", GOLD, WHITE, GOLD, RAISED),
-            **_states("text", INK, INK, INK, lit(MUTED, -0.4)),
+            **_states("text", INK, INK, INK, shade(MUTED, -0.4)),
         }
     },
     "@choice": {"misc": _shape(text_horiz_alignment="left", text_horiz_alignment_padding="6")},
-    "@frame": {  # lies over what the sheet has drawn
+    "@frame": {  # lies over what the panel has drawn
         "colours": {
             **_states("bg", _CLEAR, faded(WHITE, 0.07), faded(SKY, 0.1), _CLEAR),
-            **_states("border", faded(EDGE, 0.6), lit(EDGE, 0.25), SKY, _CLEAR),
+            **_states("border", faded(EDGE, 0.6), shade(EDGE, 0.25), SKY, _CLEAR),
         }
     },
     "text_entry_line": {"misc": _shape(padding="5,1"), "colours": {"selected_bg": CHOSEN}},
@@ -75,7 +75,7 @@ _THEME = {
 }
 
 
-class _Lettering(GUIFontPygame):
+class _Font(GUIFontPygame):
     def __init__(self) -> None:
         super().__init__(font_file(), TEXT_SIZE)
         self._ascent = super().get_rect("a").top
@@ -102,10 +102,10 @@ class _Lettering(GUIFontPygame):
 
 
 class _Theme(UIAppearanceTheme):
-    lettering: _Lettering
+    font: _Font
 
-    def get_font(self, combined_element_ids: list[str]) -> _Lettering:
-        return self.lettering
+    def get_font(self, combined_element_ids: list[str]) -> _Font:
+        return self.font
 
 
 class Manager(UIManager):
@@ -116,6 +116,6 @@ class Manager(UIManager):
 
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
         theme = _Theme(self.resource_loader, self.get_locale())  # type: ignore[no-untyped-call]
-        theme.lettering = _Lettering()
+        theme.font = _Font()
         theme.load_theme(_THEME)
         return theme

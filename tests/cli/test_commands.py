@@ -198,7 +198,7 @@ def test_show_replays_a_varied_row_and_keeps_the_other_movers(command, monkeypat
 
     shown = []
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(App, "run", lambda app: shown.append(app.bench))
+    monkeypatch.setattr(App, "run", lambda app: shown.append(app.state))
     command("show", "party_crossing", "--mover", "mialee", "--vary", "acrobatics=17", "--foes", "chase", "--seed", "3")
-    (bench,) = shown
-    assert (bench.mover.name, bench.mover.acrobatics, len(bench.scenario.movers)) == ("Mialee", 17, 4)
+    (state,) = shown
+    assert (state.mover.name, state.mover.acrobatics, len(state.scenario.movers)) == ("Mialee", 17, 4)

@@ -13,8 +13,8 @@ import sim
 from sim.board.board import Board
 from sim.board.square import Square
 from sim.chance.die import D20, D100, Die, Roll
-from sim.draw import action, caption, dice, header, legend, picture, trail
-from sim.draw.film import Fell, Film
+from sim.draw import caption, dice, frame, header, legend, picture, trail
+from sim.draw.animation import Animation, Fell
 from sim.draw.palette import MOVER, heat
 from sim.draw.scene import Scene
 from sim.draw.view import View
@@ -90,24 +90,26 @@ def test_the_heat_scale_gets_lighter_all_the_way():
 @pytest.mark.parametrize("outcome", ["arrived", "stalled", "fell"])
 def test_the_token_never_jumps(beam, outcome):
     events = attempt(beam, outcome)
-    film = Film(beam, events)
-    places = [action.mover_at(film, film.at(time))[1:3] for time in np.arange(0, film.duration, 0.005)]
+    animation = Animation(beam, events)
+    places = [frame.mover_at(animation, animation.at(time))[1:3] for time in np.arange(0, animation.duration, 0.005)]
     assert max(np.hypot(*np.diff(places, axis=0).T)) < 0.1
     assert places[0] == (0, 0) and np.subtract(places[-1], events[-1].square[::-1]).any() == (outcome == "fell")
 
 
 def test_a_fall_is_seen_straight_after_the_failed_check(beam):
-    told = [shot.event for shot in Film(beam, attempt(beam, "fell")).shots]
+    told = [clip.event for clip in Animation(beam, attempt(beam, "fell")).clips]
     before = told[[type(event) for event in told].index(Fell) - 1]
     assert isinstance(before, Checked) and not before.passed
 
 
 def test_captions_give_each_roll_against_its_dc(beam):
-    shots = [shot for shot in Film(beam, attempt(beam, "arrived")).shots if isinstance(shot.event, Checked | Attacked)]
-    assert {type(shot.event) for shot in shots} == {Checked, Attacked}
-    for shot in shots:
-        roll, check = shot.event.roll.low, shot.event.check
-        assert caption.caption_of(shot).detail.endswith(f"{roll} + 4 = {roll + 4} against {check.dc_name} {check.dc}")
+    clips = [
+        clip for clip in Animation(beam, attempt(beam, "arrived")).clips if isinstance(clip.event, Checked | Attacked)
+    ]
+    assert {type(clip.event) for clip in clips} == {Checked, Attacked}
+    for clip in clips:
+        roll, check = clip.event.roll.low, clip.event.check
+        assert caption.caption_of(clip).detail.endswith(f"{roll} + 4 = {roll + 4} against {check.dc_name} {check.dc}")
 
 
 def test_percentile_dice_come_in_pairs_and_every_card_is_shown():
@@ -115,14 +117,14 @@ def test_percentile_dice_come_in_pairs_and_every_card_is_shown():
         look = "cards"
 
     rolls = [(D20, Roll(7, 7)), (D100, Roll(7, 7)), (Deck(13), Roll(7, 7, (7,))), (Deck(13), Roll(7, 7, (2, 7, 5)))]
-    assert [dice.thrown(die, roll, 60, MOVER).width for die, roll in rolls] == [60, 120, 42, 130]
+    assert [dice.roll_sprite(die, roll, 60, MOVER).width for die, roll in rolls] == [60, 120, 42, 130]
 
 
-def test_a_gif_lasts_as_long_as_its_film_and_is_small(beam):
+def test_a_gif_lasts_as_long_as_its_animation_and_is_small(beam):
     events = attempt(beam, "fell")
     contents = picture.gif(sim.odds(beam, ROUTE), events)
     seconds = sum(frame.info["duration"] for frame in ImageSequence.Iterator(opened(contents))) / 1000
-    assert seconds == pytest.approx(Film(beam, events).duration + 1.6, abs=0.3) and len(contents) < 500_000
+    assert seconds == pytest.approx(Animation(beam, events).duration + 1.6, abs=0.3) and len(contents) < 500_000
 
 
 def test_a_trial_goes_on_after_a_fall_and_threat_follows_the_foes(beam):
@@ -134,9 +136,11 @@ def test_a_trial_goes_on_after_a_fall_and_threat_follows_the_foes(beam):
         Stepped(2, b1, a1),
         Ended("arrived", a1, 3),
     ]
-    film = Film(beam, events)
-    first, last = (action.scene_at(film, shot.before).threats["Orc"] for shot in (film.shots[0], film.shots[-1]))
-    assert Square.parse("D1") in set(first) - set(last) and not film.shots[-1].after.fallen
+    animation = Animation(beam, events)
+    first, last = (
+        frame.scene_at(animation, clip.before).threats["Orc"] for clip in (animation.clips[0], animation.clips[-1])
+    )
+    assert Square.parse("D1") in set(first) - set(last) and not animation.clips[-1].after.fallen
     assert opened(picture.gif(beam, events, width=400)).n_frames > len(events)
 
 
@@ -151,4 +155,4 @@ def test_a_badge_says_where_a_held_roll_is_made(tmp_path):
 
 def test_the_way_on_is_drawn_from_where_the_mover_now_stands(beam):
     plan = sim.plan(beam, after="B1 C1", rolls=[20])
-    assert replace(Scene.of(beam), plan=plan).pieces[-1][1:3] == (2, 0)
+    assert replace(Scene.of(beam), plan=plan).tokens[-1][1:3] == (2, 0)

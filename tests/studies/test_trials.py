@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import sim
-from sim.draw.film import Film
+from sim.draw.animation import Animation
 from sim.engine.script import Script
 from sim.model.events import Attacked, Damaged, Ended, FoeMoved, PostureChanged, Stepped, TurnBegan
 from sim.studies.chasing.moves import Moves
@@ -165,11 +165,11 @@ def test_crossings_keep_everyone_apart_and_can_be_filmed(rules):
         events = chase_events(scenario, None, seed)
         assert events[-1].damage == sum(event.amount for event in of_kind(events, Damaged))
         assert of_kind(events, FoeMoved)
-        for shot in Film(scenario, events).shots:
-            if isinstance(shot.event, FoeMoved):
-                assert shot.event.path[0] == shot.before.foes[shot.event.foe]
-                spaces = [each for foe in scenario.foes for each in shot.after.foes[foe.name].space(foe.side)]
-                assert len({*spaces, shot.after.square}) == len(spaces) + 1
+        for clip in Animation(scenario, events).clips:
+            if isinstance(clip.event, FoeMoved):
+                assert clip.event.path[0] == clip.before.foes[clip.event.foe]
+                spaces = [each for foe in scenario.foes for each in clip.after.foes[foe.name].space(foe.side)]
+                assert len({*spaces, clip.after.square}) == len(spaces) + 1
                 assert all(map(scenario.board.can_enter, spaces))
-            elif isinstance(shot.event, Stepped):
-                assert shot.event.origin == shot.before.square
+            elif isinstance(clip.event, Stepped):
+                assert clip.event.origin == clip.before.square

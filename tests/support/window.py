@@ -5,14 +5,15 @@ import time
 import pygame
 
 from sim.board.square import Square
+from sim.window.state import gestures
 
 
-def settle(bench):
+def settle(state):
     """Wait for every search that has been asked for."""
-    bench.wait_for_odds(120)
-    while bench.answers.busy:
+    state.wait_for_odds(120)
+    while state.answers.busy:
         time.sleep(0.002)
-    return bench.plan
+    return state.plan
 
 
 def middle(name):
@@ -20,10 +21,10 @@ def middle(name):
     return square.column + 0.5, square.row + 0.5
 
 
-def stroke(bench, start, *points):
-    """Press, drag and release, through squares or points."""
+def stroke(state, start, *points):
+    """Button, drag and release, through squares or points."""
     start, *points = (middle(each) if isinstance(each, str) else each for each in (start, *points))
-    gesture = bench.tool.press(bench, start)
+    gesture = gestures.begin(state, start)
     for point in (start, *points):
         gesture.drag(point)
     gesture.release()
@@ -47,12 +48,12 @@ def key(app, code, mod=0):
     send(app, pygame.KEYDOWN, key=code, mod=mod, unicode="")
 
 
-def sheet_with(app, name):
-    return next(sheet for sheet in (app.dialogs.sheet, *app.chrome.sheets) if sheet and name in sheet.widgets)
+def panel_with(app, name):
+    return next(panel for panel in (app.dialogs.panel, *app.layout.panels) if panel and name in panel.widgets)
 
 
 def press(app, name):
-    click(app, sheet_with(app, name).place_of(name).center)
+    click(app, panel_with(app, name).place_of(name).center)
 
 
 def type_in(app, name, text):

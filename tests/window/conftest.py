@@ -1,7 +1,7 @@
 import pytest
 
-from sim.window.state.bench import Bench
 from sim.window.state.editor import Editor
+from sim.window.state.window_state import WindowState
 
 CROSSING = """\
 # A beam, and an orc beyond it.
@@ -39,5 +39,5 @@ def crossing(tmp_path):
 
 
 @pytest.fixture
-def bench(crossing):
-    return Bench(Editor(crossing))
+def state(crossing):
+    return WindowState(Editor(crossing))

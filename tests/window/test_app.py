@@ -22,7 +22,7 @@ from tests.support.window import click, key, press, send, settle, type_in
 def app(crossing, monkeypatch, capfd):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     app = App(Editor(crossing), open_display(SMALLEST))
-    settle(app.bench)
+    settle(app.state)
     app.tick()
     yield app
     pygame.display.quit()
@@ -34,15 +34,15 @@ def pixel(app, name):
 
 
 def test_hovering_gives_the_odds_and_a_foes_dcs(app):
-    said = hover.over_square(app.bench, Square.parse("D2"))
-    assert said.title == "D2: 60% unhurt" and str(said.steps[-1].square) == "D2"
-    assert "DC 11 (10 + 1 BAB)" in hover.over_square(app.bench, Square.parse("G2")).text
+    tooltip = hover.over_square(app.state, Square.parse("D2"))
+    assert tooltip.title == "D2: 60% unhurt" and str(tooltip.steps[-1].square) == "D2"
+    assert "DC 11 (10 + 1 BAB)" in hover.over_square(app.state, Square.parse("G2")).text
 
 
 def test_a_badge_tells_of_the_present_plan_though_another_route_was_drawn(app):
     send(app, pygame.MOUSEMOTION, pos=pixel(app, "B1"), rel=(0, 0), buttons=(0, 0, 0))
-    app.bench.edit(app.bench.scenario.with_mover(None, acrobatics=10))
-    badge = badges_of(app.map.camera.view, settle(app.bench))[0]
+    app.state.edit(app.state.scenario.with_mover(None, acrobatics=10))
+    badge = badges_of(app.map.camera.view, settle(app.state))[0]
     assert "roll 5+, 80%" in app.map.hover_at(badge.rect.center).text
 
 
@@ -50,13 +50,13 @@ def test_a_number_and_a_name_in_any_script_are_typed_in(app):
     click(app, pixel(app, "A2"))
     type_in(app, "Mover.name", "リッダ <b>%{x}")
     type_in(app, "Mover.acrobatics", "+14")
-    assert (app.bench.mover.name, settle(app.bench).unhurt) == ("リッダ <b>%{x}", 1)
+    assert (app.state.mover.name, settle(app.state).unhurt) == ("リッダ <b>%{x}", 1)
     type_in(app, "Mover.acrobatics", "lots")
-    assert app.bench.mover.acrobatics == 14 and app.bench.notice.bad
+    assert app.state.mover.acrobatics == 14 and app.state.notice.bad
 
 
 def test_closing_with_unsaved_changes_asks(app, crossing):
-    app.bench.set_goal("I1")
+    app.state.set_goal("I1")
     send(app, pygame.QUIT)
     press(app, "Cancel")
     assert app.running and not app.dialogs.open
@@ -68,17 +68,17 @@ def test_closing_with_unsaved_changes_asks(app, crossing):
 def test_a_dropped_file_opens_and_a_bad_one_is_reported(app, tmp_path):
     (tmp_path / "bad.toml").write_text("map = ")
     send(app, pygame.DROPFILE, file=str(tmp_path / "bad.toml"))
-    assert "bad.toml" in app.bench.notice.text and app.bench.scenario.title == "Crossing"
+    assert "bad.toml" in app.state.notice.text and app.state.scenario.title == "Crossing"
     (tmp_path / "room.txt").write_text("#####\n#...#\n#####\n")
     send(app, pygame.DROPFILE, file=str(tmp_path / "room.txt"))
-    assert app.bench.scenario.board.shape == (3, 5)
+    assert app.state.scenario.board.shape == (3, 5)
 
 
 @pytest.mark.parametrize("kind", ["png", "gif"])
 def test_export(app, tmp_path, kind):
-    getattr(app.filing, f"export_{kind}")()
+    getattr(app.files, f"export_{kind}")()
     key(app, pygame.K_RETURN)
-    app.bench.finish_errands()
+    app.state.finish_exports()
     with Image.open(tmp_path / f"crossing.{kind}") as image:
         assert image.format == kind.upper()
 
@@ -86,16 +86,16 @@ def test_export(app, tmp_path, kind):
 def test_the_file_dialog_leaves_out_hidden_files(app, tmp_path):
     (tmp_path / ".git").mkdir()
     (tmp_path / ".secret.toml").touch()
-    app.filing.browse()
+    app.files.browse()
     (chooser,) = app.manager.get_window_stack().get_full_stack()
     assert [item["text"] for item in chooser.file_selection_list.item_list] == ["crossing.toml"]
 
 
 def test_every_example_opens(app):
-    examples = app.filing.examples()
+    examples = app.files.examples()
     for open_example in examples.values():
         open_example()
-        assert app.bench.mover
+        assert app.state.mover
     assert "Ice bridge" in examples
 
 
@@ -108,7 +108,7 @@ def test_zooming_keeps_the_square_under_the_mouse(app):
 
 def test_an_idle_window_draws_nothing(app):
     deadline = time.monotonic() + 30
-    while (app.tick() or app.bench.answers.busy or not app.settled) and time.monotonic() < deadline:
+    while (app.tick() or app.state.answers.busy or not app.state.settled) and time.monotonic() < deadline:
         time.sleep(0.02)
     app.tick()
     assert not any(app.tick() for _ in range(10))
@@ -116,15 +116,15 @@ def test_an_idle_window_draws_nothing(app):
 
 def test_every_tab_lays_out_for_each_game_and_its_widgets_do_not_overlap(app):
     for game in rules.FOLDERS:
-        app.bench.change_rules(game)
-        settle(app.bench)
+        app.state.change_rules(game)
+        settle(app.state)
         for tab in ("Table", "Map", "Creatures", "Rules", "Routes"):
             press(app, tab)
-            assert app.bench.tab == tab and not app.bench.notice.bad
-            for sheet in app.chrome.sheets:
-                places = [sheet.place_of(name) for name in sheet.widgets]
+            assert app.state.tab == tab and not app.state.notice.bad
+            for panel in app.layout.panels:
+                places = [panel.place_of(name) for name in panel.widgets]
                 assert all(len(place.collidelistall(places)) == 1 for place in places)
-                assert all(sheet.area.left <= place.left < place.right <= sheet.area.right for place in places)
+                assert all(panel.area.left <= place.left < place.right <= panel.area.right for place in places)
 
 
 def test_with_no_display_it_points_to_render():
@@ -138,9 +138,9 @@ def test_with_no_display_it_points_to_render():
 
 
 def test_a_heat_map_whose_search_stopped_says_so(app, monkeypatch):
-    field, said = sim.field(app.bench.scenario), []
+    field, said = sim.field(app.state.scenario), []
     stopped = replace(field, upper_bound=field.unhurt + 0.02)
-    monkeypatch.setattr(app.bench.answers.field(), "result", stopped)
-    monkeypatch.setattr(app.chrome.legend, "text", lambda text, colour: said.append(text))
+    monkeypatch.setattr(app.state.answers.field(), "result", stopped)
+    monkeypatch.setattr(app.layout.legend, "text", lambda text, colour: said.append(text))
     key(app, pygame.K_2)
     assert "stopped early" in said[-1] and "more than 2%" in said[-1]

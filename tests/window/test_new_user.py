@@ -12,7 +12,7 @@ import sim
 from sim.board.square import Square
 from sim.window.app import SMALLEST, App, open_display
 from sim.window.state.editor import Editor
-from tests.support.window import sheet_with
+from tests.support.window import panel_with
 
 pytestmark = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
 PATIENCE = 120  # seconds: the first search may have to compile
@@ -39,7 +39,7 @@ class User:
 
     def __init__(self):
         self.app = App(Editor("ice_bridge"), open_display(SMALLEST))
-        self.bench = self.app.bench
+        self.state = self.app.state
         self.app.tick()
         self.do("windowfocus", "--sync", pygame.display.get_wm_info()["window"])
 
@@ -52,7 +52,7 @@ class User:
     def sees(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            assert time.monotonic() < deadline and not self.bench.notice.bad, self.bench.notice.text
+            assert time.monotonic() < deadline and not self.state.notice.bad, self.state.notice.text
             time.sleep(0.01)
             self.app.tick()
         self.app.tick()
@@ -63,7 +63,7 @@ class User:
         self.do("mousemove", *map(int, pixel))
 
     def presses(self, name):
-        self.do("mousemove", *sheet_with(self.app, name).place_of(name).center)
+        self.do("mousemove", *panel_with(self.app, name).place_of(name).center)
         self.do("click", 1)
 
     def clicks(self, square):
@@ -104,11 +104,11 @@ def build_an_encounter(user):
 
 def test_a_new_user_builds_saves_reopens_and_plays_an_encounter(display, tmp_path):
     user = User()
-    bench, path = user.bench, tmp_path / "my first.toml"
+    state, path = user.state, tmp_path / "my first.toml"
     build_an_encounter(user)
-    user.sees(lambda: bench.plan and bench.mover.acrobatics == 9)
-    odds = bench.plan.unhurt
-    assert 0 < odds < 1 and {"balance", "tumble"} == {check.kind for check in bench.plan.checks}
+    user.sees(lambda: state.plan and state.mover.acrobatics == 9)
+    odds = state.plan.unhurt
+    assert 0 < odds < 1 and {"balance", "tumble"} == {check.kind for check in state.plan.checks}
 
     user.do("key", "ctrl+s")
     user.types(path)
@@ -118,21 +118,21 @@ def test_a_new_user_builds_saves_reopens_and_plays_an_encounter(display, tmp_pat
     assert sim.plan(saved).unhurt == odds
 
     user.presses("New")
-    user.sees(lambda: not bench.mover)
+    user.sees(lambda: not state.mover)
     user.presses("Open")
     user.types(path)
-    user.sees(lambda: bench.plan)
-    assert bench.plan.unhurt == odds
+    user.sees(lambda: state.plan)
+    assert state.plan.unhurt == odds
 
     user.presses("Play")
-    user.sees(lambda: bench.projector.playback and bench.projector.playback.moment.shot.before.steps)
+    user.sees(lambda: state.playback and state.playback.moment.clip.before.steps)
     user.presses("Table")
     for roll in ("20", "20"):
-        user.sees(lambda: bench.plan)
+        user.sees(lambda: state.plan)
         user.presses("Go on")
         user.types(roll)
-    user.sees(lambda: bench.plan and bench.table.rolls == (20, 20))
-    assert bench.plan.unhurt > odds
+    user.sees(lambda: state.plan and state.table.rolls == (20, 20))
+    assert state.plan.unhurt > odds
 
 
 def test_show_runs_until_it_is_quit(display):

@@ -29,9 +29,9 @@ class Mover(creatures.Mover):
     balance: Bonus | None = Field(None, description="acrobatics if left out")
     escape_artist: Bonus | None = Field(None, description="acrobatics if left out")
     jump: Bonus | None = Field(None, description="without it the mover does not jump, except under pf1")
-    ac: Score
-    flat_footed_ac: Score | None = Field(None, description="ac if left out")
-    hp: HitPoints | None = Field(None, description="never downed if left out")
+    ac: Score = Field(title="AC")
+    flat_footed_ac: Score | None = Field(None, title="Flat-footed AC", description="ac if left out")
+    hp: HitPoints | None = Field(None, title="HP", description="never downed if left out")
     armor: Word[Armor] = "none"
     load: Word[Load] = "light"
     slow_and_steady: bool = Field(False, description="armor and load do not lower its speed, as for a dwarf")
@@ -105,8 +105,8 @@ class Ranged(Attack):
 
 
 class Foe(Attack, creatures.Foe):
-    bab: Score = Field(description="base attack bonus")
-    cmd: Score | None = Field(None, description="needed under pf1")
+    bab: Score = Field(title="BAB", description="base attack bonus")
+    cmd: Score | None = Field(None, title="CMD", description="needed under pf1")
     attacks: tuple[Attack, ...] = Field((), max_length=12, description="its full attack, made at the end of a turn")
     ranged: Ranged | None = Field(None, description="made at the end of a turn, at a mover that it does not threaten")
     combat_reflexes: bool = False
@@ -122,5 +122,5 @@ class Foe(Attack, creatures.Foe):
 
 
 class PathfinderFoe(Foe):
-    cmd: Score
-    bab: Score = 0
+    cmd: Score = Field(title="CMD")
+    bab: Score = Field(0, title="BAB")

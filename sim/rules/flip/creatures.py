@@ -16,7 +16,7 @@ class Mover(creatures.Mover):
     acrobatics: Bonus = 0
     defense: Score
     resilience: Score = Field(0, description="taken off each hit, and off a fall")
-    hp: HitPoints | None = Field(None, description="never downed if left out")
+    hp: HitPoints | None = Field(None, title="HP", description="never downed if left out")
     prone: bool = False
 
     @property

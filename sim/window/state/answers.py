@@ -13,8 +13,8 @@ from sim.model.scenario import Scenario
 from sim.window.state.worker import Job, Result, Worker
 
 # Each has a thread of its own, so that a long comparison holds up neither the odds nor the mouse.
-Lane = Literal["odds", "field", "mouse", "extras"]
-Workers = dict[Lane, Worker]
+Queue = Literal["odds", "field", "mouse", "extras"]
+Workers = dict[Queue, Worker]
 
 
 class Answers:
@@ -26,9 +26,9 @@ class Answers:
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._hovered: Square | None = None
 
-    def ask(self, key: Hashable, lane: Lane, work: Callable[[], Result]) -> Job[Result]:
+    def ask(self, key: Hashable, queue: Queue, work: Callable[[], Result]) -> Job[Result]:
         if key not in self._jobs:
-            self._jobs[key] = self._workers[lane].start(work)
+            self._jobs[key] = self._workers[queue].start(work)
         return cast(Job[Result], self._jobs[key])
 
     def abandon(self) -> None:
@@ -42,8 +42,8 @@ class Answers:
     def scene(self) -> Job[Scene]:
         return self.ask("scene", "mouse", partial(Scene.of, self.scenario, self.mover))
 
-    def plan(self, prefer: Any, lane: Lane = "odds") -> Job[Plan]:
-        return self.ask(prefer, lane, partial(sim.plan, self.scenario, self.mover, prefer=prefer))
+    def plan(self, prefer: Any, queue: Queue = "odds") -> Job[Plan]:
+        return self.ask(prefer, queue, partial(sim.plan, self.scenario, self.mover, prefer=prefer))
 
     def field(self) -> Job[Field]:
         return self.ask("field", "field", partial(sim.field, self.scenario, self.mover))

@@ -19,7 +19,7 @@ LISTS = {"mover": "movers", "foe": "foes", "ally": "allies"}
 _KEPT_BETWEEN_GAMES = ("name", "at", "size", "goal")
 
 
-class Who(NamedTuple):
+class CreatureRef(NamedTuple):
     """A creature by its place in a scenario, which lasts when its name or square changes."""
 
     role: str
@@ -39,12 +39,8 @@ def _with_list(scenario: Scenario, role: str, creatures: Any) -> Scenario:
     return replace(scenario, **changes)
 
 
-def everyone(scenario: Scenario) -> dict[Who, Creature]:
-    return {Who(role, number): each for role in LISTS for number, each in enumerate(_listed(scenario, role))}
-
-
-def last_of(scenario: Scenario, role: str) -> Who:
-    return Who(role, len(_listed(scenario, role)) - 1)
+def everyone(scenario: Scenario) -> dict[CreatureRef, Creature]:
+    return {CreatureRef(role, number): each for role in LISTS for number, each in enumerate(_listed(scenario, role))}
 
 
 def added(scenario: Scenario, role: str, keys: Mapping[str, Any], at: Square) -> Scenario:
@@ -65,7 +61,7 @@ def _across_the_map(scenario: Scenario, start: Square) -> Square:
     return board.square(int(np.where(board.enterable, distance, np.inf).argmin()))
 
 
-def changed(scenario: Scenario, who: Who, creature: Creature) -> Scenario:
+def changed(scenario: Scenario, who: CreatureRef, creature: Creature) -> Scenario:
     """Goals and expectations that name the creature follow a new name."""
     creatures = list(_listed(scenario, who.role))
     old, creatures[who.number] = creatures[who.number].name, creature
@@ -90,19 +86,19 @@ def _same(name: str | None, other: str) -> bool:
     return name is not None and name.casefold() == other.casefold()
 
 
-def with_keys(scenario: Scenario, who: Who, **keys: Any) -> Scenario:
+def with_keys(scenario: Scenario, who: CreatureRef, **keys: Any) -> Scenario:
     creature = _listed(scenario, who.role)[who.number]
     edited = creature.with_keys(**keys)
     return scenario if edited == creature else changed(scenario, who, edited)
 
 
-def removed(scenario: Scenario, who: Who) -> Scenario:
+def removed(scenario: Scenario, who: CreatureRef) -> Scenario:
     """A mover that was to attack a removed foe heads for where it stood."""
     creatures = list(_listed(scenario, who.role))
     gone = creatures.pop(who.number)
     for number, mover in enumerate(scenario.movers):
         if who.role == "foe" and _same(mover.goal.foe, gone.name):
-            scenario = with_keys(scenario, Who("mover", number), goal=gone.at)
+            scenario = with_keys(scenario, CreatureRef("mover", number), goal=gone.at)
     if who.role == "mover":
         kept = [each for each in scenario.expectations if not _same(each.mover, gone.name)]
         scenario = replace(scenario, expectations=tuple(kept))

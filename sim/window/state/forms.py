@@ -1,6 +1,5 @@
 """A form for any record, made from its fields, so that each game brings its own."""
 
-import re
 import tomllib
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
@@ -11,12 +10,11 @@ from sim.model.creatures import Goal, typed_goal
 from sim.model.validation import validated
 from sim.model.values import Record
 
-Filled = TypeVar("Filled", bound=Record)
+AnyRecord = TypeVar("AnyRecord", bound=Record)
 YES_NO = ("yes", "no")
-_CAPITALS = re.compile(r"\b(ac|hp|bab|cmd|dc)\b")
 
 
-class Blank(NamedTuple):
+class FormField(NamedTuple):
     """One line of a form. Without `choices` it is typed in; the choice "" leaves the key out."""
 
     key: str
@@ -26,16 +24,16 @@ class Blank(NamedTuple):
     hint: str
 
 
-def blanks(record: Record) -> list[Blank]:
+def fields_of(record: Record) -> list[FormField]:
     values, found = record.model_dump(mode="json", exclude_none=True), []
     for key, field in type(record).model_fields.items():
         value = getattr(record, key)
-        label = _CAPITALS.sub(lambda word: word[0].upper(), key.replace("_", " "))
+        label = field.title or key.replace("_", " ").capitalize()
         text = str(value) if isinstance(value, Goal) else _as_text(values.get(key))
         listed: Any = field.json_schema_extra or {}
         choices = _choices(field.annotation) or tuple(listed.get("examples", ()))
         optional = ("",) if choices and field.default is None else ()
-        found.append(Blank(key, label[0].upper() + label[1:], text, optional + choices, field.description or ""))
+        found.append(FormField(key, label, text, optional + choices, field.description or ""))
     return found
 
 
@@ -68,11 +66,11 @@ def _from_text(text: str, old: Any) -> Any:
         try:
             return tomllib.loads(f"value = {text}")["value"]
         except tomllib.TOMLDecodeError:
-            raise BadInput('write this as in a scenario file, such as { attack = 5, damage = "1d8" }') from None
+            raise BadInput('write this as in a scenario file, such as [1, 2] or { key = "text" }') from None
     return text
 
 
-def filled(record: Filled, key: str, text: str) -> Filled:
+def with_typed(record: AnyRecord, key: str, text: str) -> AnyRecord:
     """The record with one key as typed. Nothing typed restores its default."""
     keys = {name: value for name, value in record.given().items() if name != key}
     if text := text.strip():

@@ -1,15 +1,34 @@
-"""Where in a film the window is."""
+"""A rolled attempt, and how far its animation has played."""
 
-from sim.draw.film import Film, Moment
+import secrets
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sim
+from sim.draw.animation import Animation, Moment
+from sim.model.answers import Plan
+from sim.model.events import Event
 
 _INSTANT = 1e-6
+_SEEDS = 10_000  # short enough to pass on to `render --seed`
+
+
+class Attempt(NamedTuple):
+    events: Sequence[Event]
+    seed: int | None
+    plan: Plan | None = None  # None for one that was rolled elsewhere
+
+    @classmethod
+    def at(cls, plan: Plan, seed: int | None) -> "Attempt":
+        seed = secrets.randbelow(_SEEDS) if seed is None else seed
+        return cls(sim.roll(plan.scenario, plan.route, plan.mover, seed=seed), seed, plan)
 
 
 class Playback:
-    def __init__(self, film: Film, seed: int | None) -> None:
-        self.film, self.seed = film, seed
+    def __init__(self, animation: Animation, seed: int | None) -> None:
+        self.animation, self.seed = animation, seed
         self.seconds = 0.0
-        self._until = film.duration
+        self._until = animation.duration
 
     @property
     def playing(self) -> bool:
@@ -17,11 +36,11 @@ class Playback:
 
     @property
     def over(self) -> bool:
-        return self.seconds >= self.film.duration - self.film.shots[-1].hold
+        return self.seconds >= self.animation.duration - self.animation.clips[-1].hold
 
     @property
     def moment(self) -> Moment:
-        return self.film.at(self.seconds)
+        return self.animation.at(self.seconds)
 
     def advance(self, seconds: float) -> None:
         self.seconds = min(self._until, self.seconds + seconds)
@@ -31,17 +50,17 @@ class Playback:
         if self.playing and not self.over:
             self._until = self.seconds
         else:
-            self.seconds, self._until = 0 if self.over else self.seconds, self.film.duration
+            self.seconds, self._until = 0 if self.over else self.seconds, self.animation.duration
 
     def step(self) -> None:
         """Play the next event and stop on it."""
-        self._go_to(self.film.index_at(self.seconds) + (self.seconds > 0))
+        self._go_to(self.animation.index_at(self.seconds) + (self.seconds > 0))
 
     def step_back(self) -> None:
-        self._go_to(self.film.index_at(self.seconds) - 1)
+        self._go_to(self.animation.index_at(self.seconds) - 1)
         self.seconds = self._until
 
     def _go_to(self, index: int) -> None:
-        shot = self.film.shots[min(max(0, index), len(self.film.shots) - 1)]
-        self._until = shot.start + shot.motion + _INSTANT
-        self.seconds = shot.start + _INSTANT if index < len(self.film.shots) else self._until
+        clip = self.animation.clips[min(max(0, index), len(self.animation.clips) - 1)]
+        self._until = clip.start + clip.motion + _INSTANT
+        self.seconds = clip.start + _INSTANT if index < len(self.animation.clips) else self._until

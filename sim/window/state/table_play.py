@@ -9,7 +9,7 @@ from typing import Any
 
 import sim
 from sim.chance.die import read_roll
-from sim.draw.film import Film
+from sim.draw.animation import Animation
 from sim.engine.rolled import MissingRoll
 from sim.engine.start import Start, starts_after
 from sim.errors import BadInput
@@ -70,14 +70,14 @@ class TablePlay:
     def waiting_steps(self) -> list[Stepped]:
         """The step that the missing die decides, if it decides one."""
         turn = self.made.turns[-1] if self.missing else Turn()
-        here = self.film.shots[-1].after if self.film else None
+        here = self.animation.clips[-1].after if self.animation else None
         if here and turn.steps and here.square.direction_to(turn.steps[-1].square) is not None:
             return [Stepped(here.turn, here.square, turn.steps[-1].square)]
         return []
 
     @cached_property
-    def film(self) -> Film | None:
-        return Film(self.encounter.scenario, self.events, self.encounter.mover.name) if self.events else None
+    def animation(self) -> Animation | None:
+        return Animation(self.encounter.scenario, self.events, self.encounter.mover.name) if self.events else None
 
     def way_on(self, answers: Answers, prefer: Any) -> Job[Plan] | None:
         search = partial(sim.plan, answers.scenario, answers.mover, prefer, after=self.made, rolls=self.rolls)

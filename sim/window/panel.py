@@ -1,4 +1,4 @@
-"""A part of the window that is laid out afresh from the state, keeping those widgets that stay the same."""
+"""An immediate-mode layer over pygame_gui: a panel is described afresh after each change, and reuses its widgets."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,19 +13,20 @@ from pygame_gui.core import ObjectID
 from pygame_gui.elements import UIButton, UIImage, UIScrollingContainer, UITextEntryLine
 
 from sim.draw.palette import EDGE, MUTED, PANEL, TEXT, Colour
-from sim.draw.sketch import Point, plate
+from sim.draw.sketch import Point, rounded_box
 from sim.draw.text import label, shortened, width_of, wrapped
 from sim.window.theme import TEXT_SIZE
 
+Action = Callable[[], object]
 ROW, GAP, MARGIN = 30, 6, 14
 _SCROLL_BAR = 20
 
 
-class Press(NamedTuple):
-    """A button. Without an action it is greyed out."""
+class Button(NamedTuple):
+    """Without an action it is greyed out."""
 
     text: str
-    action: Callable[[], object] | None
+    action: Action | None
     chosen: bool = False
     tip: str = ""
     style: str = ""  # a class of the theme
@@ -35,59 +36,59 @@ class Press(NamedTuple):
 @dataclass
 class Widget:
     element: UIButton | UITextEntryLine
-    form: tuple[Any, ...]  # what cannot change without making it anew
+    shape: tuple[Any, ...]  # its size and style; if these change, the element is made anew
     text: str
     action: Callable[..., object] | None = None
     tip: str = ""
 
 
-class Sheet:
-    """Places are measured from its top left. `y` is the foot of the rows so far; what overflows scrolls."""
+class Panel:
+    """Places are measured from its top left. `y` is where the next row goes; what overflows scrolls."""
 
     def __init__(self, manager: UIManager, area: Rect, colour: Colour = PANEL, layer: int = 1) -> None:
         self.manager, self.area, self.colour = manager, area, colour
         self.box = UIScrollingContainer(area, manager, starting_height=layer, allow_scroll_x=False)
-        self._paper = UIImage(
+        self._background = UIImage(
             Rect((0, 0), area.size), Surface(area.size), manager, container=self.box, starting_height=0
         )
         self.widgets: dict[str, Widget] = {}
         self._left_over: dict[str, Widget] = {}
-        self._marks: list[tuple[Surface, Rect]] = []
+        self._sprites: list[tuple[Surface, Rect]] = []
         self._drawn: list[tuple[Surface, Rect]] | None = None
         self.y, self.width = 0, area.width - 2 * MARGIN
 
     @contextmanager
-    def laid_out(self, top: int = 0, scrolls: bool = False) -> Iterator["Sheet"]:
-        self._left_over, self.widgets, self._marks = self.widgets, {}, []
+    def laid_out(self, top: int = 0, scrolls: bool = False) -> Iterator["Panel"]:
+        self._left_over, self.widgets, self._sprites = self.widgets, {}, []
         self.y, self.width = top, self.area.width - MARGIN - (_SCROLL_BAR if scrolls else MARGIN)
         yield self
         for widget in self._left_over.values():
             widget.element.kill()  # type: ignore[no-untyped-call]
         size = self.area.width, max(self.area.height, (self.y + GAP) * scrolls)
-        if size != self._paper.rect.size:
+        if size != self._background.rect.size:
             self.box.set_scrollable_area_dimensions(size)
-            self._paper.set_dimensions(size)
+            self._background.set_dimensions(size)
             self._drawn = None
             if (bar := self.box.vert_scroll_bar) and bar.sliding_button:
                 bar.sliding_button.rebuild_from_changed_theme_data()  # it lost its border while it had no length
-        if self._marks != self._drawn:
-            paper = Surface(size)
-            paper.fill(self.colour)
-            paper.fblits(self._marks)
-            self._paper.set_image(paper)
-            self._drawn = self._marks
+        if self._sprites != self._drawn:
+            background = Surface(size)
+            background.fill(self.colour)
+            background.fblits(self._sprites)
+            self._background.set_image(background)
+            self._drawn = self._sprites
 
     def scroll_to_top(self) -> None:
         if self.box.vert_scroll_bar:
             self.box.vert_scroll_bar.set_scroll_from_start_percentage(0)
 
     def show(self, sprite: Surface, **anchor: Point) -> Rect:
-        self._marks.append((sprite, place := sprite.get_rect(**anchor)))
+        self._sprites.append((sprite, place := sprite.get_rect(**anchor)))
         return place
 
     def block(self, place: Rect, colour: Colour, radius: int = 0) -> None:
         if place.width > 0 and place.height > 0:
-            self.show(plate(place.size, colour, min(radius, min(place.size) // 2)), topleft=place.topleft)
+            self.show(rounded_box(place.size, colour, min(radius, min(place.size) // 2)), topleft=place.topleft)
 
     def row(self, height: int = ROW, gap: int = GAP) -> Rect:
         self.y += height + gap
@@ -111,28 +112,28 @@ class Sheet:
         self.show(label(left, 13, TEXT, width=figure.left - row.left - 8), midleft=row.midleft)
         return row
 
-    def buttons(self, presses: Sequence[Press], row: Rect | None = None, gap: int = 4) -> None:
+    def buttons(self, buttons: Sequence[Button], row: Rect | None = None, gap: int = 4) -> None:
         """A row that the buttons share, each by the length of its text."""
         row = row or self.row()
-        widths = [width_of(press.text, TEXT_SIZE) for press in presses]
-        spare, left = (row.width - sum(widths) - gap * (len(presses) - 1)) / len(presses), float(row.left)
-        for press, width in zip(presses, widths, strict=True):
-            self.button(Rect(round(left), row.top, round(width + spare), row.height), press)
+        widths = [width_of(button.text, TEXT_SIZE) for button in buttons]
+        spare, left = (row.width - sum(widths) - gap * (len(buttons) - 1)) / len(buttons), float(row.left)
+        for button, width in zip(buttons, widths, strict=True):
+            self.button(Rect(round(left), row.top, round(width + spare), row.height), button)
             left += width + spare + gap
 
-    def button(self, place: Rect, press: Press) -> None:
-        text = shortened(press.text, TEXT_SIZE, place.width - 8 - 12 * (press.style == "@choice"))
+    def button(self, place: Rect, button: Button) -> None:
+        text = shortened(button.text, TEXT_SIZE, place.width - 8 - 12 * (button.style == "@choice"))
 
         def make() -> UIButton:
-            return UIButton(place, text, self.manager, self.box, object_id=ObjectID(None, press.style or None))
+            return UIButton(place, text, self.manager, self.box, object_id=ObjectID(None, button.style or None))
 
-        widget = self._keep(press.key or press.text, (place.size, press.style), text, make, place)
-        widget.action, widget.tip, button = press.action, press.tip, widget.element
-        assert isinstance(button, UIButton)
-        if button.is_enabled != bool(press.action):
-            button.enable() if press.action else button.disable()
-        if button.is_selected != press.chosen and press.action:
-            button.select() if press.chosen else button.unselect()
+        widget = self._keep(button.key or button.text, (place.size, button.style), text, make, place)
+        widget.action, widget.tip, element = button.action, button.tip, widget.element
+        assert isinstance(element, UIButton)
+        if element.is_enabled != bool(button.action):
+            element.enable() if button.action else element.disable()
+        if element.is_selected != button.chosen and button.action:
+            element.select() if button.chosen else element.unselect()
 
     def entry(
         self, key: str, place: Rect, text: str, commit: Callable[[str], object], tip: str = ""
@@ -147,10 +148,10 @@ class Sheet:
         assert isinstance(widget.element, UITextEntryLine)
         return widget.element
 
-    def _keep(self, key: str, form: tuple[Any, ...], text: str, make: Callable[[], Any], place: Rect) -> Widget:
+    def _keep(self, key: str, shape: tuple[Any, ...], text: str, make: Callable[[], Any], place: Rect) -> Widget:
         assert key not in self.widgets, key
-        kept = key in self._left_over and self._left_over[key].form == form
-        widget = self.widgets[key] = self._left_over.pop(key) if kept else Widget(make(), form, text)
+        kept = key in self._left_over and self._left_over[key].shape == shape
+        widget = self.widgets[key] = self._left_over.pop(key) if kept else Widget(make(), shape, text)
         if widget.element.get_relative_rect().topleft != place.topleft:
             widget.element.set_relative_position(place.topleft)
         if widget.text != text:

@@ -1,4 +1,4 @@
-"""An attempt laid out in time: what is on stage at any moment, as a pure function of the events."""
+"""The timeline of an attempt: when each event is shown, and where everyone stands before and after it."""
 
 import math
 from bisect import bisect_right
@@ -33,7 +33,7 @@ class Fell:
 
 
 @dataclass(frozen=True)
-class Stage:
+class Snapshot:
     """Where things stand between two events."""
 
     square: Square
@@ -42,14 +42,16 @@ class Stage:
     turn: int = 0
     damage: int = 0
     fallen: bool = False
-    steps: int = 0  # how many of the film's steps have been made
+    steps: int = 0  # how many of the animation's steps have been made
     facing: Square | None = None  # the square that the latest check was for
 
 
-class Shot(NamedTuple):
+class Clip(NamedTuple):
+    """The part of an animation that shows one event."""
+
     event: Event | Fell
-    before: Stage
-    after: Stage
+    before: Snapshot
+    after: Snapshot
     start: float
     motion: float  # seconds in which things move...
     hold: float  # ...and then in which they stand still to be read
@@ -60,72 +62,76 @@ class Shot(NamedTuple):
 
 
 class Moment(NamedTuple):
-    shot: Shot
-    progress: float  # through the shot's motion, from 0 to 1
+    clip: Clip
+    progress: float  # through the clip's motion, from 0 to 1
 
 
-class Film:
+class Animation:
     """The events of one attempt, or of several routes one after another."""
 
     def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None) -> None:
         self.scenario, self.mover = scenario, scenario.mover(mover)
         self.steps = [event for event in events if isinstance(event, Stepped)]
-        self.shots: list[Shot] = []
-        stage = Stage(self.mover.at, self.mover.posture, {foe.name: foe.at for foe in scenario.foes})
+        self.clips: list[Clip] = []
+        snapshot = Snapshot(self.mover.at, self.mover.posture, {foe.name: foe.at for foe in scenario.foes})
         self.duration = 0.0
         for event in _with_falls(events) or [Ended("arrived", self.mover.at, 0)]:
-            self.shots.append(Shot(event, stage, stage := _after(stage, event), self.duration, *_timing(event)))
-            self.duration = self.shots[-1].end
+            self.clips.append(
+                Clip(event, snapshot, snapshot := _after(snapshot, event), self.duration, *_timing(event))
+            )
+            self.duration = self.clips[-1].end
 
     def index_at(self, seconds: float) -> int:
-        return max(0, bisect_right(self.shots, seconds, key=lambda shot: shot.start) - 1)
+        return max(0, bisect_right(self.clips, seconds, key=lambda clip: clip.start) - 1)
 
     def at(self, seconds: float) -> Moment:
-        shot = self.shots[self.index_at(seconds)]
-        return Moment(shot, min(1, max(0, seconds - shot.start) / shot.motion) if shot.motion else 1)
+        clip = self.clips[self.index_at(seconds)]
+        return Moment(clip, min(1, max(0, seconds - clip.start) / clip.motion) if clip.motion else 1)
 
-    def stills(self, per_second: float) -> list[tuple[Moment, float]]:
-        """Moments that tell the whole film, each with the seconds for which it stays."""
-        stills = []
-        for shot in self.shots:
-            frames = max(1, math.ceil(shot.motion * per_second))
-            for frame in range(1, frames + 1):
-                stills.append((Moment(shot, frame / frames), shot.motion / frames + shot.hold * (frame == frames)))
-        return stills
+    def frames(self, per_second: float) -> list[tuple[Moment, float]]:
+        """The moments to draw, each with the seconds for which it is shown."""
+        frames = []
+        for clip in self.clips:
+            count = max(1, math.ceil(clip.motion * per_second))
+            for number in range(1, count + 1):
+                frames.append((Moment(clip, number / count), clip.motion / count + clip.hold * (number == count)))
+        return frames
 
 
 def _with_falls(events: Sequence[Event]) -> list[Event | Fell]:
     """Put each fall straight after the check that caused it."""
-    told: list[Event | Fell] = []
+    ordered: list[Event | Fell] = []
     slip = 0
     for event in events:
         if isinstance(event, Ended) and event.outcome == "fell":
-            told.insert(slip, Fell(event.square))
-        told.append(event)
+            ordered.insert(slip, Fell(event.square))
+        ordered.append(event)
         if isinstance(event, Stepped | TurnBegan | Ended) or (isinstance(event, Checked) and not event.passed):
-            slip = len(told)
-    return told
+            slip = len(ordered)
+    return ordered
 
 
-def _after(stage: Stage, event: Event | Fell) -> Stage:
+def _after(snapshot: Snapshot, event: Event | Fell) -> Snapshot:
     match event:
         case TurnBegan():
-            return replace(stage, turn=event.turn, fallen=False)
+            return replace(snapshot, turn=event.turn, fallen=False)
         case Stepped():
-            return replace(stage, square=event.square, steps=stage.steps + 1, fallen=False)
+            return replace(snapshot, square=event.square, steps=snapshot.steps + 1, fallen=False)
         case Checked():
-            return replace(stage, facing=event.check.square)
+            return replace(snapshot, facing=event.check.square)
         case PostureChanged():
-            return replace(stage, posture=event.posture)
+            return replace(snapshot, posture=event.posture)
         case Damaged():
-            return replace(stage, damage=event.total)
+            return replace(snapshot, damage=event.total)
         case FoeMoved():
-            return replace(stage, foes={**stage.foes, event.foe: event.path[-1]})
+            return replace(snapshot, foes={**snapshot.foes, event.foe: event.path[-1]})
         case Fell():
-            return replace(stage, square=event.square, fallen=True)
+            return replace(snapshot, square=event.square, fallen=True)
         case Ended():
-            return replace(stage, square=event.square, posture="downed" if event.outcome == "downed" else stage.posture)
-    return stage
+            return replace(
+                snapshot, square=event.square, posture="downed" if event.outcome == "downed" else snapshot.posture
+            )
+    return snapshot
 
 
 def _timing(event: Event | Fell) -> tuple[float, float]:

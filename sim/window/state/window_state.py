@@ -1,25 +1,29 @@
 """Everything that the window shows, and every change that a user can ask for."""
 
 import time
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
-from sim.board.ground import TERRAINS, WALL, Ground
+from sim.board.ground import WALL, Ground
 from sim.board.square import Square
+from sim.draw.animation import Animation
 from sim.draw.scene import Scene
+from sim.errors import BadInput
 from sim.files.map_table import LegendEntry
+from sim.files.map_writer import legend_entry
 from sim.model.answers import Plan
 from sim.model.creatures import Mover
+from sim.model.events import Event
 from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.window.state import creature_edits, tools
-from sim.window.state.answers import Answers, Lane
-from sim.window.state.creature_edits import Who
+from sim.window.state.answers import Answers, Queue
+from sim.window.state.creature_edits import CreatureRef
 from sim.window.state.editor import Editor
 from sim.window.state.own_route import OwnRoute
-from sim.window.state.projector import Projector
+from sim.window.state.playback import Attempt, Playback
 from sim.window.state.table_play import TablePlay
 from sim.window.state.worker import Job, Worker
 
@@ -33,34 +37,37 @@ class Notice(NamedTuple):
     bad: bool = False
 
 
-class Bench:
+class WindowState:
     def __init__(self, editor: Editor, on_answer: Callable[[], None] = lambda: None) -> None:
-        self._workers = {lane: Worker(on_answer) for lane in get_args(Lane)}
-        self._errands: list[tuple[Job[object], str]] = []
+        self._workers = {queue: Worker(on_answer) for queue in get_args(Queue)}
+        self._exports: list[tuple[Job[object], Path]] = []
         self.overlay: Overlay = "Threat"
         self.prefer = "safest"
-        self.projector = Projector(self)
+        self.seed: int | None = None  # of the next attempt, if the user named one
+        self.settled = False  # the odds are in and edits have paused, so the lesser searches may start
+        self.compiling = False
         self.tool = tools.POINTER
-        self.dip(WALL)
+        self.set_brush(WALL)
         self._begin(editor)
 
     def _begin(self, editor: Editor) -> None:
         self.editor, self.mover_number = editor, 0
-        self.selected: Who | None = None
+        self.selected: CreatureRef | None = None
         self.notice = Notice(" ".join(editor.notes))
         self._answers = Answers(self._workers, self.scenario, self.mover.name if self.mover else None)
         self._forget_routes()
-        self.show("Routes" if self.mover else "Creatures" if editor.path else "Map")
+        self.show_tab("Routes" if self.mover else "Creatures" if editor.path else "Map")
 
     def _forget_routes(self) -> None:
         self.choice: Route | OwnRoute | None = None  # shown instead of the preferred route
         self.table: TablePlay | None = None
-        self.projector.forget()
+        self.playback: Playback | None = None
+        self._attempt: Attempt | None = None
 
     def open(self, source: Path | None) -> None:
         self._begin(Editor(source))
 
-    def tell(self, text: str, bad: bool = False) -> None:
+    def notify(self, text: str, bad: bool = False) -> None:
         self.notice = Notice(text, bad)
 
     @property
@@ -89,7 +96,7 @@ class Bench:
 
     @property
     def shown(self) -> Job[Plan] | None:
-        """The route on the map."""
+        """The search for the route that is on the map."""
         answers = self.answers
         if not self.mover:
             return None
@@ -105,7 +112,7 @@ class Bench:
 
     @property
     def scene(self) -> Scene:
-        """As much as has been worked out so far."""
+        """What to draw, from those searches that have finished."""
         answers = self.answers
         scene = answers.scene().result or Scene(self.scenario, answers.mover)
         scene = replace(scene, plan=self.plan)
@@ -125,17 +132,17 @@ class Bench:
         for job in filter(None, jobs[:2] if self.overlay == "Threat" else jobs):
             job.done.wait(max(0, deadline - time.monotonic()))
 
-    def lay(self, overlay: Overlay) -> None:
+    def set_overlay(self, overlay: Overlay) -> None:
         self.overlay = overlay
-        self.projector.stop()
+        self.stop_playing()
 
-    def back_out(self) -> None:
-        """Leave the innermost thing that is going on."""
-        if self.notice.text or self.projector.playback:
-            self.tell("")
-            self.projector.stop()
+    def cancel(self) -> None:
+        """Escape: hide the notice and stop playing, or else put down the tool, the selection or the user's route."""
+        if self.notice.text or self.playback:
+            self.notify("")
+            self.stop_playing()
         elif self.tool is not tools.POINTER and self.tab != "Map":
-            self.take(tools.POINTER)
+            self.set_tool(tools.POINTER)
         elif self.tab == "Creatures":
             self.selected = None
         elif self.tab == "Routes":
@@ -144,34 +151,31 @@ class Bench:
     def reload_if_changed(self) -> bool:
         had_edits = self.editor.unsaved
         if changed := self.editor.reload_if_changed():
-            self.tell("The file changed on disk and was reloaded." + " Undo brings back your edits." * had_edits)
+            self.notify("The file changed on disk and was reloaded." + " Undo brings back your edits." * had_edits)
         return changed
 
-    def show(self, tab: Tab) -> None:
+    def show_tab(self, tab: Tab) -> None:
         self.tab = tab
-        self.take(tools.BRUSH if tab == "Map" else tools.POINTER)
+        self.set_tool(tools.BRUSH if tab == "Map" else tools.POINTER)
 
-    def take(self, tool: tools.Tool) -> None:
+    def set_tool(self, tool: tools.Tool) -> None:
         self.tool = tool
-        self.projector.stop()
+        self.stop_playing()
 
-    def dip(self, ground: Ground) -> None:
-        """Load the brush."""
-        usual = asdict(TERRAINS[ground.terrain])
-        features = {key: value for key, value in asdict(ground).items() if value != usual[key]}
-        self.brush = LegendEntry(terrain=ground.terrain, **features)
+    def set_brush(self, ground: Ground) -> None:
+        self.brush = LegendEntry(**legend_entry(ground))
         if self.tool in tools.MAP_TOOLS and self.tool is not tools.BOX:
-            self.take(tools.BRUSH)
+            self.set_tool(tools.BRUSH)
 
     def edit(self, scenario: Scenario, gesture: object = None) -> None:
         self.editor.apply(scenario, gesture)
-        self.tell("")
+        self.notify("")
 
-    def creature_at(self, square: Square) -> Who | None:
+    def creature_at(self, square: Square) -> CreatureRef | None:
         there = [who for who, each in creature_edits.everyone(self.scenario).items() if square in each.space]
         return min(there, key=lambda who: who.within(self.scenario) is not self.mover, default=None)
 
-    def select(self, who: Who | None) -> None:
+    def select(self, who: CreatureRef | None) -> None:
         self.selected = who
         if who and who.role == "mover":
             self.mover_number = who.number
@@ -183,12 +187,12 @@ class Bench:
 
     def set_goal(self, goal: Any, gesture: object = None) -> None:
         if self.mover:
-            who = Who("mover", self.scenario.movers.index(self.mover))
+            who = CreatureRef("mover", self.scenario.movers.index(self.mover))
             self.edit(creature_edits.with_keys(self.scenario, who, goal=goal), gesture)
 
     def change_rules(self, name: str) -> None:
         self.edit(creature_edits.under_rules(self.scenario, name))
-        self.tell(f"Numbers that {name} needs and the creatures lacked come from the roster: check them, or undo.")
+        self.notify(f"Numbers that {name} needs and the creatures lacked come from the roster: check them, or undo.")
 
     def choose(self, choice: str | Route | OwnRoute | None) -> None:
         """Show the route of a preference, or another."""
@@ -207,12 +211,12 @@ class Bench:
         if self.tab == "Table" and (plan := self.plan) and plan.route:
             table = self.table or TablePlay(self.scenario.encounter(plan.mover), Route())
             self.table = table.following(plan.route)
-            self.projector.stop()
+            self.stop_playing()
 
     def type_roll(self, typed: str) -> None:
         if self.table and self.table.missing:
             self.table = self.table.with_roll(typed)
-            self.tell("")
+            self.notify("")
 
     def take_back(self) -> None:
         earlier = self.table and self.table.earlier
@@ -221,15 +225,67 @@ class Bench:
     def leave_table(self) -> None:
         self.table = None
 
-    def run_errand(self, work: Callable[[], object], doing: str, done: str) -> None:
-        self._errands.append((self._workers["extras"].start(work), done))
-        self.tell(doing)
+    @property
+    def can_play(self) -> bool:
+        return not self.at_table and (self._attempt is not None or (self.plan is not None and self.plan.reachable))
 
-    def collect_errands(self) -> None:
-        while self._errands and self._errands[0][0].done.is_set():
-            job, done = self._errands.pop(0)
-            self.tell(job.error or done, bool(job.error))
+    @property
+    def playing(self) -> bool:
+        return self.playback is not None and self.playback.playing
 
-    def finish_errands(self) -> None:
-        for job, _ in self._errands:
+    def attempt(self, reroll: bool = False) -> Attempt:
+        """The latest attempt at the route on the map, or a new one."""
+        plan = self.plan
+        if reroll or self._attempt is None:
+            if plan is None or not plan.reachable or self.at_table:
+                raise BadInput("There is no route to play from the start. Choose one under Routes.")
+            self._attempt, self.seed = Attempt.at(plan, self.seed), None
+        return self._attempt
+
+    def set_attempt(self, events: Sequence[Event]) -> None:
+        """Make an attempt that was rolled elsewhere the one to play."""
+        self.refresh()
+        self._attempt, self.seed = Attempt(events, self.seed), None
+
+    def play(self, reroll: bool = False) -> Playback:
+        events, seed, _ = self.attempt(reroll)
+        self.playback = Playback(Animation(self.scenario, events, self.answers.mover), seed)
+        return self.playback
+
+    def stop_playing(self) -> None:
+        self.playback = None
+
+    def play_or_pause(self) -> None:
+        if self.playback:
+            self.playback.toggle()
+        else:
+            self.play()
+
+    def step(self) -> None:
+        (self.playback or self.play()).step()
+
+    def step_back(self) -> None:
+        if self.playback:
+            self.playback.step_back()
+
+    def advance(self, seconds: float) -> None:
+        """An attempt that has played to its end makes way for the plan."""
+        if playback := self.playback:
+            playback.advance(seconds)
+            if playback.seconds == playback.animation.duration:
+                seed = "" if playback.seed is None else f" (seed {playback.seed})"
+                self.playback = None
+                self.notify(f"That attempt{seed}: {playback.moment.clip.event}. R rolls another.")
+
+    def start_export(self, path: Path, write: Callable[[], object]) -> None:
+        self._exports.append((self._workers["extras"].start(write), path))
+        self.notify(f"Writing {path}…")
+
+    def report_exports(self) -> None:
+        while self._exports and self._exports[0][0].done.is_set():
+            job, path = self._exports.pop(0)
+            self.notify(job.error or f"Exported {path}", bool(job.error))
+
+    def finish_exports(self) -> None:
+        for job, _ in self._exports:
             job.done.wait()

@@ -3,34 +3,32 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sim.draw import picture
 from sim.files import bundled
 from sim.files.atomic import write_atomically
 from sim.files.document import Document
-from sim.window.dialogs import Action
+from sim.window.dialogs import Dialogs
+from sim.window.panel import Action
+from sim.window.state.window_state import WindowState
 
-if TYPE_CHECKING:
-    from sim.window.app import App
 
-
-class Filing:
-    def __init__(self, app: "App") -> None:
-        self.app, self.bench, self.dialogs = app, app.bench, app.dialogs
+class FileCommands:
+    def __init__(self, state: WindowState, dialogs: Dialogs, stop: Action) -> None:
+        self.state, self.dialogs, self._stop = state, dialogs, stop
 
     @property
     def name(self) -> str:
-        path = self.bench.editor.path
-        return path.stem if path else self.bench.scenario.name
+        path = self.state.editor.path
+        return path.stem if path else self.state.scenario.name
 
     @property
     def _folder(self) -> Path:
-        path = self.bench.editor.path
+        path = self.state.editor.path
         return path.absolute().parent if path and not bundled.is_bundled(path) else Path.cwd()
 
     def _when_work_is_safe(self, action: Action) -> None:
-        if not self.bench.editor.unsaved:
+        if not self.state.editor.unsaved:
             action()
             return
         answers: dict[str, Action] = {"Save": partial(self.save, action), "Discard": action}
@@ -40,7 +38,7 @@ class Filing:
 
     def open(self, source: Path | None) -> None:
         """None is a blank map."""
-        self._when_work_is_safe(partial(self.bench.open, source))
+        self._when_work_is_safe(partial(self.state.open, source))
 
     def browse(self) -> None:
         self.dialogs.file("Open a scenario, or a map from any tool", self._folder, self.open, existing=True)
@@ -50,10 +48,10 @@ class Filing:
         return {name.replace("_", " ").capitalize(): partial(self.open, path) for name, path in listed}
 
     def quit(self) -> None:
-        self._when_work_is_safe(self.app.stop)
+        self._when_work_is_safe(self._stop)
 
     def save(self, then: Action | None = None) -> None:
-        editor = self.bench.editor
+        editor = self.state.editor
         if editor.path and editor.saves_in_place:
             self._save_to(then, editor.path)
         else:
@@ -63,8 +61,8 @@ class Filing:
         self._choose("Save the scenario", ".toml", partial(self._save_to, then))
 
     def _save_to(self, then: Action | None, path: Path) -> None:
-        self.bench.editor.save(path)
-        self.bench.tell(f"Saved {path}")
+        self.state.editor.save(path)
+        self.state.notify(f"Saved {path}")
         if then:
             then()
 
@@ -79,15 +77,15 @@ class Filing:
         self.dialogs.file(title, self._folder / f"{self.name}{suffix}", chosen)
 
     def export_png(self) -> None:
-        scene = self.bench.scene
+        scene = self.state.scene
         subject = scene.heat or scene.plan or scene.scenario
         draw = partial(picture.png, subject, mover=scene.mover, plan=scene.plan, figure=scene.figure)
         self._choose("Export the picture", ".png", partial(self._export, draw))
 
     def export_gif(self) -> None:
-        events, _, plan = self.bench.projector.attempt()
-        draw = partial(picture.gif, plan or self.bench.scenario, events, mover=self.bench.scene.mover)
+        events, _, plan = self.state.attempt()
+        draw = partial(picture.gif, plan or self.state.scenario, events, mover=self.state.scene.mover)
         self._choose("Export the attempt", ".gif", partial(self._export, draw))
 
     def _export(self, draw: Callable[[], bytes], path: Path) -> None:
-        self.bench.run_errand(lambda: write_atomically(path, draw()), f"Writing {path}…", f"Exported {path}")
+        self.state.start_export(path, lambda: write_atomically(path, draw()))

@@ -1,0 +1,137 @@
+"""One frame of an animation on the map: the moving tokens, attacks, and the verdict above the mover."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+from pygame import Surface, Vector2
+
+from sim.board.square import Square
+from sim.draw.animation import Animation, Fell, Moment, Snapshot
+from sim.draw.caption import ROLL_LANDS, caption_of
+from sim.draw.palette import BAD, GOLD, INK, WHITE
+from sim.draw.scene import Scene
+from sim.draw.sketch import Sketch, put, star, stroke
+from sim.draw.text import outlined, tag
+from sim.draw.tokens import Token, draw_tokens
+from sim.draw.trail import check_colour, draw_steps
+from sim.draw.view import View
+from sim.model.events import Attacked, Checked, Damaged, Ended, FoeMoved, Stepped
+
+_OVER_THE_EDGE = Vector2(0.4, 0.6)  # where a fall ends, from the square fallen from
+_LONGEST_TRAIL = 400  # steps
+
+
+@lru_cache(maxsize=4)
+def _scene_with(animation: Animation, places: tuple[Square, ...]) -> Scene:
+    foes = tuple(foe.model_copy(update={"at": at}) for foe, at in zip(animation.scenario.foes, places, strict=True))
+    return Scene.of(replace(animation.scenario, movers=(animation.mover,), foes=foes))
+
+
+def scene_at(animation: Animation, snapshot: Snapshot) -> Scene:
+    """The scene with the foes, and so their threats, where they now stand. The same object until one moves."""
+    return _scene_with(animation, tuple(snapshot.foes.values()))
+
+
+def _corner(square: Square) -> Vector2:
+    return Vector2(square.column, square.row)
+
+
+def _eased(progress: float) -> float:
+    return progress * progress * (3 - 2 * progress)
+
+
+def mover_at(animation: Animation, moment: Moment) -> Token:
+    clip, progress = moment
+    snapshot = clip.after if progress == 1 else clip.before
+    place, swell = _corner(snapshot.square), math.sin(math.pi * progress)
+    scale, spin = 1.0, 0.0
+    fall = progress**2 if isinstance(clip.event, Fell) else float(snapshot.fallen)
+    match event := clip.event:
+        case Stepped(gaits=gaits):
+            place = _corner(event.origin).lerp(_corner(event.square), progress)
+            scale = 1 + swell * (0.35 if {"jump", "vault", "drop", "climb"} & set(gaits) else 0.05)
+            forwards = 1 if event.square.column >= event.origin.column else -1
+            spin = forwards * 360 * _eased(progress) % 360 if "tumble" in gaits else 0
+            spin = spin or 16 * math.sin(math.tau * progress) * ("balance" in gaits)
+        case Fell():
+            place = _corner(clip.before.square).lerp(_corner(event.square), min(1, progress * 2.5))
+        case Damaged() if event.amount:
+            place.x += 0.07 * math.sin(progress * 3 * math.tau)
+        case Ended(outcome="blocked" | "stalled") if snapshot.facing:
+            place = place.move_towards(_corner(snapshot.facing), 0.4 * swell)
+        case Ended(outcome="arrived"):
+            scale += 0.2 * swell
+    if fall and animation.scenario.board[clip.after.square].drop:
+        place, scale = place + _OVER_THE_EDGE * fall, 1 - 0.45 * fall
+    return Token(animation.mover, place.x, place.y, snapshot.posture, scale, spin or 430 * fall)
+
+
+def _lunge(progress: float) -> float:
+    """How far an attacker leans in: up to 1 as the die lands, and then part of the way back."""
+    return (progress / ROLL_LANDS) ** 4 if progress < ROLL_LANDS else 1 - (progress - ROLL_LANDS)
+
+
+def _posed(token: Token, moment: Moment, target: Vector2) -> Token:
+    """The token, shifted if it is the foe that is moving or attacking."""
+    event, place = moment.clip.event, Vector2(token.x, token.y)
+    if isinstance(event, FoeMoved) and event.foe == token.creature.name:
+        done, part = divmod(moment.progress * (len(event.path) - 1), 1)
+        place = _corner(event.path[int(done)]).lerp(_corner(event.path[min(int(done) + 1, len(event.path) - 1)]), part)
+    elif isinstance(event, Attacked) and event.foe == token.creature.name:
+        place = place.move_towards(target - Vector2(token.creature.side / 2), 0.22 * _lunge(moment.progress))
+    return token._replace(x=place.x, y=place.y)
+
+
+def draw_frame(surface: Surface, view: View, animation: Animation, moment: Moment) -> None:
+    """Draw the steps made, the tokens and the event, on a surface that already has the ground and its shading."""
+    clip, side = moment.clip, animation.mover.side
+    made = (clip.after if moment.progress > 0.9 else clip.before).steps
+    draw_steps(surface, view, animation.steps[max(0, made - _LONGEST_TRAIL) : made], side)
+    mover = mover_at(animation, moment)
+    target = Vector2(mover.x + side / 2, mover.y + side / 2)
+    others = {each.creature.name: _posed(each, moment, target) for each in scene_at(animation, clip.before).tokens[:-1]}
+    draw_tokens(surface, view, [*others.values(), mover])
+    if isinstance(clip.event, Attacked) and clip.event.foe in others:
+        _draw_blow(surface, view, others[clip.event.foe], mover, clip.event.result != "miss", moment.progress)
+    _draw_verdict(surface, view, mover, moment)
+
+
+def _draw_blow(surface: Surface, view: View, foe: Token, mover: Token, hits: bool, progress: float) -> None:
+    """An arrow from the foe, which strikes the mover or goes wide."""
+    cell, start, end = max(view.cell, 14), foe.centre(view), mover.centre(view)
+    way = (end - start or Vector2(0, -1)).normalize()
+    landed = progress >= ROLL_LANDS
+    wide = way.rotate(90) * cell * 0.6 * min(1, (progress - ROLL_LANDS) * 8) * (landed and not hits)
+    start, end = start + way * view.cell * foe.creature.side * 0.3, end + (wide or -way * view.cell * 0.25)
+    tip = start.lerp(end, 1 if landed else 0.25 + 0.75 * _lunge(progress))
+    back = (start - tip or -way).normalize() * cell * 0.26
+    for colour, width in ((INK, cell * 0.09 + 4), (WHITE if wide else BAD, cell * 0.09)):
+        for tail in (start, tip + back.rotate(32), tip + back.rotate(-32)):
+            stroke(surface, tail, tip, colour, width)
+    if landed and hits:
+        put(surface, _burst(round(cell * (0.95 - (progress - ROLL_LANDS) * 0.7))), center=tip)
+
+
+@lru_cache(maxsize=32)
+def _burst(size: int) -> Surface:
+    sketch = Sketch(size)
+    for colour, outer in ((INK, 0.5), (GOLD, 0.42), (WHITE, 0.24)):
+        sketch.polygon(star(0.5, 0.5, outer, outer * 0.48, 8), colour)
+    return sketch.surface()
+
+
+def _draw_verdict(surface: Surface, view: View, mover: Token, moment: Moment) -> None:
+    event, caption = moment.clip.event, caption_of(moment.clip)
+    size = max(14, min(22, round(view.cell * 0.36)))
+    if isinstance(event, Checked) and moment.progress < ROLL_LANDS:
+        sprite = tag(f"{event.check.dc_name} {event.check.dc}", size - 4, check_colour(event.check.kind))
+    elif not caption.verdict or (caption.dice and moment.progress < ROLL_LANDS):
+        return
+    elif isinstance(event, Damaged):
+        sprite = outlined(caption.verdict, round(size * 1.4), caption.colour)
+    else:
+        sprite = tag(caption.verdict, size - 3, caption.colour)
+    rise = view.cell * mover.creature.side * 0.45 + 5 * moment.progress
+    place = sprite.get_rect(midbottom=round(mover.centre(view) - Vector2(0, rise)))
+    surface.blit(sprite, place.clamp(surface.get_clip()))

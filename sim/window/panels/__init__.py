@@ -1,1 +1,0 @@
-"""The bars and tabs around the map, each laid out from the state whenever that changes."""

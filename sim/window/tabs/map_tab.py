@@ -1,0 +1,80 @@
+"""The Map tab: tools, the grounds to paint with, and the map's size."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+from pygame import Rect, Surface
+
+from sim.board.ground import MARKS, TERRAINS, Ground
+from sim.draw.text import label
+from sim.draw.tiles import describe, swatch
+from sim.errors import BadInput
+from sim.window.panel import Button, Panel
+from sim.window.state import map_edits, tools
+from sim.window.tabs.form import form
+from sim.window.ui import Ui
+
+_HINT = 42  # pixels, so that what lies below stays put
+_ACROSS = 7
+_MOST_SWATCHES = 42
+_GROUNDS = (
+    *TERRAINS.values(),
+    *MARKS.values(),
+    replace(TERRAINS["ice"], width=12, drop=20),
+    Ground(elevation=10),
+    Ground(furniture=True),
+    Ground(tight=True),
+    Ground(passage="small"),
+    Ground(sticky=True),
+    Ground(visibility="poor"),
+)
+
+
+def lay_out(ui: Ui, panel: Panel) -> None:
+    state = ui.state
+    _size(ui, panel)
+    panel.buttons(
+        [Button(tool.name, partial(state.set_tool, tool), tool is state.tool, tool.hint) for tool in tools.MAP_TOOLS]
+    )
+    top = panel.y
+    panel.text(state.tool.hint)
+    panel.y = top + _HINT
+    _swatches(ui, panel)
+    panel.heading(f"Ground: {describe(state.brush.ground)}")
+    form(ui, panel, state.brush, lambda entry: state.set_brush(entry.ground), ("terrain", "slope", "width", "drop"))
+
+
+def _size(ui: Ui, panel: Panel) -> None:
+    row, board = panel.row(28), ui.state.scenario.board
+    for left, key, size in ((row.left, "columns", board.width), (row.centerx + 24, "rows", board.height)):
+        words = panel.show(label(key.title(), 13), midleft=(left, row.centery))
+        panel.entry(key, Rect(words.right + 10, row.top, 70, row.height), str(size), partial(_resize, ui, key))
+
+
+def _swatches(ui: Ui, panel: Panel) -> None:
+    state, board = ui.state, ui.state.scenario.board
+    used = [board.grounds[kind] for kind in np.unique(board.kinds)]
+    side = panel.width // _ACROSS
+    for place, ground in enumerate(list(dict.fromkeys((*_GROUNDS, *used)))[:_MOST_SWATCHES]):
+        if place % _ACROSS == 0:
+            row = panel.row(side, 0)
+        frame = Rect(row.left + side * (place % _ACROSS), row.top, side - 1, side - 1)
+        panel.show(_swatch(ground, side - 7), center=frame.center)
+        name = describe(ground)
+        panel.button(
+            frame, Button("", partial(state.set_brush, ground), ground == state.brush.ground, name, "@frame", name)
+        )
+
+
+@cache
+def _swatch(ground: Ground, size: int) -> Surface:
+    return swatch(ground, size)
+
+
+def _resize(ui: Ui, key: str, text: str) -> None:
+    scenario = ui.state.scenario
+    if not text.strip().isdecimal() or len(text) > 9:
+        raise BadInput(f"{key}: {text!r} is not a whole number")
+    size = {"columns": scenario.board.width, "rows": scenario.board.height, key: int(text)}
+    ui.state.edit(replace(scenario, board=map_edits.resized(scenario.board, *size.values())))

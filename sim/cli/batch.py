@@ -1,6 +1,6 @@
 """The `batch` command."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,8 +12,8 @@ from sim.errors import BadInput
 
 if TYPE_CHECKING:
     from sim.studies.batch.figures import Row, Sampling
-    from sim.studies.batch.ledger import Ledger
-    from sim.studies.batch.work import Batch
+    from sim.studies.batch.output import OutputFile
+    from sim.studies.batch.tasks import Batch
 
 MOST_TRIALS = 10_000_000
 CHASE_TRIALS = 1000
@@ -62,18 +62,16 @@ def batch(
     """
     from sim.cli.console import explain_compiling, say, warn
     from sim.files.destination import check_replaceable, write_result
-    from sim.studies.batch.ledger import Ledger
+    from sim.studies.batch.output import OutputFile
     from sim.studies.batch.sources import read_sources
-    from sim.studies.batch.summary import Summary
+    from sim.studies.batch.summary import Summary, problems, summary_table
     from sim.studies.batch.sweep import Sweep
-    from sim.studies.batch.table import problems, summary_table
-    from sim.studies.batch.work import Batch
+    from sim.studies.batch.tasks import Batch
 
     _check_options(output, resume, force, jobs, scheduler)
     sampling, sweep = _sampling(trials, seed, foes), Sweep.parse(vary or [])
     sources = read_sources(paths, sweep, lambda note: warn([note]), [path for path in (output, plot) if path])
     work = Batch(sources, sweep, sampling)
-    ledger = Ledger(output, work, resume, force) if output else None
     summary, chart = Summary(), None
     if plot:
         from sim.studies.batch.plot import Plot
@@ -81,12 +79,15 @@ def batch(
         chart = Plot(plot, work)
         check_replaceable(plot, "batch", force)
     explain_compiling()
-    _run(work, ledger, jobs, scheduler, [summary.add, chart.add] if chart else [summary.add])
-    say(*summary_table(work, summary, output))
+    with OutputFile(output, work, resume, force) if output else nullcontext() as file:
+        _run(work, file, jobs, scheduler, [summary.add, chart.add] if chart else [summary.add])
+    say(*summary_table(work, summary, output if file and file.has_rows else None))
     if plot and chart and chart.series:
         write_result(plot, chart.picture(), "batch", force)
         say(f"Wrote {plot}.")
     warn(problems(summary))
+    if file and not file.has_rows:
+        warn([f"Nothing was written to {output}."])
     return BAD_INPUT if summary.errors.rows else MISSED_EXPECTATION if summary.misses.rows else 0
 
 
@@ -109,32 +110,32 @@ def _sampling(trials: int | None, seed: int, foes: Literal["hold", "chase"]) -> 
 
 
 def _run(
-    work: "Batch", ledger: "Ledger | None", jobs: int, scheduler: str | None, readers: list[Callable[["Row"], None]]
+    work: "Batch", file: "OutputFile | None", jobs: int, scheduler: str | None, readers: list[Callable[["Row"], None]]
 ) -> None:
+    """Hand every row to each of `readers`, starting with those that the file already has."""
     from sim.cli.console import warn
     from sim.studies.batch.runners import runner
 
-    def read(row: "Row") -> None:
-        for reader in readers:
-            reader(row)
+    def read(rows: Iterable["Row"]) -> None:
+        for row in rows:
+            for reader in readers:
+                reader(row)
 
-    for row in ledger.kept_rows() if ledger else ():
-        read(row)
-    done = ledger.done if ledger else set()
+    read(file.kept_rows() if file else ())
+    done = file.done if file else set()
     try:
-        with (
-            runner(jobs, scheduler) as run,
-            ledger.writing() if ledger else nullcontext(lambda _: None) as write,
-            _progress(len(done), len(work)) as advance,
-        ):
-            for rows in run(work.parcels(done, single=jobs == 1 and scheduler is None)):
-                write(rows)
+        with runner(jobs, scheduler) as run, _progress(len(done), len(work)) as advance:
+            for rows in run(work.tasks(done, single=jobs == 1 and scheduler is None)):
+                if file:
+                    file.write(rows)
                 advance(len(rows))
-                for row in rows:
-                    read(row)
+                read(rows)
     except KeyboardInterrupt:
-        warn([f"Stopped. {ledger.path} has the rows so far; add --resume to go on."] if ledger else [])
+        if file and file.has_rows:
+            warn([f"Stopped. {file.path} has the rows so far; add --resume to go on."])
         raise
+    if file:
+        file.finish()
 
 
 @contextmanager

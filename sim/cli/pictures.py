@@ -81,8 +81,7 @@ def render(
 
 
 def _as_in_row(scenario: "Scenario", vary: list[str]) -> "Scenario":
-    from sim.studies.batch.sweep import Sweep
-    from sim.studies.batch.variation import check_keys, varied
+    from sim.studies.batch.sweep import Sweep, check_keys, varied
 
     sweep = Sweep.parse(vary)
     if len(sweep) > 1:

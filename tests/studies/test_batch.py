@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 from PIL import Image
@@ -286,3 +287,52 @@ def test_ctrl_c_on_two_cores_then_resume_gives_the_rows_of_one(folder):
     assert 9 <= len(rows_of(output)) < 200
     assert command(*sweep, "-o", output, "--resume") == command(*sweep, "-o", "alone.csv") == 0
     assert output.read_bytes() == (folder / "alone.csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("hall.toml", "--vary", "acc=1..3"),
+        ("hall.toml", "--vary", "armor=ligth,hevy"),
+        ("hall.toml", "--vary", "Ogre.attack=1"),
+        ("hall.toml", "--plot", "odds.bmp"),
+        ("rooftop_chase", "--vary", "agilty=30"),
+        ("hal.toml",),
+    ],
+    ids=" ".join,
+)
+def test_a_command_that_is_wrong_as_typed_touches_no_output(folder, arguments):
+    assert command("batch", "hall.toml", "-o", "rows.csv") == 0
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    for output in (("rows.csv", "--force"), ("rows.csv", "--resume"), ("new.csv",)):
+        assert command("batch", *arguments, "-o", *output) == 2
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_broken_file_has_its_row_but_replaces_no_figures(folder):
+    write(folder, "grid = [", "broken.toml")
+    assert "not TOML" in rows(folder, "broken.toml", status=2)[0]["error"]
+    good = rows(folder, "hall.toml")
+    assert rows(folder, "broken.toml", status=2) == good
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_a_running_batch_has_its_output_to_itself_and_takes_its_workers_with_it(folder, how, capsys):
+    sweep = ("batch", "hall.toml", "--vary", "acrobatics=0..199", "--vary", "ac=1..99", "--trials", "100")
+    output = folder / "rows.csv"
+    (folder / "link.csv").symlink_to(output)
+    line = [sys.executable, "-m", "sim", *sweep, "--jobs", "2", "-o", output]
+    process = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True)
+    try:
+        while process.poll() is None and not (output.exists() and output.stat().st_size):
+            time.sleep(0.005)
+        for name, option in (("rows.csv", "--resume"), ("link.csv", "--force")):
+            assert command(*sweep, "-o", name, option) == 2
+            assert "another batch is writing" in capsys.readouterr().err
+        process.send_signal(how)
+        process.communicate(timeout=60)  # the pipe stays open for as long as any worker lives
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    assert command("batch", "hall.toml", "-o", output, "--force") == 0
+    assert sorted(path.name for path in folder.iterdir()) == ["hall.toml", "link.csv", "rows.csv"]

@@ -1,4 +1,4 @@
-"""Running a batch on a Dask cluster. Dask itself does a lost worker's parcels again."""
+"""Running a batch on a Dask cluster. Dask itself reruns a lost worker's tasks."""
 
 import logging
 import time
@@ -12,13 +12,12 @@ from distributed import Client, Future, KilledWorker
 
 from sim.errors import BadInput
 from sim.studies.batch.figures import Row
-from sim.studies.batch.runners import Runner
-from sim.studies.batch.work import Parcel, work_out
+from sim.studies.batch.tasks import Runner, Task, run_task
 
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 120
-_GLANCE_SECONDS = 1
-_AHEAD = 8  # parcels in hand for each of the cluster's threads
+_POLL_SECONDS = 1
+_AHEAD = 8  # tasks submitted ahead for each of the cluster's threads
 
 
 @contextmanager
@@ -38,12 +37,12 @@ def on_cluster(address: str) -> Iterator[Runner]:
         client.close(timeout=CONNECT_SECONDS)
 
 
-def _run(client: Client, where: str, parcels: Iterable[Parcel]) -> Iterator[list[Row]]:
+def _run(client: Client, where: str, tasks: Iterable[Task]) -> Iterator[list[Row]]:
     cluster = _Cluster(client)
     sent: deque[Future[list[Row]]] = deque()
     try:
-        for parcel in parcels:
-            sent.append(client.submit(work_out, parcel, pure=False))
+        for task in tasks:
+            sent.append(client.submit(run_task, task, pure=False))
             while len(sent) > _AHEAD * max(cluster.threads(), 1):
                 yield cluster.result(sent.popleft())
         while sent:
@@ -60,23 +59,25 @@ def _run(client: Client, where: str, parcels: Iterable[Parcel]) -> Iterator[list
 
 
 class _Cluster:
+    """Waits for results, but not for ever if the scheduler or all the workers have gone."""
+
     def __init__(self, client: Client) -> None:
         self.client = client
-        self._threads, self._asked, self._staffed = 0, -float("inf"), time.monotonic()
+        self._threads, self._polled, self._last_worker_seen = 0, -float("inf"), time.monotonic()
 
     def threads(self) -> int:
-        if (now := time.monotonic()) >= self._asked + _GLANCE_SECONDS:
+        if (now := time.monotonic()) >= self._polled + _POLL_SECONDS:
             if self.client.status != "running":
                 raise ConnectionError
-            self._threads, self._asked = sum(self.client.nthreads().values()), now
+            self._threads, self._polled = sum(self.client.nthreads().values()), now
         if self._threads:
-            self._staffed = now
+            self._last_worker_seen = now
         return self._threads
 
     def result(self, future: "Future[list[Row]]") -> list[Row]:
         while True:
             try:
-                return future.result(_GLANCE_SECONDS)
+                return future.result(_POLL_SECONDS)
             except TimeoutError:
-                if not self.threads() and time.monotonic() > self._staffed + WORKERLESS_SECONDS:
+                if not self.threads() and time.monotonic() > self._last_worker_seen + WORKERLESS_SECONDS:
                     raise BadInput(f"it has had no worker for {WORKERLESS_SECONDS} s; start one and --resume") from None

@@ -1,4 +1,4 @@
-"""The figures of one row. This is the work that is sent to other processes and machines."""
+"""The figures of one row: the exact ones, and those from trials."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,13 +11,12 @@ from sim.files.document import Document
 from sim.model.events import OUTCOMES
 from sim.model.scenario import Scenario
 from sim.rules.d100.chase.solve import sample, solve
-from sim.studies.batch.sweep import NOTHING, Variation
-from sim.studies.batch.variation import varied
+from sim.studies.batch.sweep import NOTHING, Variation, varied
 from sim.studies.trials import Foes, Tally, roll_crossings, roll_route
 
 Row = dict[str, Any]
 
-_ENDS = ("", "_low", "_high")
+INTERVAL = ("", "_low", "_high")  # the endings of a sampled figure's three columns
 _MOST_SQUARES_LISTED = 20
 PLAN_COLUMNS = ("expected_damage", *OUTCOMES, "optimal", "upper_bound")
 PURSUIT_COLUMNS = ("escaped", "caught", "expected_rounds")
@@ -31,7 +30,7 @@ class Sampling:
 
 
 def sampled_columns(*names: str) -> list[str]:
-    return [f"sampled_{name}{end}" for name in names for end in _ENDS]
+    return [f"sampled_{name}{end}" for name in names for end in INTERVAL]
 
 
 def trial_columns() -> list[str]:
@@ -83,7 +82,7 @@ def pursuit_figures(document: Document, variation: Variation, sampling: Sampling
     if solution.sample is None:
         row |= {name: float(getattr(solution, name)) for name in PURSUIT_COLUMNS}
         solution = sample(chase, solution.choices, sampling.trials, seed) if sampling.trials else solution
-    if trust := solution.sample:
-        row |= _sampled("escaped", trust.escaped) | _sampled("rounds", trust.expected_rounds)
-        row["trials"] = trust.trials
+    if estimates := solution.sample:
+        row |= _sampled("escaped", estimates.escaped) | _sampled("rounds", estimates.expected_rounds)
+        row["trials"] = estimates.trials
     return row

@@ -7,7 +7,7 @@ from sim.errors import BadInput
 from sim.files.destination import kind_of
 from sim.studies import charts
 from sim.studies.batch.figures import Row
-from sim.studies.batch.work import Batch
+from sim.studies.batch.tasks import Batch
 
 MOST_POINTS = 200_000
 

@@ -1,18 +1,20 @@
-"""Where the work is done. Each runner gives the parcels' rows in the order of the parcels."""
+"""Running a batch's tasks: in this process, on several cores, or on a cluster."""
 
+import multiprocessing
+import os
 import signal
+import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from functools import partial
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from functools import cache, partial
+from multiprocessing.connection import Connection
 
 from sim.errors import BadInput
 from sim.studies.batch.figures import Row
-from sim.studies.batch.work import Parcel, work_out
-
-Runner = Callable[[Iterable[Parcel]], Iterator[list[Row]]]
+from sim.studies.batch.tasks import Runner, Task, run_task
 
 
 def runner(jobs: int, scheduler: str | None) -> AbstractContextManager[Runner]:
@@ -22,7 +24,7 @@ def runner(jobs: int, scheduler: str | None) -> AbstractContextManager[Runner]:
         except ImportError:
             raise BadInput("--scheduler needs Dask; install it with: pip install 'tumblegrid[dask]'") from None
         return on_cluster(scheduler)
-    return nullcontext(partial(map, work_out)) if jobs == 1 else _on_cores(jobs)
+    return nullcontext(partial(map, run_task)) if jobs == 1 else _on_cores(jobs)
 
 
 @contextmanager
@@ -30,19 +32,19 @@ def _on_cores(jobs: int) -> Iterator[Runner]:
     import joblib
 
     cores = joblib.cpu_count()
-    # Ctrl-C reaches every process of a terminal; the workers leave it to this one, which then stops them.
     parallel = joblib.Parallel(
         cores if jobs < 0 else min(jobs, max(cores, 2)),
         return_as="generator",
         batch_size=1,
         pre_dispatch="4 * n_jobs",
-        initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN),
+        initializer=_start_worker,
+        initargs=(_pipe_to_workers()[0],),
     )
 
     _let_joblib_stop_quietly()
 
-    def run(parcels: Iterable[Parcel]) -> Iterator[list[Row]]:
-        with closing(parallel(map(joblib.delayed(work_out), parcels))) as results:
+    def run(tasks: Iterable[Task]) -> Iterator[list[Row]]:
+        with closing(parallel(map(joblib.delayed(run_task), tasks))) as results:
             yield from results
 
     try:
@@ -51,8 +53,27 @@ def _on_cores(jobs: int) -> Iterator[Runner]:
         raise BadInput("a worker was killed, perhaps for want of memory; --resume with fewer --jobs") from None
 
 
+@cache
+def _pipe_to_workers() -> tuple[Connection, Connection]:
+    """Nothing is ever sent. The system closes the sending end when this process ends, however it ends."""
+    return multiprocessing.Pipe(duplex=False)
+
+
+def _start_worker(parent: Connection) -> None:
+    def exit_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            parent.recv_bytes()
+        os._exit(1)
+
+    # Ctrl-C reaches every process of a terminal; the workers leave it to the parent, which then stops them.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
 def _let_joblib_stop_quietly() -> None:
-    """Stopped midway, it warns of the parcels that it drops, and its manager thread may look for one of them."""
+    """Stopped midway, it warns of the tasks that it drops, and its manager thread may look for one of them."""
+    # A helper process, which takes these options, would also list the semaphores that it clears away.
+    sys.warnoptions.append("ignore:resource_tracker")
     warnings.filterwarnings("ignore", r".*tasks (which were|have been)", module="joblib")
     usual = threading.excepthook
 

@@ -19,19 +19,21 @@ from sim.files.maps import is_map
 from sim.files.scenario import locate, open_document, read
 from sim.model.ruleset import Ruleset
 from sim.model.scenario import Scenario
-from sim.studies.batch.sweep import Sweep
-from sim.studies.batch.variation import check_keys
+from sim.studies.batch.sweep import Sweep, check_keys
 from sim.wording import naming
 
 
 @dataclass(frozen=True)
 class Source:
+    """A scenario or chase of a batch, or the reason why it cannot be run."""
+
     file: str  # as it was named or found
     digest: str = ""  # of all that it was read from
     movers: tuple[str, ...] = ()
-    unit: str | None = None  # a chase has none
-    packed: bytes = b""
+    unit: str | None = None  # of distance; a chase has none
+    packed: bytes = b""  # for `unpack`
     error: str | None = None
+    is_broken: bool = False  # the error is in the file, and not in the command
 
     @property
     def name(self) -> str:
@@ -39,9 +41,9 @@ class Source:
 
 
 def read_sources(
-    paths: Iterable[str], sweep: Sweep, tell: Callable[[str], None], outputs: Collection[Path]
+    paths: Iterable[str], sweep: Sweep, warn: Callable[[str], None], outputs: Collection[Path]
 ) -> list[Source]:
-    """Each scenario and chase once, in the order given. Maps are passed over; `tell` hears of any that was named.
+    """Each scenario and chase once, in the order given. Maps are passed over, with a warning if one was named.
 
     Raises BadInput if one of the `outputs` is a file that a scenario needs.
     """
@@ -51,13 +53,13 @@ def read_sources(
         files = list(_files_below(typed)) if is_folder else [typed]
         for file in files:
             if (identity := _identity(file)) not in sources:
-                sources[identity] = _source(file, sweep, tell, outputs)
+                sources[identity] = _source(file, sweep, warn, outputs)
         if any(sources[_identity(file)] for file in files):
             continue
         if is_folder:
             sources[typed] = Source(typed, error=f"{typed}: this folder holds no scenario or chase")
         else:
-            tell(f"{typed} is a map, so it has no row.")
+            warn(f"{typed} is a map, so it has no row.")
     if not any(sources.values()):
         raise BadInput("there is no scenario to run; name a scenario, a chase or a folder of them")
     return [source for source in sources.values() if source]
@@ -82,11 +84,12 @@ def _identity(file: str) -> str:
         return file
 
 
-def _source(file: str, sweep: Sweep, tell: Callable[[str], None], outputs: Collection[Path]) -> Source | None:
+def _source(file: str, sweep: Sweep, warn: Callable[[str], None], outputs: Collection[Path]) -> Source | None:
+    path = opened = None
     try:
-        document = read(locate(file, "scenarios", "chases"))
+        document = read(path := locate(file, "scenarios", "chases"))
         if is_chase(document):
-            return Source(file, _digest([document.path]), (chase_of(document).quarry.name,), None, _pack(document))
+            return Source(file, _digest([path]), (chase_of(document).quarry.name,), None, _pack(document))
         if is_map(document):
             return None
         opened = open_document(document)
@@ -94,11 +97,11 @@ def _source(file: str, sweep: Sweep, tell: Callable[[str], None], outputs: Colle
         with naming(file):
             check_keys(scenario, sweep.values)
     except BadInput as error:
-        return Source(file, error=str(error))
+        return Source(file, error=str(error), is_broken=bool(path and not opened))
     for output in outputs:
         opened.check_spared(output)
     for note in opened.notes:
-        tell(f"{file}: {note}")
+        warn(f"{file}: {note}")
     movers = tuple(mover.name for mover in scenario.movers)
     return Source(file, _digest(opened.files), movers, scenario.ruleset.unit.name, _pack(scenario))
 
@@ -124,6 +127,6 @@ def _pack(subject: Scenario | Document) -> bytes:
 
 @lru_cache(maxsize=2)
 def unpack(packed: bytes) -> Scenario | Document:
-    """Rows of one file come together, and share what its board has worked out."""
+    """Cached, so that the rows of one file share its board's lines of sight and other tables."""
     subject: Scenario | Document = pickle.loads(zlib.decompress(packed))
     return subject

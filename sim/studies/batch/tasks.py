@@ -1,8 +1,8 @@
-"""The rows that a batch is made of, in parcels that can be worked out anywhere."""
+"""The rows of a batch, split into tasks that any process or machine can run."""
 
 import hashlib
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -16,23 +16,28 @@ from sim.studies.batch.figures import Row, Sampling
 from sim.studies.batch.sources import Source, unpack
 from sim.studies.batch.sweep import Sweep, Variation
 
-_LARGEST_PARCEL = 32  # rows
-_FEWEST_PARCELS = 64  # of one file, before a parcel holds more than a row
+_MOST_ROWS_A_TASK = 32
+_FEWEST_TASKS = 64  # for one file, before a task takes more than one row
 _SEEDS = 10**9
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-class Cell(NamedTuple):
-    id: str  # stands for all that decides the row
+class RowSpec(NamedTuple):
+    """Which row is wanted. A file that cannot be read has one row, with no mover."""
+
+    id: str  # a hash of all that the row depends on
     mover: str | None
     variation: Variation
 
 
-class Parcel(NamedTuple):
+class Task(NamedTuple):
     source: Source
-    cells: list[Cell]
+    specs: list[RowSpec]
     sampling: Sampling
     release: str
+
+
+Runner = Callable[[Iterable[Task]], Iterator[list[Row]]]  # gives each task's rows, in the order of the tasks
 
 
 @dataclass(frozen=True)
@@ -60,31 +65,31 @@ class Batch:
 
     @cached_property
     def _results(self) -> list[str]:
-        sound = [source for source in self.sources if not source.error]
-        units = sorted({source.unit for source in sound if source.unit}) or ["feet"]
+        readable = [source for source in self.sources if not source.error]
+        units = sorted({source.unit for source in readable if source.unit}) or ["feet"]
         turns = "turns_taken" if "turns" in self.sweep.values else "turns"
         results = ["reachable", "unhurt", turns, "route", *units, *figures.PLAN_COLUMNS]
-        if not all(source.unit for source in sound):
+        if not all(source.unit for source in readable):
             results += [*figures.PURSUIT_COLUMNS, "trials", *figures.sampled_columns("escaped", "rounds")]
         if self.sampling.trials:
             results += figures.trial_columns()
         return [*dict.fromkeys(results), "why_not", "missed", "error", "file", "id"]
 
-    def cells(self, source: Source) -> Iterator[Cell]:
+    def specs(self, source: Source) -> Iterator[RowSpec]:
         if source.error:
-            yield Cell(_fingerprint(source.file, source.error), None, {})
+            yield RowSpec(_fingerprint(source.file, source.error), None, {})
         for mover in source.movers:
             for variation in self.sweep:
-                decisive = (release(), source.file, source.digest, mover, variation, self.sampling)
-                yield Cell(_fingerprint(*decisive), mover, variation)
+                inputs = (release(), source.file, source.digest, mover, variation, self.sampling)
+                yield RowSpec(_fingerprint(*inputs), mover, variation)
 
-    def parcels(self, done: Container[str], single: bool) -> Iterator[Parcel]:
-        """Rows that take a few milliseconds travel together, unless `single`."""
+    def tasks(self, done: Container[str], single: bool) -> Iterator[Task]:
+        """The rows whose ids are not in `done`. Quick rows share a task, unless `single`."""
         for source in self.sources:
-            size = min(_LARGEST_PARCEL, len(source.movers) * len(self.sweep) // _FEWEST_PARCELS)
-            cells = (cell for cell in self.cells(source) if cell.id not in done)
-            while some := list(islice(cells, 1 if single or self.sampling.trials else max(size, 1))):
-                yield Parcel(source, some, self.sampling, release())
+            size = min(_MOST_ROWS_A_TASK, len(source.movers) * len(self.sweep) // _FEWEST_TASKS)
+            specs = (spec for spec in self.specs(source) if spec.id not in done)
+            while some := list(islice(specs, 1 if single or self.sampling.trials else max(size, 1))):
+                yield Task(source, some, self.sampling, release())
 
 
 @cache
@@ -92,16 +97,17 @@ def release() -> str:
     return version("tumblegrid")
 
 
-def work_out(parcel: Parcel) -> list[Row]:
-    if parcel.release != release():
-        raise BadInput(f"a worker has tumblegrid {release()}, and this is {parcel.release}; install the same on each")
-    return [_row(parcel.source, cell, parcel.sampling) for cell in parcel.cells]
+def run_task(task: Task) -> list[Row]:
+    """This is what a worker runs."""
+    if task.release != release():
+        raise BadInput(f"a worker has tumblegrid {release()}, and this is {task.release}; install the same on each")
+    return [_row(task.source, spec, task.sampling) for spec in task.specs]
 
 
-def _row(source: Source, cell: Cell, sampling: Sampling) -> Row:
-    row: Row = {"scenario": source.name, "mover": cell.mover, **cell.variation, "file": source.file, "id": cell.id}
+def _row(source: Source, spec: RowSpec, sampling: Sampling) -> Row:
+    row: Row = {"scenario": source.name, "mover": spec.mover, **spec.variation, "file": source.file, "id": spec.id}
     try:
-        row |= _figures(source, cell.mover, cell.variation, sampling) if cell.mover else {"error": source.error}
+        row |= _figures(source, spec.mover, spec.variation, sampling) if spec.mover else {"error": source.error}
     except BadInput as error:
         row["error"] = str(error) if source.unit is None else f"{source.file}: {error}"
     return {one_line(key): one_line(value) if isinstance(value, str) else value for key, value in row.items()}

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import cycle
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -77,11 +78,13 @@ def _idle_share(app: App) -> float:
 
 def run() -> list[Row]:
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    app = App(Editor(SKIRMISH), open_display((1360, 860)))
+    drafts = TemporaryDirectory()
+    app = App(Editor(SKIRMISH), open_display((1360, 860)), Path(drafts.name))
     _settle(app)
     hover, slow = _hovering(app)
     odds, heat, idle = _editing(app, "Threat"), _editing(app, "Odds"), _idle_share(app)
     pygame.display.quit()
+    drafts.cleanup()
     return [
         Row(
             "window: a frame while hovering on skirmish",

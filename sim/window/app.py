@@ -2,10 +2,11 @@
 
 import os
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from sim.window.file_commands import FileCommands
 from sim.window.layout import WindowLayout
 from sim.window.map_view import MapView
 from sim.window.mouse import Mouse
+from sim.window.state.drafts import Drafts
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
 from sim.window.state.worker import explained
@@ -37,7 +39,7 @@ _FRAME, _IDLE_FRAME = 1 / 60, 1 / 20  # seconds between looks at the events: whi
 _LINGER = 0.4  # seconds of frames after an event, for widgets to finish changing
 _SETTLE = 0.2  # seconds without an edit before the lesser searches start
 _ODDS_WAIT = 0.03  # seconds that a frame waits for new odds, so that a quick answer does not flicker in
-_DISK_CHECK = 0.5
+_DISK_CHECK = 0.5  # seconds between looks at the open file, and between drafts
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _STATE_CHANGING_EVENTS = (
     pygame.MOUSEBUTTONDOWN,
@@ -72,11 +74,12 @@ def show(
         movers = tuple(varied if each.name == mover else each for each in opened.movers)
         editor.apply(replace(edited, movers=movers, expectations=opened.expectations))
     chosen = editor.scenario.movers.index(editor.scenario.mover(mover)) if mover else 0
-    app = App(editor, open_display())
+    app = App(editor, open_display(), drafts_folder())
     app.state.mover_number, app.state.seed, app.state.prefer = chosen, seed, prefer
     if events is not None:
         app.state.set_attempt(events)
-    app.plays_when_ready = True
+    app.files.offer_draft()
+    app.plays_when_ready = not app.dialogs.open
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.001)  # a frame gives up the interpreter often, and must not queue behind a search each time
     try:
@@ -84,6 +87,14 @@ def show(
     finally:
         sys.setswitchinterval(interval)
         pygame.display.quit()
+
+
+def drafts_folder() -> Path:
+    """In the user's data folder, or among the temporary files if that cannot be made."""
+    try:
+        return Path(pygame.system.get_pref_path("", "tumblegrid"), "drafts")
+    except pygame.error:
+        return Path(tempfile.mkdtemp(prefix="tumblegrid-"))
 
 
 def open_display(size: tuple[int, int] | None = None) -> Surface:
@@ -106,13 +117,14 @@ def open_display(size: tuple[int, int] | None = None) -> Surface:
 
 
 class App:
-    def __init__(self, editor: Editor, screen: Surface) -> None:
+    def __init__(self, editor: Editor, screen: Surface, drafts: Path) -> None:
         self.screen = screen
         self.manager = Manager(screen.size)
         self._answered = threading.Event()
         self.state = WindowState(editor, self._answered.set)
         self.dialogs = Dialogs(self.manager)
-        self.files = FileCommands(self.state, self.dialogs, self.stop)
+        self.drafts = Drafts(drafts)
+        self.files = FileCommands(self.state, self.dialogs, self.drafts, lambda: self.layout.tab, self.stop)
         self.map = MapView(self.state)
         self.ui = Ui(self.state, self.dialogs, self.files, self.map)
         self.mouse = Mouse(self.ui)
@@ -120,6 +132,7 @@ class App:
         self.running, self.plays_when_ready = True, False
         self._outdated = True
         self._seen: object = None
+        self._drawn_notice = self.state.notice
         self._last_tick = self._last_event = self._last_edit = self._last_disk_check = time.monotonic()
         on_first_compile(self._note_compiling)
         pygame.key.set_repeat(350, 40)
@@ -132,10 +145,17 @@ class App:
         self.running = False
 
     def run(self) -> None:
-        while self.running:
-            began = time.monotonic()
-            drew = self.tick()
-            self._answered.wait(max(0, (_FRAME if drew else _IDLE_FRAME) - (time.monotonic() - began)))
+        try:
+            while self.running:
+                began = time.monotonic()
+                drew = self.tick()
+                self._answered.wait(max(0, (_FRAME if drew else _IDLE_FRAME) - (time.monotonic() - began)))
+        except BaseException:
+            with suppress(BadInput):
+                self.layout.tab.commit()
+            self.drafts.flush(self.state.editor)
+            raise
+        self.drafts.discard()
         self.state.finish_exports()
 
     def tick(self) -> bool:
@@ -148,6 +168,7 @@ class App:
                 self._handle(event)
         with self._showing_errors():
             self._update(now, elapsed)
+        self._outdated |= self.state.notice != self._drawn_notice
         if not (self._outdated or self.state.playing or now - self._last_event < _LINGER):
             return False
         self._draw(elapsed)
@@ -161,7 +182,10 @@ class App:
             self.state.notify(explained(error), bad=True)
 
     def _handle(self, event: pygame.Event) -> None:
-        self._outdated |= event.type in _STATE_CHANGING_EVENTS
+        if event.type in _STATE_CHANGING_EVENTS:
+            if self._outdated:
+                self.layout.lay_out()  # so that a form acts on what an earlier event of this frame left
+            self._outdated = True
         if event.type in (*_MOUSE_EVENTS, pygame.WINDOWLEAVE):
             self.mouse.at = getattr(event, "pos", None)
         if event.type == pygame.QUIT:
@@ -175,19 +199,27 @@ class App:
             self._handle_without_dialog(event)
 
     def _handle_without_dialog(self, event: pygame.Event) -> None:
-        tab, typing = self.layout.tab, self.layout.tab.typing
+        """A refused value raises, so the click or key that would have left its line does nothing more."""
+        tab = self.layout.tab
+        if not tab.typing:
+            tab.resume_typing(tab.pending)
+        typing = tab.typing
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            self.plays_when_ready = False
+            self.state.notify("")
+            if not tab.is_typing_at(event.pos):
+                tab.commit()
         self.manager.process_events(event)
         if event.type == pygame.KEYDOWN:
             self.plays_when_ready = False
             if action := keys.action_of(self.ui, event, typing):
-                tab.commit()
+                if action != self.files.quit:  # which asks about a refused value
+                    tab.commit()
                 action()
             elif typing:
                 tab.leave_on(event)
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self.plays_when_ready = False
-            self.state.notify("")
-            tab.commit()
+                if not tab.pending and self.state.notice.bad:
+                    self.state.notify("")
         self.mouse.handle(event)
         for panel in self.layout.panels:
             panel.handle(event)
@@ -214,15 +246,24 @@ class App:
             self._outdated |= not state.playing
         if now - self._last_disk_check > _DISK_CHECK:
             self._last_disk_check = now
-            self._outdated |= state.reload_if_changed()
+            if not self.mouse.gesture:
+                self.drafts.update(state.editor)
+            if not (self.dialogs.open or self.mouse.gesture):
+                self.files.check_disk()
+                self._outdated |= self.dialogs.open
 
     def _follow_size(self) -> None:
         size = max(self.screen.width, SMALLEST[0]), max(self.screen.height, SMALLEST[1])
         if size != self.manager.window_resolution:
+            reopen, pending = self.dialogs.reopen, self.layout.tab.pending
             self.dialogs.close()
             self.manager.set_window_resolution(size)
             self.manager.clear_and_reset()  # type: ignore[no-untyped-call]
             self.layout, self._outdated = WindowLayout(self.ui, self.manager), True
+            self.layout.lay_out()
+            self.layout.tab.resume_typing(pending)
+            if reopen:
+                reopen()
 
     def _draw(self, elapsed: float) -> None:
         state, screen = self.state, self.screen
@@ -231,10 +272,11 @@ class App:
             self._outdated = False
             with self._showing_errors():
                 self.layout.lay_out()
-            pygame.display.set_caption(f"{self.files.name}{'*' * state.editor.unsaved} - tumblegrid")
+            pygame.display.set_caption(f"{state.editor.name}{'*' * state.editor.unsaved} - tumblegrid")
         self.manager.update(elapsed)
         with self._showing_errors():
             self.map.draw(screen, None if self.dialogs.open else self.mouse.at, self.mouse.gesture)
+        self._drawn_notice = state.notice
         self.layout.draw(screen, self.mouse.at)
         self.manager.draw_ui(screen)
         pygame.display.flip()

@@ -43,7 +43,7 @@ def toolbar(ui: Ui, panel: Panel) -> None:
     panel.buttons([Button("Help", partial(ui.dialogs.help, HELP), tip="F1")], Rect(right - 58, top, 58, ROW))
     panel.buttons(history, Rect(right - 192, top, 120, ROW))
     panel.buttons(commands, Rect(right - 566, top, 360, ROW))
-    title = label(ui.state.scenario.title or files.name, 19, TEXT, True, right - 660)
+    title = label(ui.state.scenario.title or editor.name, 19, TEXT, True, right - 660)
     title_place = panel.show(title, midleft=(MARGIN, area.height // 2))
     if editor.unsaved:
         panel.show(label("unsaved", 12, GOLD), midleft=(title_place.right + 10, area.height // 2 + 2))

@@ -37,6 +37,7 @@ class Dialogs:
         self.panel: Panel | None = None
         self._parts: list[UIElement] = []
         self._on_event: Callable[[pygame.Event], None] | None = None
+        self.reopen: Action | None = None  # shows the open question or file chooser again, in a resized window
 
     @property
     def open(self) -> bool:
@@ -49,7 +50,7 @@ class Dialogs:
     def close(self) -> None:
         for part in self._parts:
             part.kill()
-        self._parts, self.panel, self._on_event = [], None, None
+        self._parts, self.panel, self._on_event, self.reopen = [], None, None, None
 
     def _then(self, action: Action) -> None:
         self.close()
@@ -63,6 +64,7 @@ class Dialogs:
 
     def _cover(self, style: str | None) -> None:
         self.close()
+        self.manager.set_focus_set(None)
         self._parts = [UIPanel(self._window, _LAYER, self.manager, object_id=ObjectID(None, style))]
 
     def _close_on_click_outside(self, area: Rect, event: pygame.Event) -> None:
@@ -91,15 +93,16 @@ class Dialogs:
         self._parts.append(self.panel.box)
         return self.panel
 
-    def ask(self, title: str, text: str, answers: Mapping[str, Action]) -> None:
-        """The first answer is the one that Enter gives."""
+    def ask(self, title: str, text: str, answers: Mapping[str, Action], cancel: bool = True) -> None:
+        """Enter gives the first answer, so that one must lose nothing. Escape gives none."""
         width = 440
         with self._card(width, 112 + 20 * len(wrapped(text, 14, width - 2 * MARGIN))).laid_out(MARGIN) as panel:
             panel.text(title, TEXT, 19)
             panel.text(text, size=14)
             panel.y += 12
             first, *rest = [Button(name, partial(self._then, action)) for name, action in answers.items()]
-            panel.buttons([first._replace(style="@primary"), *rest, Button("Cancel", self.close)], gap=8)
+            panel.buttons([first._replace(style="@primary"), *rest, *[Button("Cancel", self.close)] * cancel], gap=8)
+        self.reopen = partial(self.ask, title, text, answers, cancel)
 
         def on_event(event: pygame.Event) -> None:
             panel.handle(event)
@@ -141,6 +144,7 @@ class Dialogs:
             line.focus()
             line.select_range = [0, len(line.get_text())]
         self._parts.append(chooser)
+        self.reopen = partial(self.file, title, start, chosen, existing)
 
         def on_event(event: pygame.Event) -> None:
             if event.type == pygame_gui.UI_FILE_DIALOG_PATH_PICKED:

@@ -1,44 +1,69 @@
-"""New, open, save, export and quit, with the questions that they ask."""
+"""New, open, save, export and quit, and the questions that keep them from losing work or replacing a file."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from sim.draw import picture
-from sim.files import bundled
-from sim.files.atomic import write_atomically
+from sim.errors import BadInput
+from sim.files import bundled, destination
 from sim.files.document import Document
+from sim.files.reading import holds
 from sim.window.dialogs import Dialogs
-from sim.window.panel import Action
+from sim.window.panel import Action, Panel
+from sim.window.state.drafts import Draft, Drafts
+from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
 
 
-class FileCommands:
-    def __init__(self, state: WindowState, dialogs: Dialogs, stop: Action) -> None:
-        self.state, self.dialogs, self._stop = state, dialogs, stop
+def _nothing() -> None:
+    pass
 
-    @property
-    def name(self) -> str:
-        path = self.state.editor.path
-        return path.stem if path else self.state.scenario.name
+
+class FileCommands:
+    """`form` gives the panel in which the user may be typing, and `stop` closes the window."""
+
+    def __init__(
+        self, state: WindowState, dialogs: Dialogs, drafts: Drafts, form: Callable[[], Panel], stop: Action
+    ) -> None:
+        self.state, self.dialogs, self._drafts, self._form, self._stop = state, dialogs, drafts, form, stop
 
     @property
     def _folder(self) -> Path:
         path = self.state.editor.path
         return path.absolute().parent if path and not bundled.is_bundled(path) else Path.cwd()
 
-    def _when_work_is_safe(self, action: Action) -> None:
-        if not self.state.editor.unsaved:
+    def _when_typing_is_taken(self, action: Action) -> None:
+        try:
+            self._form().commit()
+        except BadInput as error:
+
+            def drop() -> None:
+                self._form().revert()
+                self.state.notify("")
+                action()
+
+            answers: dict[str, Action] = {"Correct it": _nothing, "Drop it": drop}
+            self.dialogs.ask("What you typed cannot be used", str(error).splitlines()[0], answers, cancel=False)
+        else:
             action()
-            return
-        answers: dict[str, Action] = {"Save": partial(self.save, action), "Discard": action}
-        self.dialogs.ask(
-            "Save your changes?", f"The changes to {self.name} will be lost unless you save them.", answers
-        )
+
+    def _when_work_is_safe(self, action: Action) -> None:
+        def ask() -> None:
+            if not self.state.editor.unsaved:
+                action()
+                return
+            text = f"The changes to “{self.state.editor.name}” will be lost unless you save them."
+            self.dialogs.ask("Save your changes?", text, {"Save": partial(self.save, action), "Discard": action})
+
+        self._when_typing_is_taken(ask)
 
     def open(self, source: Path | None) -> None:
         """None is a blank map."""
-        self._when_work_is_safe(partial(self.state.open, source))
+        self._when_work_is_safe(lambda: self.state.set_editor(Editor(source)))
 
     def browse(self) -> None:
         self.dialogs.file("Open a scenario, or a map from any tool", self._folder, self.open, existing=True)
@@ -50,31 +75,93 @@ class FileCommands:
     def quit(self) -> None:
         self._when_work_is_safe(self._stop)
 
-    def save(self, then: Action | None = None) -> None:
-        editor = self.state.editor
-        if editor.path and editor.saves_in_place:
-            self._save_to(then, editor.path)
-        else:
-            self.save_as(then)
+    def offer_draft(self) -> None:
+        """Ask about the latest work that a crash left unsaved. Putting it off keeps it for the next start."""
+        if not (draft := self._drafts.abandoned()):
+            return
 
-    def save_as(self, then: Action | None = None) -> None:
+        def discard() -> None:
+            draft.delete()
+            self.offer_draft()
+
+        text = f"tumblegrid stopped before your changes to “{draft.name}” were saved ({draft.written:%d %b, %H:%M})."
+        restore = partial(self._when_work_is_safe, partial(self._restore, draft))
+        answers: dict[str, Action] = {"Restore": restore, "Discard": discard, "Not now": draft.release}
+        self.dialogs.ask("Restore your unsaved work?", text, answers, cancel=False)
+
+    def _restore(self, draft: Draft) -> None:
+        self.state.set_editor(draft.restored())
+        self._drafts.adopt(draft)
+        self.state.notify("Your work is restored, and is not saved yet.")
+
+    def check_disk(self) -> None:
+        """Follow a change to the open file, but ask first if there are unsaved edits, or a half-typed one."""
+        editor = self.state.editor
+        if not editor.read_if_changed():
+            return
+        if not editor.on_disk:
+            self.state.notify("")  # an error in the file may have been mended
+        elif editor.unsaved or self._form().pending:
+            text = f"Another program has changed “{editor.name}”, and you have unsaved edits here."
+            answers: dict[str, Action] = {"Keep my edits": _nothing, "Load the file": self._load_from_disk}
+            self.dialogs.ask("The file changed on disk", text, answers, cancel=False)
+        else:
+            self._load_from_disk()
+
+    def _load_from_disk(self) -> None:
+        editor = self.state.editor
+        self._form().revert()
+        self.state.notify(
+            "The file changed on disk and was reloaded." + " Undo brings back your edits." * editor.unsaved
+        )
+        editor.load_from_disk()
+
+    def save(self, then: Action = _nothing) -> None:
+        editor = self.state.editor
+        if not (editor.path and editor.saves_in_place):
+            self.save_as(then)
+            return
+        with suppress(BadInput):  # a file that is gone is written again, and saving refuses a broken one
+            editor.read_if_changed()
+        write = partial(self._save_to, then, editor.path)
+        if editor.on_disk:
+            text = f"Another program has changed “{editor.name}”. Saving over it loses those changes."
+            self._ask_to_replace(text, write, partial(self.save_as, then))
+        else:
+            write()
+
+    def save_as(self, then: Action = _nothing) -> None:
         self._choose("Save the scenario", ".toml", partial(self._save_to, then))
 
-    def _save_to(self, then: Action | None, path: Path) -> None:
+    def _save_to(self, then: Action, path: Path) -> None:
         self.state.editor.save(path)
+        self._drafts.discard()
         self.state.notify(f"Saved {path}")
-        if then:
-            then()
+        then()
+
+    def _ask_to_replace(self, text: str, replace: Action, rename: Action) -> None:
+        self.dialogs.ask("Replace this file?", text, {"Choose another name": rename, "Replace": replace})
 
     def _choose(self, title: str, suffix: str, write: Callable[[Path], object]) -> None:
+        """Ask for a file's name, and suggest one that is free."""
+        editor = self.state.editor
+
         def chosen(path: Path) -> None:
             path = path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
-            if path.exists():
-                self.dialogs.ask("Replace this file?", f"{path} is already there.", {"Replace": partial(write, path)})
+            if os.path.lexists(path):
+                again = partial(self._choose, title, suffix, write)
+                self._ask_to_replace(f"{path}: {self._what_is_at(path)}.", partial(write, path), again)
             else:
                 write(path)
 
-        self.dialogs.file(title, self._folder / f"{self.name}{suffix}", chosen)
+        paths = (self._folder / f"{editor.name}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+        self.dialogs.file(title, next(path for path in paths if not os.path.lexists(path)), chosen)
+
+    def _what_is_at(self, path: Path) -> str:
+        artwork = self.state.scenario.board.artwork
+        if artwork and holds(path, artwork.picture):
+            return "this file is the artwork of this map"
+        return (path.suffix.lower() != ".toml" and destination.why_keep(path, "show")) or "this file exists"
 
     def export_png(self) -> None:
         scene = self.state.scene
@@ -88,4 +175,5 @@ class FileCommands:
         self._choose("Export the attempt", ".gif", partial(self._export, draw))
 
     def _export(self, draw: Callable[[], bytes], path: Path) -> None:
-        self.state.start_export(path, lambda: write_atomically(path, draw()))
+        agreed = os.path.lexists(path)  # a file that appears while the picture is drawn was not asked about
+        self.state.start_export(path, lambda: destination.write_result(path, draw(), "show", force=agreed))

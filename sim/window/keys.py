@@ -31,7 +31,7 @@ HELP = {
     "Editing": (
         ("Ctrl+Z, Ctrl+Y", "undo, redo"),
         ("Delete", "remove the selected creature"),
-        ("Tab, Enter", "take what you typed; Tab goes on to the next line"),
+        ("Tab, Enter", "take what you typed; Tab goes on to the next line; Esc drops it"),
         ("Ctrl+N, Ctrl+O", "new, open; or drop a file on the window"),
         ("Ctrl+S, Ctrl+Shift+S", "save, save as"),
         ("Ctrl+Q", "quit"),
@@ -62,7 +62,7 @@ def action_of(ui: Ui, event: pygame.Event, typing: bool) -> Action | None:
         pygame.K_r: partial(state.play, reroll=True),
         **dict.fromkeys((pygame.K_RETURN, pygame.K_KP_ENTER), state.go_on),
         pygame.K_ESCAPE: state.cancel,
-        **dict.fromkeys((pygame.K_DELETE, pygame.K_BACKSPACE), state.remove_selected),
+        pygame.K_DELETE: state.remove_selected,
         **dict.fromkeys((pygame.K_F1, pygame.K_h), partial(ui.dialogs.help, HELP)),
         **dict.fromkeys(
             (pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS), partial(camera.zoom, 1, camera.area.center)

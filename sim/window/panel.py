@@ -1,6 +1,6 @@
 """An immediate-mode layer over pygame_gui: a panel is described afresh after each change, and reuses its widgets."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from pygame_gui.elements import UIButton, UIImage, UIScrollingContainer, UITextE
 from sim.draw.palette import EDGE, MUTED, PANEL, TEXT, Colour
 from sim.draw.sketch import Point, rounded_box
 from sim.draw.text import label, shortened, width_of, wrapped
+from sim.errors import BadInput
 from sim.window.theme import TEXT_SIZE
 
 Action = Callable[[], object]
@@ -175,21 +176,47 @@ class Panel:
         """Enter and Tab take what was typed, and Escape drops it. Tab goes on to the next line in sight."""
         if key.key not in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB, pygame.K_ESCAPE):
             return
-        lines = [each for each in self._lines() if each[0].is_focused or self.area.contains(each[0].rect)]
-        place = next((place for place, (line, _) in enumerate(lines) if line.is_focused), 0)
+        lines = [line for line, _ in self._lines() if line.is_focused or self.area.contains(line.rect)]
+        place = next((place for place, line in enumerate(lines) if line.is_focused), 0)
+        self.revert() if key.key == pygame.K_ESCAPE else self.commit()
         self.manager.set_focus_set(None)
-        if key.key == pygame.K_ESCAPE:
-            lines[place][0].set_text(lines[place][1].text)
-        self.commit()
         if key.key == pygame.K_TAB:
-            self.focus(lines[(place + (-1 if key.mod & pygame.KMOD_SHIFT else 1)) % len(lines)][0])
+            self.focus(lines[(place + (-1 if key.mod & pygame.KMOD_SHIFT else 1)) % len(lines)])
+
+    @property
+    def pending(self) -> dict[str, str]:
+        """The text that has been typed and not yet taken, by the key of its line."""
+        return {
+            key: widget.element.get_text()
+            for key, widget in self.widgets.items()
+            if isinstance(widget.element, UITextEntryLine) and widget.element.get_text() != widget.text
+        }
 
     def commit(self) -> None:
-        """Take what has been typed. The line shows the state again, so a refused value does not linger."""
-        for line, widget in self._lines():
-            if (typed := line.get_text()) != widget.text and widget.action:
-                line.set_text(widget.text)
+        """Take what has been typed. A value that is refused raises BadInput, and stays in its line."""
+        for key, typed in self.pending.items():
+            widget = self.widgets[key]
+            assert widget.action
+            try:
                 widget.action(typed)
+            except BadInput as error:
+                raise BadInput(f"{error}\nCorrect it, or press Esc to drop it.") from None
+            widget.element.set_text(widget.text)  # the next layout shows the value as the state has it
+
+    def revert(self) -> None:
+        for key in self.pending:
+            self.widgets[key].element.set_text(self.widgets[key].text)
+
+    def resume_typing(self, pending: Mapping[str, str]) -> None:
+        """Put text that was not taken back in its line, with the cursor, after a dialog or a new layout."""
+        for key, typed in pending.items():
+            if key in self.widgets and isinstance(line := self.widgets[key].element, UITextEntryLine):
+                line.set_text(typed)
+                self.manager.set_focus_set(line)
+                line.edit_position = len(typed)
+
+    def is_typing_at(self, pixel: tuple[int, int]) -> bool:
+        return any(line.is_focused and line.rect.collidepoint(pixel) for line, _ in self._lines())
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame_gui.UI_BUTTON_PRESSED:

@@ -193,11 +193,12 @@ def test_a_narrow_terminal_without_colour(command, monkeypatch):
         assert max(map(len, re.sub(r"\x1b\[[0-9;]*m", "", out).splitlines())) <= 40
 
 
-def test_show_replays_a_varied_row_and_keeps_the_other_movers(command, monkeypatch):
+def test_show_replays_a_varied_row_and_keeps_the_other_movers(command, monkeypatch, tmp_path):
     from sim.window.app import App
 
     shown = []
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr("sim.window.app.drafts_folder", lambda: tmp_path)
     monkeypatch.setattr(App, "run", lambda app: shown.append(app.state))
     command("show", "party_crossing", "--mover", "mialee", "--vary", "acrobatics=17", "--foes", "chase", "--seed", "3")
     (state,) = shown

@@ -30,6 +30,15 @@ def stroke(state, start, *points):
     gesture.release()
 
 
+def run_until(app, condition):
+    """With no input at all."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, app.state.notice.text
+        time.sleep(0.01)
+        app.tick()
+
+
 def send(app, kind, **details):
     """Widgets answer with events of their own, which take further passes of the loop."""
     pygame.event.post(pygame.Event(kind, **details))
@@ -37,11 +46,15 @@ def send(app, kind, **details):
         app.tick()
 
 
-def click(app, pixel, button=pygame.BUTTON_LEFT):
-    pygame.mouse.set_pos(pixel)
-    send(app, pygame.MOUSEMOTION, pos=pixel, rel=(0, 0), buttons=(0, 0, 0))
-    send(app, pygame.MOUSEBUTTONDOWN, pos=pixel, button=button)
-    send(app, pygame.MOUSEBUTTONUP, pos=pixel, button=button)
+def click(app, at, button=pygame.BUTTON_LEFT):
+    pygame.mouse.set_pos(at)
+    send(app, pygame.MOUSEMOTION, pos=at, rel=(0, 0), buttons=(0, 0, 0))
+    send(app, pygame.MOUSEBUTTONDOWN, pos=at, button=button)
+    send(app, pygame.MOUSEBUTTONUP, pos=at, button=button)
+
+
+def pixel(app, name):
+    return tuple(map(int, app.map.camera.view.centre(Square.parse(name))))
 
 
 def key(app, code, mod=0):
@@ -56,8 +69,12 @@ def press(app, name):
     click(app, panel_with(app, name).place_of(name).center)
 
 
-def type_in(app, name, text):
+def half_type(app, name, text):
     press(app, name)
     key(app, pygame.K_a, pygame.KMOD_CTRL)
     send(app, pygame.TEXTINPUT, text=text)
+
+
+def type_in(app, name, text):
+    half_type(app, name, text)
     key(app, pygame.K_RETURN)

@@ -1,7 +1,10 @@
+import pygame
 import pytest
 
+from sim.window.app import SMALLEST, App, open_display
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
+from tests.support.window import settle
 
 CROSSING = """\
 # A beam, and an orc beyond it.
@@ -41,3 +44,20 @@ def crossing(tmp_path):
 @pytest.fixture
 def state(crossing):
     return WindowState(Editor(crossing))
+
+
+@pytest.fixture
+def drafts(tmp_path_factory):
+    return tmp_path_factory.mktemp("drafts")
+
+
+@pytest.fixture
+def app(crossing, drafts, monkeypatch, capfd):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    app = App(Editor(crossing), open_display(SMALLEST), drafts)
+    settle(app.state)
+    app.tick()
+    yield app
+    app.drafts.discard()
+    pygame.display.quit()
+    assert capfd.readouterr() == ("", "")

@@ -13,24 +13,7 @@ from sim import rules
 from sim.board.square import Square
 from sim.draw.trail import badges_of
 from sim.window import hover
-from sim.window.app import SMALLEST, App, open_display
-from sim.window.state.editor import Editor
-from tests.support.window import click, key, press, send, settle, type_in
-
-
-@pytest.fixture
-def app(crossing, monkeypatch, capfd):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    app = App(Editor(crossing), open_display(SMALLEST))
-    settle(app.state)
-    app.tick()
-    yield app
-    pygame.display.quit()
-    assert capfd.readouterr() == ("", "")
-
-
-def pixel(app, name):
-    return tuple(map(int, app.map.camera.view.centre(Square.parse(name))))
+from tests.support.window import click, key, pixel, press, send, settle, type_in
 
 
 def test_hovering_gives_the_odds_and_a_foes_dcs(app):

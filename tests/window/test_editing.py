@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
@@ -9,13 +10,14 @@ from sim.board.square import Square
 from sim.errors import BadInput
 from sim.files import roster
 from sim.files.map_table import LegendEntry
+from sim.files.saving import same_scenario
 from sim.window.state import creature_edits, forms, map_edits, tools
 from sim.window.state.creature_edits import CreatureRef
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
 from tests.support.window import settle, stroke
 
-ORC = CreatureRef("foe", 0)
+LIDDA, ORC = CreatureRef("mover", 0), CreatureRef("foe", 0)
 
 
 def terrain(state, *names):
@@ -130,17 +132,51 @@ def test_saving_keeps_comments_and_is_not_taken_for_a_change_on_disk(state, cros
     assert state.editor.saves_in_place and not Editor("ice_bridge").saves_in_place
     state.editor.save(crossing)
     assert "# at second level" in crossing.read_text() and 'at = "G1"' in crossing.read_text()
-    assert not state.editor.unsaved and not state.reload_if_changed()
+    assert not state.editor.unsaved and not state.editor.read_if_changed()
 
 
-def test_a_change_on_disk_is_reloaded_without_losing_edits(state, crossing):
-    stroke(state, "G2", "G1")
-    text = crossing.read_text()
-    crossing.write_text(text + "oops")
-    with pytest.raises(BadInput, match="not TOML"):
-        state.reload_if_changed()
-    assert not state.reload_if_changed()
-    crossing.write_text(text.replace("ac = 15", "ac = 9"))
-    assert state.reload_if_changed() and state.mover.ac == 9 and not state.editor.unsaved
+def type_number(state, who, **keys):
+    state.edit(creature_edits.with_keys(state.scenario, who, **keys))
+
+
+@pytest.mark.parametrize(("home", "away"), list(permutations(rules.FOLDERS, 2)))
+def test_switching_game_and_back_changes_nothing(state, home, away):
+    state.change_rules(home)
+    type_number(state, LIDDA, acrobatics=20, reach=10)
+    type_number(state, ORC, damage="3d10+1", reach_weapon=True)
+    before = state.scenario
+    state.change_rules(away)
+    state.change_rules(home)
+    assert same_scenario(state.scenario, before)
+
+
+def test_typed_numbers_follow_their_creature_through_edits_in_another_game(state):
+    for name, at, attack in (("Goblin", "H1", 7), ("Wolf", "H3", 9)):
+        keys = {"name": name, "bab": 2, "attack": attack, "damage": "1d4"}
+        state.edit(creature_edits.added(state.scenario, "foe", keys, Square.parse(at)))
+    state.edit(replace(state.scenario, options=state.scenario.options.with_keys(tumble_past=22)))
+    state.change_rules("flip")
+    type_number(state, LIDDA, defense=13)
+    type_number(state, CreatureRef("foe", 2), name="Warg", at="I3")
+    state.edit(creature_edits.removed(state.scenario, CreatureRef("foe", 1)))
     state.editor.undo()
-    assert str(state.scenario.foes[0].at) == "G1" and state.editor.unsaved
+    state.edit(creature_edits.removed(state.scenario, ORC))
+    state.change_rules("d20")
+    assert [(foe.name, str(foe.at), foe.attack) for foe in state.scenario.foes] == [
+        ("Goblin", "H1", 7),
+        ("Warg", "I3", 9),
+    ]
+    assert (state.mover.ac, state.scenario.options.tumble_past) == (15, 22)
+    state.change_rules("flip")
+    assert state.mover.defense == 13
+
+
+def test_editions_of_a_game_share_their_numbers(state):
+    state.change_rules("flip")
+    state.change_rules("pf1")
+    assert (state.mover.acrobatics, state.scenario.foes[0].attack) == (6, 4)
+    type_number(state, ORC, cmd=27, attack=11)
+    state.change_rules("d20")
+    assert (state.scenario.foes[0].attack, state.scenario.foes[0].bab) == (11, 1)
+    state.change_rules("pf1")
+    assert state.scenario.foes[0].cmd == 27

@@ -10,7 +10,7 @@ import pytest
 
 import sim
 from sim.board.square import Square
-from sim.window.app import SMALLEST, App, open_display
+from sim.window.app import SMALLEST, App, drafts_folder, open_display
 from sim.window.state.editor import Editor
 from tests.support.window import panel_with
 
@@ -24,6 +24,7 @@ def display(monkeypatch, tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
         monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
         monkeypatch.chdir(tmp_path)
         yield
         pygame.display.quit()
@@ -38,7 +39,7 @@ class User:
     """Asks the window only where things are and what it shows. All input goes through the X server."""
 
     def __init__(self):
-        self.app = App(Editor("ice_bridge"), open_display(SMALLEST))
+        self.app = App(Editor("ice_bridge"), open_display(SMALLEST), drafts_folder())
         self.state = self.app.state
         self.app.tick()
         self.do("windowfocus", "--sync", pygame.display.get_wm_info()["window"])
@@ -144,3 +145,17 @@ def test_show_runs_until_it_is_quit(display):
             assert window.communicate(timeout=PATIENCE)[0] == b"" and window.returncode == 0
         finally:
             window.kill()
+
+
+def test_work_is_offered_after_a_kill(display, crossing, tmp_path):
+    script = "import sim, sim.window.app as app; app.show('crossing', edited=sim.load('crossing').with_mover(ac=31))"
+    with subprocess.Popen([sys.executable, "-c", script]) as window:
+        deadline = time.monotonic() + PATIENCE
+        while not list(tmp_path.glob("data/**/draft.toml")) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        window.kill()
+    user = User()
+    user.app.files.offer_draft()
+    user.presses("Restore")
+    user.sees(lambda: user.state.mover.ac == 31)
+    assert user.state.editor.path == crossing and "ac = 15" in crossing.read_text()

@@ -1,4 +1,4 @@
-"""Changes to who is on the map, and to the rules. Each takes a scenario and gives a new one."""
+"""Changes to who is on the map. Each takes a scenario and gives a new one."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,16 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim import rules
 from sim.board.square import Square
-from sim.errors import BadInput
-from sim.files import roster
 from sim.model.creatures import Ally, Creature, Goal, Mover
 from sim.model.scenario import Scenario
 from sim.model.validation import validated
 
-LISTS = {"mover": "movers", "foe": "foes", "ally": "allies"}
-_KEPT_BETWEEN_GAMES = ("name", "at", "size", "goal")
+_LISTS = {"mover": "movers", "foe": "foes", "ally": "allies"}
 
 
 class CreatureRef(NamedTuple):
@@ -31,16 +27,16 @@ class CreatureRef(NamedTuple):
 
 
 def _listed(scenario: Scenario, role: str) -> tuple[Creature, ...]:
-    return tuple(getattr(scenario, LISTS[role]))
+    return tuple(getattr(scenario, _LISTS[role]))
 
 
 def _with_list(scenario: Scenario, role: str, creatures: Any) -> Scenario:
-    changes: dict[str, Any] = {LISTS[role]: tuple(creatures)}
+    changes: dict[str, Any] = {_LISTS[role]: tuple(creatures)}
     return replace(scenario, **changes)
 
 
 def everyone(scenario: Scenario) -> dict[CreatureRef, Creature]:
-    return {CreatureRef(role, number): each for role in LISTS for number, each in enumerate(_listed(scenario, role))}
+    return {CreatureRef(role, number): each for role in _LISTS for number, each in enumerate(_listed(scenario, role))}
 
 
 def added(scenario: Scenario, role: str, keys: Mapping[str, Any], at: Square) -> Scenario:
@@ -103,25 +99,3 @@ def removed(scenario: Scenario, who: CreatureRef) -> Scenario:
         kept = [each for each in scenario.expectations if not _same(each.mover, gone.name)]
         scenario = replace(scenario, expectations=tuple(kept))
     return _with_list(scenario, who.role, creatures)
-
-
-def under_rules(scenario: Scenario, name: str) -> Scenario:
-    """The same encounter in another game. Creatures whose numbers do not carry over get those of the roster."""
-    ruleset = rules.ruleset(name)
-
-    def converted(creature: Creature, role: str, model: type[Creature]) -> Creature:
-        ready, own = roster.listing(ruleset, role), creature.given()
-        alike = (keys for like, keys in ready.items() if creature.name.casefold().startswith(like))
-        stock = next(alike, next(iter(ready.values())))
-        needed = {key: value for key, value in stock.items() if model.model_fields[key].is_required()}
-        try:
-            if rules.FOLDERS[name] == rules.FOLDERS[scenario.ruleset.name]:
-                return validated(model, needed | {key: value for key, value in own.items() if value is not None})
-        except BadInput:
-            pass
-        return validated(model, stock | {key: value for key, value in creature if key in _KEPT_BETWEEN_GAMES})
-
-    options = scenario.options if type(scenario.options) is ruleset.options else ruleset.options()
-    scenario = _with_list(scenario, "mover", (converted(each, "mover", ruleset.mover) for each in scenario.movers))
-    scenario = _with_list(scenario, "foe", (converted(each, "foe", ruleset.foe) for each in scenario.foes))
-    return replace(scenario, ruleset=ruleset, options=options)

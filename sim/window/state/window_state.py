@@ -48,9 +48,9 @@ class WindowState:
         self.compiling = False
         self.tool = tools.POINTER
         self.set_brush(WALL)
-        self._begin(editor)
+        self.set_editor(editor)
 
-    def _begin(self, editor: Editor) -> None:
+    def set_editor(self, editor: Editor) -> None:
         self.editor, self.mover_number = editor, 0
         self.selected: CreatureRef | None = None
         self.notice = Notice(" ".join(editor.notes))
@@ -63,9 +63,6 @@ class WindowState:
         self.table: TablePlay | None = None
         self.playback: Playback | None = None
         self._attempt: Attempt | None = None
-
-    def open(self, source: Path | None) -> None:
-        self._begin(Editor(source))
 
     def notify(self, text: str, bad: bool = False) -> None:
         self.notice = Notice(text, bad)
@@ -148,12 +145,6 @@ class WindowState:
         elif self.tab == "Routes":
             self.choose(None)
 
-    def reload_if_changed(self) -> bool:
-        had_edits = self.editor.unsaved
-        if changed := self.editor.reload_if_changed():
-            self.notify("The file changed on disk and was reloaded." + " Undo brings back your edits." * had_edits)
-        return changed
-
     def show_tab(self, tab: Tab) -> None:
         self.tab = tab
         self.set_tool(tools.BRUSH if tab == "Map" else tools.POINTER)
@@ -191,8 +182,9 @@ class WindowState:
             self.edit(creature_edits.with_keys(self.scenario, who, goal=goal), gesture)
 
     def change_rules(self, name: str) -> None:
-        self.edit(creature_edits.under_rules(self.scenario, name))
-        self.notify(f"Numbers that {name} needs and the creatures lacked come from the roster: check them, or undo.")
+        if name != self.scenario.ruleset.name:
+            self.editor.switch_game(name)
+            self.notify(f"Any numbers that you have not typed for {name} come from the roster: check them.")
 
     def choose(self, choice: str | Route | OwnRoute | None) -> None:
         """Show the route of a preference, or another."""

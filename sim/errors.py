@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+MISSED_EXPECTATION, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141  # a command's exit statuses
+
 
 class BadInput(ValueError):
     """Input that cannot be used. The message names the place and the cause, and is shown as it is."""

@@ -9,9 +9,7 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
-from sim.errors import BadInput
-
-MISSED_EXPECTATION, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+from sim.errors import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, BadInput
 
 # Each leaves its heavy imports until it runs, so that --help is quick.
 COMMANDS = {

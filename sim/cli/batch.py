@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from sim.cli.app import BAD_INPUT, MISSED_EXPECTATION
-from sim.errors import BadInput
+from sim.errors import BAD_INPUT, MISSED_EXPECTATION, BadInput
 
 if TYPE_CHECKING:
     from sim.studies.batch.figures import Row, Sampling

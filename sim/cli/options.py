@@ -42,7 +42,7 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, drawn
 
     found = open_file(source) if drawn_to else open_scenario(source)
     if drawn_to:
-        found.check_spared(drawn_to)
+        found.check_output(drawn_to)
     warn(found.notes)
     explain_compiling()
     scenario = found.scenario

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from sim.cli.app import MISSED_EXPECTATION
 from sim.cli.options import After, Goal, Json, Mover, Prefer, Rolls, ScenarioName, opened, read_rolls
+from sim.errors import MISSED_EXPECTATION
 from sim.wording import naming
 
 Detail = Annotated[bool, Parameter(help="Also print the damage, every cost, and the routes of the alternatives.")]

@@ -19,8 +19,8 @@ def new(file: Path = Path("scenario.toml"), /, *, force: bool = False) -> None:
 
     from sim.cli.console import say
     from sim.files.atomic import write_atomically
+    from sim.files.bundled import template_text
     from sim.files.destination import check_vacant
-    from sim.files.template import template_text
 
     if not file.name:
         raise BadInput("the file needs a name, as in: tumblegrid new ambush.toml")
@@ -39,9 +39,9 @@ def list_bundled() -> None:
     from sim.files import bundled
     from sim.files.document import Document
 
-    for shelf in ("scenarios", "chases", "maps"):
-        table = Table(shelf.capitalize(), "", box=None, pad_edge=False)
-        for name, path in bundled.listing(shelf).items():
+    for kind in ("scenarios", "chases", "maps"):
+        table = Table(kind.capitalize(), "", box=None, pad_edge=False)
+        for name, path in bundled.listing(kind).items():
             document = Document.read(path)
             rules = f" ({document.get('rules')})" if document.get("rules", "d20") != "d20" else ""
             table.add_row(name, f"{document.get('title', '')}{rules}")

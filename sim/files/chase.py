@@ -39,7 +39,7 @@ def chase_of(document: Document) -> Chase:
     if not is_chase(document):
         raise BadInput(f"{document.path}: this is not a chase, which has a [quarry] and a [[pursuer]]; try `plan`")
     mistakes = Mistakes(document, _MISPLACED)
-    heading = mistakes.validate(Heading, document.data, apart=TABLES) or Heading()
+    heading = mistakes.validate(Heading, document.data, other_keys=TABLES) or Heading()
     course = mistakes.validate(Course, document.get("chase", {}), ("chase",)) or Course()
     runners = _runners(mistakes)
     mistakes.raise_any()
@@ -50,13 +50,8 @@ def chase_of(document: Document) -> Chase:
     return Chase(course, runners, document.path.stem, heading.title, heading.description)
 
 
-def _listed(value: Any) -> list[Any]:
-    """A lone [pursuer] counts as a list of one."""
-    return value if isinstance(value, list) else [value]
-
-
 def _runners(mistakes: Mistakes) -> tuple[Runner, ...]:
-    quarries, pursuers = (_listed(mistakes.document.get(role, [])) for role in ("quarry", "pursuer"))
+    quarries, pursuers = map(mistakes.document.tables, ("quarry", "pursuer"))
     if len(quarries) != 1:
         mistakes.add((), f"a chase has one [quarry], and this has {len(quarries)}")
     if not 1 <= len(pursuers) <= MOST_PURSUERS:
@@ -89,8 +84,8 @@ def varied(document: Document, key: str, value: Any) -> Document:
     """
     owner, _, name = key.rpartition(".")
     owner, name = owner.strip().casefold(), plain_key(name)
-    data = {plain_key(typed): each for typed, each in document.data.items()}
-    copies = {role: [_plain(table) for table in _listed(data.get(role, {}))] for role in TABLES}
+    data = Record.normalized(document.data)
+    copies = {role: [Record.normalized(table) for table in document.tables(role) or [{}]] for role in TABLES}
     owners = {table["name"].strip().casefold(): [table] for table in copies["quarry"] + copies["pursuer"]} | copies
     owner = owner or ("chase" if name in Course.model_fields else "quarry")
     if owner not in owners:
@@ -98,7 +93,3 @@ def varied(document: Document, key: str, value: Any) -> Document:
     for table in owners[owner]:
         table[name] = value
     return replace(document, data=data | copies | {"chase": copies["chase"][0], "quarry": copies["quarry"][0]})
-
-
-def _plain(table: dict[str, Any]) -> dict[str, Any]:
-    return {plain_key(key): value for key, value in table.items()}

@@ -14,12 +14,12 @@ from sim.files.reading import read_text
 from sim.model.values import plain_key
 
 # tomllib takes time and memory that grow with the square of a dotted key's length, and Python cannot print any number.
-_ENDLESS = re.compile(r"(?:\.[\w \t-]++){16}|\b0[xob]\w{100}")
+_TOO_LONG = re.compile(r"(?:\.[\w \t-]++){16}|\b0[xob]\w{100}")
 
 
 @dataclass(frozen=True)
 class Document:
-    """To try other values, copy `data`, change it and use `dataclasses.replace`."""
+    """A parsed file. To try other values, copy `data`, change it and use `dataclasses.replace`."""
 
     data: dict[str, Any]
     path: Path  # names it in messages; the files that it names lie beside this
@@ -32,7 +32,7 @@ class Document:
     @classmethod
     def parse(cls, text: str, path: Path) -> "Document":
         try:
-            if not _ENDLESS.search(re.sub(f"{STRING}|#.*", "text", text)):
+            if not _TOO_LONG.search(re.sub(f"{STRING}|#.*", "text", text)):
                 return cls(tomllib.loads(text), path, text)
         except tomllib.TOMLDecodeError as error:
             raise BadInput(_syntax_message(str(error), text, path)) from None
@@ -52,12 +52,17 @@ class Document:
         """The value of a top-level key, however it is spelled."""
         return self.data.get(self.spelling(key) or key, default)
 
+    def tables(self, key: str) -> list[Any]:
+        """The [[key]] tables. A lone [key] counts as a list of one."""
+        value = self.get(key, [])
+        return value if isinstance(value, list) else [value]
+
     def __contains__(self, key: str) -> bool:
         return self.spelling(key) is not None
 
 
 def _syntax_message(complaint: str, text: str, path: Path) -> str:
-    """It quotes nothing, for a stranger's scenario may have named this file."""
+    """The file is never quoted: a stranger's scenario could name a private one as its map."""
     complaint = re.sub(r"\(['\"].*['\"],?\)|(?<=table key ).*(?= \(at)", "this", complaint)
     found = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", complaint)
     if not found:

@@ -1,23 +1,72 @@
-"""Changing the tables of a hand-written file as little as possible."""
+"""Changing a hand-written TOML file as little as possible: its comments, order and spellings stay."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any
 
 import tomlkit
-from pydantic import ValidationError
 from tomlkit.items import AoT, Array, InlineTable
 
 from sim.errors import BadInput
+from sim.files.lines import headers
 from sim.files.map_writer import value_text
+from sim.model.validation import validated
 from sim.model.values import Record, plain_key
 
 Table = Any  # tomlkit's tables, inline tables and documents are all mutable mappings
-Filler = Callable[[Any], Any]  # gives a table the keys that it inherits
+Filler = Callable[[Any], Any]  # adds the keys that a table inherits through `like`
+
+_TAG = " #tumblegrid-comment-"
+_TAGGED = re.compile(rf"(.*){_TAG}(\d+)")
+
+
+def edited(text: str, edit: Callable[[Table], None]) -> str:
+    """The text after `edit` has changed its tables.
+
+    tomlkit files a comment above a [header] under the table before, so an edit would part it from its own table. Such
+    comments are therefore taken out while tomlkit works.
+    """
+    tagged, comments = _lift_comments(text.replace("\r\n", "\n").removesuffix("\n") + "\n" if text else "")
+    document = tomlkit.parse(tagged)
+    edit(document)
+    return _restore_comments(tomlkit.dumps(document), comments).replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def _lift_comments(toml: str) -> tuple[str, list[list[str]]]:
+    """The text with a numbered tag on each [header], and the comments and blank lines taken from above each."""
+    lines = toml.split("\n")
+    comments = []
+    for number, (before, header) in reversed(list(enumerate(headers(toml)))):
+        first = before or header - 1  # what opens the file stays there
+        comments.append(lines[first : header - 1])
+        lines[first:header] = [f"{lines[header - 1]}{_TAG}{number}"]
+    return "\n".join(lines), comments[::-1]
+
+
+def _restore_comments(toml: str, comments: list[list[str]]) -> str:
+    """A comment whose table is gone stays too, above the next one: it may be about more than that table."""
+    lines = toml.rstrip("\n").split("\n")
+    places = [(before, header, _TAGGED.fullmatch(lines[header - 1])) for before, header in headers(toml)]
+    kept = {int(tagged[2]) for _, _, tagged in places if tagged}
+    above: dict[int, list[str]] = {}
+    orphans: list[str] = []
+    for number, comment in enumerate(comments):
+        if number in kept:
+            above[number], orphans = orphans + comment, []
+        elif any(map(str.strip, comment)):
+            orphans += comment
+    for before, header, tagged in reversed(places):
+        gap = lines[before : header - 1]
+        own = gap if any(map(str.strip, gap)) else []
+        comment = above[int(tagged[2])] if tagged else [""] * (before > 0 and not own)
+        lines[before:header] = [*own, *comment, tagged[1] if tagged else lines[header - 1]]
+    return "\n".join([*lines, *orphans, ""])
 
 
 def spelling(table: Table, key: str) -> str:
+    """The key as the table has it: `Armour` for `armor`."""
     return next((str(typed) for typed in table if plain_key(typed) == key), key)
 
 
@@ -44,30 +93,35 @@ def subtable(table: Table, key: str) -> Table:
     return fetch(table, key)
 
 
-def make_table_say(table: Table, record: Record, fill: Filler = dict, apart: Collection[str] = ()) -> None:
-    """Change the keys whose meaning differs from the record's. Those in `apart` are not the record's business."""
+def update_table(table: Table, record: Record, fill: Filler = dict, other_keys: Collection[str] = ()) -> None:
+    """Make the table read as the record. Keys that already do, and `other_keys`, are left alone."""
     wanted = record.model_dump(mode="json")
-    for typed in [typed for typed in table if plain_key(typed) not in (*wanted, *apart, "like")]:
+    for typed in [typed for typed in table if plain_key(typed) not in (*wanted, *other_keys, "like")]:
         del table[typed]
-    if (said := _meaning(table, type(record), fill, apart)) is not None:
-        for key in [key for key in wanted if wanted[key] != said[key]]:
+    if (current := _meaning(table, type(record), fill, other_keys)) is not None:
+        for key in [key for key in wanted if wanted[key] != current[key]]:
             put(table, key, wanted[key])
     # What is inherited cannot be unset, so a table that still differs is spelled out.
     for keys in (record.model_dump(exclude_defaults=True), record.model_fields_set):
-        if _meaning(table, type(record), fill, apart) != wanted:
+        if _meaning(table, type(record), fill, other_keys) != wanted:
             put(table, "like", None)
             for key in [key for key in wanted if key in keys or fetch(table, key) is not None]:
                 put(table, key, wanted[key])
 
 
-def _meaning(table: Table, model: type[Record], fill: Filler, apart: Collection[str] = ()) -> dict[str, Any] | None:
-    with suppress(ValidationError, BadInput):
-        keys = {key: value for key, value in fill(table.unwrap()).items() if plain_key(key) not in (*apart, "like")}
-        return model.model_validate(keys).model_dump(mode="json")
+def _meaning(
+    table: Table, model: type[Record], fill: Filler, other_keys: Collection[str] = ()
+) -> dict[str, Any] | None:
+    """The values that the table gives when it is read, or None if it is not valid."""
+    with suppress(BadInput):
+        keys = {
+            key: value for key, value in fill(table.unwrap()).items() if plain_key(key) not in (*other_keys, "like")
+        }
+        return validated(model, keys).model_dump(mode="json")
     return None
 
 
-def make_tables_say(document: Table, key: str, old: Sequence[Record], new: Sequence[Record], fill: Filler) -> None:
+def update_tables(document: Table, key: str, old: Sequence[Record], new: Sequence[Record], fill: Filler) -> None:
     """Bring a list such as [[foe]] from `old` to `new`. A creature keeps its table, even under a new name."""
     if old == new:
         return
@@ -80,10 +134,10 @@ def make_tables_say(document: Table, key: str, old: Sequence[Record], new: Seque
         for offset, record in enumerate(new[first:last]):
             if offset >= paired:
                 table = tomlkit.table() if isinstance(tables, AoT) else tomlkit.inline_table()
-                make_table_say(table, record)
+                update_table(table, record)
                 tables.insert(start + offset, table)
             elif record != old[start + offset]:
-                make_table_say(tables[start + offset], record, fill)
+                update_table(tables[start + offset], record, fill)
 
 
 def _as_list(document: Table, key: str) -> AoT | Array:
@@ -98,7 +152,7 @@ def _as_list(document: Table, key: str) -> AoT | Array:
     return tables
 
 
-def make_array_say(table: Table, key: str, old: Sequence[Any], new: Sequence[Any]) -> None:
+def update_array(table: Table, key: str, old: Sequence[Any], new: Sequence[Any]) -> None:
     """Bring a list of plain values from `old` to `new`, leaving those that stay as they were typed."""
     if old == new:
         return

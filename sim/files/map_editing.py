@@ -15,7 +15,7 @@ from sim.board.square import Square
 from sim.board.walls import Door
 from sim.errors import BadInput
 from sim.files.document import Document
-from sim.files.editing import Table, fetch, item, make_array_say, put, spelling, subtable
+from sim.files.editing import Table, fetch, item, put, spelling, subtable, update_array
 from sim.files.grid import read_grid, repaint
 from sim.files.importers import ImportOptions
 from sim.files.limits import MOST_RANGES
@@ -108,7 +108,7 @@ class MapEditor:
         """`own` holds the walls and doors that this table should list."""
         for key in ("walls", "doors") if doors else ("walls",):
             old = [wall_entry(entry.wall) for entry in getattr(typed, key)]
-            make_array_say(table, key, old, [wall_entry(wall) for wall in getattr(own, key)])
+            update_array(table, key, old, [wall_entry(wall) for wall in getattr(own, key)])
 
     def _lay_over(self, document: Table, shown: Board) -> bool:
         """Whether the edits could be laid over the map's file. If not, the document may be left half changed."""

@@ -46,16 +46,16 @@ class Mistakes:
             self.add(place, str(error))
 
     def validate(
-        self, model: type[Model], table: Any, place: KeyPath = (), apart: Collection[str] = ()
+        self, model: type[Model], table: Any, place: KeyPath = (), other_keys: Collection[str] = ()
     ) -> Model | None:
-        """The table as a `model`, or None with its mistakes noted. The caller reads the keys in `apart` itself."""
-        if isinstance(table, dict) and apart:
+        """The table as a `model`, or None with its mistakes noted. The caller reads the keys in `other_keys` itself."""
+        if isinstance(table, dict) and other_keys:
             spellings = Counter(map(plain_key, table))
-            for key in [key for key in apart if spellings[key] > 1]:
+            for key in [key for key in other_keys if spellings[key] > 1]:
                 self.add((*place, key), "this key is given twice, in different spellings; keep one")
-            table = {key: value for key, value in table.items() if plain_key(key) not in apart}
+            table = {key: value for key, value in table.items() if plain_key(key) not in other_keys}
         try:
-            return validated(model, table, apart)
+            return validated(model, table, other_keys)
         except InvalidKeys as error:
             for at, cause, _ in error.mistakes:
                 misplaced = cause.startswith("unknown key") and self._misplaced.get(str(at[-1]))

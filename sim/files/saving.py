@@ -4,14 +4,13 @@ from contextlib import ExitStack, suppress
 from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 
 from sim.errors import BadInput
-from sim.files import bundled, captions, roster
+from sim.files import bundled, roster
 from sim.files.document import Document
-from sim.files.editing import fetch, make_table_say, make_tables_say, put, subtable
+from sim.files.editing import Table, edited, fetch, put, subtable, update_table, update_tables
 from sim.files.map_editing import MapEditor, same_board
 from sim.files.map_writer import artwork_beside, write_toml
 from sim.files.maps import is_map, map_of_document
@@ -36,18 +35,12 @@ def save(scenario: Scenario, path: Path | str, origin: Path | str | None = None)
         raise BadInput(f"{path}: not saved: {reason}")
     as_map = _is_map_file(path)
     text, old = (Document.read(path).text, None) if as_map else _starting_point(scenario, path, origin)
-    line_end = "\r\n" if "\r\n" in text else "\n"
-    tagged, comments = captions.set_aside(text.replace("\r\n", "\n").removesuffix("\n") + "\n" if text else "")
-    document = tomlkit.parse(tagged)
     with ExitStack() as undo:
         editor = MapEditor(scenario.board, path, lambda: undo.enter_context(artwork_beside(scenario.board, path)))
-        if old is None:
-            _edit_map_file(document, scenario, editor)
-        else:
-            _edit_scenario(document, old, scenario, editor)
-        text = captions.put_back(tomlkit.dumps(document), comments)
-        _check_whole(Document.parse(text, path), scenario)
-        write_toml(path, text.replace("\n", line_end))
+        edit = _edit_map_file if old is None else partial(_edit_scenario, old)
+        text = edited(text, partial(edit, scenario, editor))
+        _check_reads_back(Document.parse(text, path), scenario)
+        write_toml(path, text)
 
 
 def why_not_over(scenario: Scenario, path: Path, origin: Path | str | None = None) -> str:
@@ -81,43 +74,43 @@ def _is_map_file(path: Path) -> bool:
 
 def _starting_point(scenario: Scenario, path: Path, origin: Path | str | None) -> tuple[str, Scenario]:
     """The text to edit, and the scenario that it describes."""
-    nothing = blank(scenario.board)
+    empty = blank(scenario.board)
     if origin is None:
-        return "", nothing
+        return "", empty
     try:
         source = locate(origin, "scenarios", "maps")
         if source.suffix.lower() not in (".toml", "") or _is_map_file(source):
-            return tomlkit.dumps({"map": _name_from(path.parent, source)}), nothing
+            return tomlkit.dumps({"map": _name_from(path.parent, source)}), empty
         document = Document.read(source)
         return document.text, from_document(document, need_mover=False)
     except BadInput as error:
         if _is_origin(path, origin) and exists(path):
             raise BadInput(f"{error}\nThe file has changed on disk. Mend it, or save under another name.") from None
-        return "", nothing
+        return "", empty
 
 
 def _name_from(folder: Path, source: Path) -> str:
-    """A map that is out of the folder's reach keeps its bare name, and so is found wanting and copied in."""
+    """How a scenario in `folder` names the map. One outside it gets a name that leads nowhere, and so is copied in."""
     folder, source = folder.resolve(), source.resolve()
     return source.relative_to(folder).as_posix() if source.is_relative_to(folder) else source.name
 
 
-def _edit_scenario(document: Any, old: Scenario, new: Scenario, editor: MapEditor) -> None:
+def _edit_scenario(old: Scenario, new: Scenario, editor: MapEditor, document: Table) -> None:
     ruleset = new.ruleset
     if ruleset.name != old.ruleset.name:
         put(document, "rules", ruleset.name)
     with naming(str(editor.path)):
         settings = validated(Settings, {key: getattr(new, key) for key in Settings.model_fields})
-    make_table_say(document, settings, apart=keys_beside_settings(ruleset))
+    update_table(document, settings, other_keys=keys_beside_settings(ruleset))
     editor.edit_scenario(document)
     if fetch(document, ruleset.options_key) is not None or new.options != ruleset.options():
-        make_table_say(subtable(document, ruleset.options_key), new.options)
+        update_table(subtable(document, ruleset.options_key), new.options)
     for role, listed in _LISTS.items():
         fill = partial(roster.filled_in, role=role, ruleset=ruleset)
-        make_tables_say(document, role, getattr(old, listed), getattr(new, listed), fill)
+        update_tables(document, role, getattr(old, listed), getattr(new, listed), fill)
 
 
-def _edit_map_file(document: Any, scenario: Scenario, editor: MapEditor) -> None:
+def _edit_map_file(scenario: Scenario, editor: MapEditor, document: Table) -> None:
     old = map_of_document(Document(document.unwrap(), editor.path))
     for key in ("title", "description"):
         if getattr(old, key) != getattr(scenario, key):
@@ -126,12 +119,12 @@ def _edit_map_file(document: Any, scenario: Scenario, editor: MapEditor) -> None
         editor.edit_map(document)
 
 
-def _check_whole(document: Document, scenario: Scenario) -> None:
+def _check_reads_back(document: Document, scenario: Scenario) -> None:
     if is_map(document):
-        whole = same_board(map_of_document(document).board, scenario.board)
+        same = same_board(map_of_document(document).board, scenario.board)
     else:
         tidy = Settings(title=scenario.title, description=scenario.description)
         wanted = replace(scenario, title=tidy.title, description=tidy.description)
-        whole = same_scenario(from_document(document, need_mover=False), wanted)
-    if not whole:
+        same = same_scenario(from_document(document, need_mover=False), wanted)
+    if not same:
         raise BadInput(f"{document.path}: not saved, because it would not open as it is now; undo the last change")

@@ -16,7 +16,7 @@ from sim.files.map_table import Overlays
 from sim.files.maps import Map, foreign_map, is_map, map_of_document, map_of_scenario
 from sim.files.mistakes import Mistakes
 from sim.files.reading import exists, holds
-from sim.model.creatures import Ally, Creature
+from sim.model.creatures import Ally
 from sim.model.expect import Expect
 from sim.model.movement import DiagonalRule, Pace
 from sim.model.placement import misplacements
@@ -25,7 +25,6 @@ from sim.model.scenario import Scenario
 from sim.model.values import Prose, Record, Word, number_in
 
 Entry = TypeVar("Entry", bound=Record)
-Being = TypeVar("Being", bound=Creature)
 
 DEFAULT_RULES = "d20"
 LISTS = ("mover", "foe", "ally", "expect")
@@ -60,8 +59,8 @@ class Opened:
     notes: tuple[str, ...]  # what an importer has to tell the user about the map
     files: tuple[Path, ...]  # that it was read from, its own first
 
-    def check_spared(self, output: Path) -> None:
-        """Not even --force lets a result replace what it was made from."""
+    def check_output(self, output: Path) -> None:
+        """Refuse an output that the scenario is read from, even under --force."""
         artwork = self.scenario.board.artwork
         if exists(output) and (any(map(output.samefile, self.files)) or (artwork and holds(output, artwork.picture))):
             raise BadInput(f"{output}: this file is part of the map, and would be lost; choose another name")
@@ -73,7 +72,7 @@ def load(source: Path | str) -> Scenario:
 
 
 def open_scenario(source: Path | str) -> Opened:
-    """`load`, with the notes."""
+    """The scenario in a file or of a bundled name, with any notes on its map."""
     return open_document(read(source))
 
 
@@ -81,13 +80,17 @@ def open_file(source: Path | str) -> Opened:
     """A scenario, which may lack movers, or any map file as a scenario with no creatures."""
     path = locate(source, "scenarios", "maps")
     if path.suffix.lower() not in (".toml", ""):
-        return _bare(foreign_map(path), path)
+        return _without_creatures(foreign_map(path), path)
     document = Document.read(path)
-    return _bare(map_of_document(document), path) if is_map(document) else open_document(document, need_mover=False)
+    return (
+        _without_creatures(map_of_document(document), path)
+        if is_map(document)
+        else open_document(document, need_mover=False)
+    )
 
 
 def read(source: Path | str) -> Document:
-    """The first half of `load`: the file as plain data."""
+    """A scenario file as plain data, not yet checked."""
     path = locate(source, "scenarios")
     try:
         return Document.read(path)
@@ -98,30 +101,30 @@ def read(source: Path | str) -> Document:
 
 
 def from_document(document: Document, need_mover: bool = True) -> Scenario:
-    """The second half of `load`."""
+    """The scenario that a file's data describes."""
     return open_document(document, need_mover).scenario
 
 
-def locate(source: Path | str, *shelves: bundled.Shelf) -> Path:
+def locate(source: Path | str, *kinds: bundled.Kind) -> Path:
     """The file at a path, or else the bundled one of that name."""
     path, name = Path(source), str(source)
-    for candidate in (path, Path(f"{name}.toml"), *(bundled.find(shelf, name) for shelf in shelves)):
+    for candidate in (path, Path(f"{name}.toml"), *(bundled.find(kind, name) for kind in kinds)):
         if candidate and exists(candidate) and not candidate.is_dir():
             return candidate
     if exists(path):
         return path
     if path.name != name:
         raise BadInput(f"{source}: there is no such file")
-    hint = suggest(path.stem, [known for shelf in shelves for known in bundled.listing(shelf)])
+    hint = suggest(path.stem, [known for kind in kinds for known in bundled.listing(kind)])
     raise BadInput(f"{source}: there is no such file, nor a bundled one; {hint}")
 
 
 def open_document(document: Document, need_mover: bool = True) -> Opened:
-    """`from_document`, with the notes."""
+    """Check all of a file's data, and raise its mistakes together."""
     _refuse_other_kinds(document)
     mistakes = Mistakes(document, _MISPLACED)
     ruleset = _ruleset(mistakes)
-    settings = mistakes.validate(Settings, document.data, apart=keys_beside_settings(ruleset)) or Settings()
+    settings = mistakes.validate(Settings, document.data, other_keys=keys_beside_settings(ruleset)) or Settings()
     options = mistakes.validate(ruleset.options, document.get(ruleset.options_key, {}), (ruleset.options_key,))
     found = map_of_scenario(mistakes)
     tables = _listed_tables(mistakes)
@@ -137,10 +140,10 @@ def open_document(document: Document, need_mover: bool = True) -> Opened:
         ruleset,
         options or Record(),
         found.board,
-        _sound(movers),
-        _sound(foes),
-        _sound(allies),
-        expectations=_sound(expected),
+        _valid(movers),
+        _valid(foes),
+        _valid(allies),
+        expectations=_valid(expected),
         name=document.path.stem,
         **dict(settings),
     )
@@ -150,6 +153,7 @@ def open_document(document: Document, need_mover: bool = True) -> Opened:
 
 
 def keys_beside_settings(ruleset: Ruleset) -> tuple[str, ...]:
+    """The top-level keys that `Settings` does not hold."""
     return ("rules", "map", *Overlays.model_fields, *LISTS, ruleset.options_key)
 
 
@@ -159,7 +163,7 @@ def blank(board: Board, rules_name: str = DEFAULT_RULES) -> Scenario:
     return Scenario(ruleset, ruleset.options(), board)
 
 
-def _bare(found: Map, path: Path) -> Opened:
+def _without_creatures(found: Map, path: Path) -> Opened:
     scenario = replace(blank(found.board), name=path.stem, title=found.title, description=found.description)
     return Opened(scenario, found.notes, found.files)
 
@@ -180,9 +184,7 @@ def _ruleset(mistakes: Mistakes) -> Ruleset:
 
 
 def _listed_tables(mistakes: Mistakes) -> dict[str, list[Any]]:
-    """A lone [mover] counts as a list of one."""
-    values = {key: mistakes.document.get(key, []) for key in LISTS}
-    tables = {key: value if isinstance(value, list) else [value] for key, value in values.items()}
+    tables = {key: mistakes.document.tables(key) for key in LISTS}
     expectations = len(tables["expect"])
     if max(sum(map(len, tables.values())) - expectations, expectations) > MOST_CREATURES:
         raise BadInput(
@@ -192,17 +194,17 @@ def _listed_tables(mistakes: Mistakes) -> dict[str, list[Any]]:
 
 
 def _creatures(
-    model: type[Being], role: str, tables: dict[str, list[Any]], ruleset: Ruleset, mistakes: Mistakes
-) -> list[Being | None]:
-    creatures: list[Being | None] = [None] * len(tables[role])
+    model: type[Entry], role: str, tables: dict[str, list[Any]], ruleset: Ruleset, mistakes: Mistakes
+) -> list[Entry | None]:
+    creatures: list[Entry | None] = [None] * len(tables[role])
     for number, table in enumerate(tables[role]):
         with mistakes.at(role, number, "like"):
             filled = roster.filled_in(table, role, ruleset)
-            creatures[number] = mistakes.validate(model, filled, (role, number), apart=("like",))
+            creatures[number] = mistakes.validate(model, filled, (role, number), other_keys=("like",))
     return creatures
 
 
-def _sound(entries: list[Entry | None]) -> tuple[Entry, ...]:
+def _valid(entries: list[Entry | None]) -> tuple[Entry, ...]:
     return tuple(entry for entry in entries if entry is not None)
 
 

@@ -11,9 +11,9 @@ from sim.board.ground import TERRAINS, Ground
 from sim.board.square import Square
 from sim.board.walls import Door, Wall
 from sim.files import bundled, roster
+from sim.files.bundled import template_text
 from sim.files.saving import same_scenario
 from sim.files.scenario import from_document, load, open_file, read
-from sim.files.template import template_text
 from tests.support.scenario_files import FOE, GRID, MOVER, PLAIN, picture, refusal, write
 
 CASES = sorted(path for path in (Path(__file__).parents[1] / "cases").glob("*/*.toml") if path.parent.name != "chase")

@@ -16,11 +16,11 @@ from sim.board.ground import MARKS
 from sim.chance.dice import Dice
 from sim.errors import BadInput
 from sim.files import limits
+from sim.files.bundled import template_text
 from sim.files.document import Document
 from sim.files.grid import read_grid
 from sim.files.lines import Outline
 from sim.files.scenario import from_document, load, open_file
-from sim.files.template import template_text
 from sim.model.route import Route
 from tests.support.scenario_files import FOE, GRID, MOVER, PLAIN, picture, refusal, write
 

@@ -99,7 +99,7 @@ def _source(file: str, sweep: Sweep, warn: Callable[[str], None], outputs: Colle
     except BadInput as error:
         return Source(file, error=str(error), is_broken=bool(path and not opened))
     for output in outputs:
-        opened.check_spared(output)
+        opened.check_output(output)
     for note in opened.notes:
         warn(f"{file}: {note}")
     movers = tuple(mover.name for mover in scenario.movers)

@@ -1,6 +1,6 @@
 """What one picture of a scenario shows, in layers from the ground up."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,6 +19,7 @@ from sim.draw.text import label, width_of
 from sim.draw.tokens import Token, draw_tokens
 from sim.draw.view import View
 from sim.model.answers import Field, Plan
+from sim.model.events import Stepped
 from sim.model.scenario import Scenario
 
 RULER = 26  # pixels for the labels above and beside a map
@@ -87,12 +88,14 @@ class Scene:
         if self.goal is not None:
             overlays.draw_goal(surface, view, self.goal, flag=not (self.heat or (self.plan and self.plan.steps)))
 
-    def draw_route_and_tokens(self, surface: Surface, view: View) -> None:
+    def draw_route_and_tokens(
+        self, surface: Surface, view: View, steps: Sequence[Stepped] = (), mover: Token | None = None
+    ) -> None:
+        """`steps` are drawn if there is no plan. `mover` replaces the mover's token."""
+        trail.draw_route(surface, view, self.plan.steps if self.plan else steps, self.side)
+        draw_tokens(surface, view, [*self.tokens[:-1], mover] if mover else self.tokens)
         if self.plan:
-            trail.draw_route(surface, view, self.plan.steps, self.side)
-        draw_tokens(surface, view, self.tokens)
-        if self.plan:
-            trail.draw_badges(surface, view, self.plan)
+            surface.fblits((badge.sprite, badge.rect) for badge in trail.badges_of(view, self.plan))
 
     def draw(self, surface: Surface, view: View) -> None:
         draw_board(surface, view, self.scenario.board)

@@ -157,6 +157,7 @@ def beam(ground: Ground, cell: int, links: int) -> Surface:
     return surface
 
 
+@lru_cache(maxsize=256)
 def swatch(ground: Ground, cell: int) -> Surface:
     """A ground by itself, for a legend or a button."""
     surface = tile(ground, cell).copy()

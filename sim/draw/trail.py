@@ -170,7 +170,3 @@ def badges_of(view: View, plan: Plan) -> list[Badge]:
         badges.append(Badge(sprite, sprite.get_rect(center=round(place)), title, text))
         stacked[square] += 1
     return badges
-
-
-def draw_badges(surface: Surface, view: View, plan: Plan) -> None:
-    surface.fblits((badge.sprite, badge.rect) for badge in badges_of(view, plan))

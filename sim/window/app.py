@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -20,16 +19,15 @@ from sim.errors import BadInput
 from sim.files.bundled import DEFAULT_SCENARIO
 from sim.model.events import Event
 from sim.model.scenario import Scenario
-from sim.window import keys
+from sim.window.controls import Mouse, key_action
 from sim.window.dialogs import Dialogs
 from sim.window.file_commands import FileCommands
 from sim.window.layout import WindowLayout
 from sim.window.map_view import MapView
-from sim.window.mouse import Mouse
 from sim.window.state.drafts import Drafts
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
-from sim.window.state.worker import explained
+from sim.window.state.worker import message_for
 from sim.window.theme import Manager
 from sim.window.ui import Ui
 
@@ -37,7 +35,7 @@ SMALLEST = 1024, 700
 _USUAL = 1360, 860
 _FRAME, _IDLE_FRAME = 1 / 60, 1 / 20  # seconds between looks at the events: while in use, and while idle
 _LINGER = 0.4  # seconds of frames after an event, for widgets to finish changing
-_SETTLE = 0.2  # seconds without an edit before the lesser searches start
+_SETTLE = 0.2  # seconds without an edit before the searches for other routes start
 _ODDS_WAIT = 0.03  # seconds that a frame waits for new odds, so that a quick answer does not flicker in
 _DISK_CHECK = 0.5  # seconds between looks at the open file, and between drafts
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
@@ -90,11 +88,11 @@ def show(
 
 
 def drafts_folder() -> Path:
-    """In the user's data folder, or among the temporary files if that cannot be made."""
+    """In the user's data folder, or else in their home. If neither can be written to, the first edit says so."""
     try:
         return Path(pygame.system.get_pref_path("", "tumblegrid"), "drafts")
     except pygame.error:
-        return Path(tempfile.mkdtemp(prefix="tumblegrid-"))
+        return Path.home() / ".tumblegrid" / "drafts"
 
 
 def open_display(size: tuple[int, int] | None = None) -> Surface:
@@ -179,12 +177,12 @@ class App:
         try:
             yield
         except Exception as error:
-            self.state.notify(explained(error), bad=True)
+            self.state.notify(message_for(error), bad=True)
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type in _STATE_CHANGING_EVENTS:
             if self._outdated:
-                self.layout.lay_out()  # so that a form acts on what an earlier event of this frame left
+                self._lay_out()  # so that a form acts on what an earlier event of this frame left
             self._outdated = True
         if event.type in (*_MOUSE_EVENTS, pygame.WINDOWLEAVE):
             self.mouse.at = getattr(event, "pos", None)
@@ -212,7 +210,7 @@ class App:
         self.manager.process_events(event)
         if event.type == pygame.KEYDOWN:
             self.plays_when_ready = False
-            if action := keys.action_of(self.ui, event, typing):
+            if action := key_action(self.ui, event, typing):
                 if action != self.files.quit:  # which asks about a refused value
                     tab.commit()
                 action()
@@ -236,7 +234,7 @@ class App:
             state.wait_for_odds(_ODDS_WAIT)
         if not state.settled and now - self._last_edit > _SETTLE and state.odds_are_in:
             state.settled = self._outdated = True
-            self.state.compiling = False
+            state.compiling = False
         if self.plays_when_ready and state.settled:
             self.plays_when_ready = False
             if state.can_play:
@@ -260,18 +258,21 @@ class App:
             self.manager.set_window_resolution(size)
             self.manager.clear_and_reset()  # type: ignore[no-untyped-call]
             self.layout, self._outdated = WindowLayout(self.ui, self.manager), True
-            self.layout.lay_out()
+            self._lay_out()
             self.layout.tab.resume_typing(pending)
             if reopen:
                 reopen()
+
+    def _lay_out(self) -> None:
+        with self._showing_errors():
+            self.layout.lay_out()
 
     def _draw(self, elapsed: float) -> None:
         state, screen = self.state, self.screen
         self.map.place(self.layout.map)
         if self._outdated:
             self._outdated = False
-            with self._showing_errors():
-                self.layout.lay_out()
+            self._lay_out()
             pygame.display.set_caption(f"{state.editor.name}{'*' * state.editor.unsaved} - tumblegrid")
         self.manager.update(elapsed)
         with self._showing_errors():

@@ -10,7 +10,7 @@ from sim.draw.header import headline, summary
 from sim.draw.palette import BAD, EDGE, GOLD, MUTED, TEXT
 from sim.draw.text import label, sentence, wrapped
 from sim.draw.tokens import initials, token_sprite
-from sim.window.keys import HELP
+from sim.window.controls import HELP
 from sim.window.panel import MARGIN, ROW, Action, Button, Panel
 from sim.window.state.window_state import Overlay, Tab
 from sim.window.ui import Ui

@@ -1,5 +1,6 @@
-"""The map in the window. Layers that change seldom are kept, so a frame draws only what lies on top."""
+"""The map in the window, with pan and zoom. Ground and shading are cached, so a frame draws only what lies on top."""
 
+from dataclasses import replace
 from typing import Any
 
 import pygame
@@ -14,15 +15,57 @@ from sim.draw.scene import RULER, Scene, draw_rulers
 from sim.draw.sketch import canvas, put, translucent
 from sim.draw.terrain import draw_board, draw_walls
 from sim.draw.text import tag
-from sim.draw.tokens import Token, draw_tokens
+from sim.draw.tokens import Token
 from sim.draw.view import View
 from sim.window import hover
-from sim.window.camera import Camera
 from sim.window.hover import Hover
 from sim.window.state import gestures, tools
 from sim.window.state.own_route import OwnRoute
 from sim.window.state.table_play import TablePlay
 from sim.window.state.window_state import WindowState
+
+_SMALLEST, _LARGEST, _LARGEST_FITTED = 1, 120, 84  # pixels to a square
+_ZOOM_STEP = 1.2
+_KEPT_IN_SIGHT = 60  # pixels of the map
+
+
+class Camera:
+    """Fits the whole map into its area until the user moves it."""
+
+    def __init__(self) -> None:
+        self.area, self.shape = Rect(0, 0, 1, 1), (1, 1)
+        self._moved: View | None = None
+
+    def frame(self, area: Rect, shape: tuple[int, int]) -> None:
+        if shape != self.shape:
+            self.fit()
+        self.area, self.shape = area, shape
+
+    def fit(self) -> None:
+        self._moved = None
+
+    @property
+    def view(self) -> View:
+        rows, columns = self.shape
+        cell = max(_SMALLEST, min(_LARGEST_FITTED, self.area.width // columns, self.area.height // rows))
+        return self._moved or View(self.area.centerx - columns * cell // 2, self.area.centery - rows * cell // 2, cell)
+
+    def pan(self, across: int, down: int) -> None:
+        left, top, cell = self.view
+        self._show(View(left + across, top + down, cell))
+
+    def zoom(self, notches: int, about: tuple[int, int]) -> None:
+        """What is under `about` stays there."""
+        view = self.view
+        cell = round(view.cell * _ZOOM_STEP**notches)
+        cell = max(_SMALLEST, min(_LARGEST, cell if cell != view.cell else cell + notches))
+        x, y = view.in_squares(about)
+        self._show(View(round(about[0] - x * cell), round(about[1] - y * cell), cell))
+
+    def _show(self, view: View) -> None:
+        bounds = view.bounds(self.shape)
+        slack = (max(0, 2 * (length - _KEPT_IN_SIGHT)) for length in bounds.size)
+        self._moved = View(*bounds.clamp(self.area.inflate(*slack)).topleft, view.cell)
 
 
 class MapView:
@@ -97,27 +140,21 @@ class MapView:
         made = canvas(*self.area.bottomright)
         trail.draw_steps(made, view, animation.steps, scene.side)
         screen.blit(translucent(made, 0.4))
-        trail.draw_route(screen, view, scene.plan.steps if scene.plan else table.waiting_steps, scene.side)
-        draw_tokens(screen, view, [*scene.tokens[:-1], mover_at(animation, animation.at(animation.duration))])
-        if scene.plan:
-            trail.draw_badges(screen, view, scene.plan)
+        scene.draw_route_and_tokens(
+            screen, view, table.waiting_steps, mover_at(animation, animation.at(animation.duration))
+        )
 
     def _draw_plan(self, screen: Surface, view: View, scene: Scene, tooltip: Hover | None) -> None:
-        who = self.state.selected if self.state.tab == "Creatures" else None
-        if selected := who and who.within(scene.scenario):
+        if selected := self.state.selected_creature:
             overlays.draw_zone(screen, view, scene.scenario.board, selected.space, SKY, 0.5)
         if tooltip and tooltip.threatened:
             overlays.draw_zone(screen, view, scene.scenario.board, tooltip.threatened, WHITE, 0.25)
         if tooltip and tooltip.steps is not None and not isinstance(self.state.choice, OwnRoute):
-            trail.draw_route(screen, view, tooltip.steps, scene.side)
-            draw_tokens(screen, view, scene.tokens)
-            if tooltip.plan:
-                trail.draw_badges(screen, view, tooltip.plan)
+            replace(scene, plan=tooltip.plan).draw_route_and_tokens(screen, view, tooltip.steps)
         else:
             scene.draw_route_and_tokens(screen, view)
-        if isinstance(self.state.choice, OwnRoute):
-            for square in self.state.choice.waypoints:
-                put(screen, tag("◆", 10, SKY), bottomright=view.rect(square).bottomright)
+        for square in self.state.own_route.waypoints:
+            put(screen, tag("◆", 10, SKY), bottomright=view.rect(square).bottomright)
 
     def _draw_cursor(
         self, screen: Surface, view: View, mouse: tuple[int, int] | None, gesture: gestures.Gesture | None

@@ -1,9 +1,10 @@
 """An immediate-mode layer over pygame_gui: a panel is described afresh after each change, and reuses its widgets."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import pygame
 import pygame_gui
@@ -19,6 +20,7 @@ from sim.errors import BadInput
 from sim.window.theme import TEXT_SIZE
 
 Action = Callable[[], object]
+Item = TypeVar("Item")
 ROW, GAP, MARGIN = 30, 6, 14
 _SCROLL_BAR = 20
 
@@ -95,6 +97,14 @@ class Panel:
         self.y += height + gap
         return Rect(MARGIN, self.y - height - gap, self.width, height)
 
+    def grid(self, items: Iterable[Item], across: int, height: int, gap: int) -> Iterator[tuple[Item, Rect]]:
+        """Each item with its cell, in rows of equal cells."""
+        width = (self.width + gap) // across
+        for place, item in enumerate(items):
+            if place % across == 0:
+                row = self.row(height, gap)
+            yield item, row.move_to(left=row.left + width * (place % across), width=width - gap)
+
     def heading(self, text: str) -> None:
         self.y += GAP
         row = self.row(18)
@@ -125,9 +135,7 @@ class Panel:
     def button(self, place: Rect, button: Button) -> None:
         text = shortened(button.text, TEXT_SIZE, place.width - 8 - 12 * (button.style == "@choice"))
 
-        def make() -> UIButton:
-            return UIButton(place, text, self.manager, self.box, object_id=ObjectID(None, button.style or None))
-
+        make = partial(UIButton, place, text, self.manager, self.box, object_id=ObjectID(None, button.style or None))
         widget = self._keep(button.key or button.text, (place.size, button.style), text, make, place)
         widget.action, widget.tip, element = button.action, button.tip, widget.element
         assert isinstance(element, UIButton)
@@ -140,10 +148,7 @@ class Panel:
         self, key: str, place: Rect, text: str, commit: Callable[[str], object], tip: str = ""
     ) -> UITextEntryLine:
         """A line to type in, taken on Enter or on leaving it."""
-
-        def make() -> UITextEntryLine:
-            return UITextEntryLine(place, self.manager, self.box, initial_text=text)
-
+        make = partial(UITextEntryLine, place, self.manager, self.box, initial_text=text)
         widget = self._keep(key, (place.size, "entry"), text, make, place)
         widget.action, widget.tip = commit, tip
         assert isinstance(widget.element, UITextEntryLine)

@@ -13,7 +13,7 @@ import sim
 from sim.board.board import Board
 from sim.board.square import Square
 from sim.chance.die import D20, D100, Die, Roll
-from sim.draw import caption, dice, frame, header, legend, picture, trail
+from sim.draw import caption, frame, header, legend, picture, trail
 from sim.draw.animation import Animation, Fell
 from sim.draw.palette import MOVER, heat
 from sim.draw.scene import Scene
@@ -117,7 +117,7 @@ def test_percentile_dice_come_in_pairs_and_every_card_is_shown():
         look = "cards"
 
     rolls = [(D20, Roll(7, 7)), (D100, Roll(7, 7)), (Deck(13), Roll(7, 7, (7,))), (Deck(13), Roll(7, 7, (2, 7, 5)))]
-    assert [dice.roll_sprite(die, roll, 60, MOVER).width for die, roll in rolls] == [60, 120, 42, 130]
+    assert [caption.roll_sprite(die, roll, 60, MOVER).width for die, roll in rolls] == [60, 120, 42, 130]
 
 
 def test_a_gif_lasts_as_long_as_its_animation_and_is_small(beam):

@@ -7,7 +7,6 @@ from sim.board.square import Square
 from sim.errors import BadInput
 from sim.model.events import Ended
 from sim.window.state.editor import Editor
-from sim.window.state.own_route import OwnRoute
 from sim.window.state.window_state import WindowState
 from tests.support.window import settle, stroke
 
@@ -44,8 +43,7 @@ def test_marked_steps_that_no_longer_fit_go_into_the_next_turn(state):
     route = sim.Route.parse("B2 C2 D2 E2 F2 G1 H1 I2")
     state.choose(route)
     for square in ("B2", "C2", "F2"):
-        own = state.choice if isinstance(state.choice, OwnRoute) else OwnRoute()
-        state.choose(own.ways_to_enter(Square.parse(square), settle(state))["Tumble"])
+        state.choose(state.own_route.ways_to_enter(Square.parse(square), settle(state))["Tumble"])
     assert str(settle(state).route) == "B2:tumble C2:tumble D2 E2 F2:tumble G1 H1 / I2"  # five steps of 2 and two of 1
 
 

@@ -119,18 +119,18 @@ class Drafts:
             self._own = Draft(folder)
         self._own.write(scenario, about)
 
-    def wait(self) -> None:
+    def _wait(self) -> None:
         if self._job:
             self._job.done.wait()
 
     def flush(self, editor: Editor) -> None:
         """`update`, and wait until it is done."""
-        self.wait()
+        self._wait()
         self.update(editor)
-        self.wait()
+        self._wait()
 
     def discard(self) -> None:
-        self.wait()
+        self._wait()
         if self._own:
             self._own.delete()
         self._own = self._kept = self._job = None

@@ -1,4 +1,4 @@
-"""A form for any record, made from its fields, so that each game brings its own."""
+"""Forms made from a record's pydantic fields, so that the window needs no knowledge of any game's keys."""
 
 import tomllib
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin

@@ -1,9 +1,7 @@
 """What pressing, dragging and releasing the mouse do on the map. Points are in squares."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from math import floor
-from typing import Any
 
 from sim.board.board import Board
 from sim.board.square import Square
@@ -96,7 +94,7 @@ class Eraser(Gesture):
 
 
 class Pointer(Gesture):
-    """Drags a creature or a goal. A click selects a creature, turns a door, or sets a waypoint."""
+    """Drags a creature or a goal. A click selects a creature, opens or shuts a door, or sets a waypoint."""
 
     def __init__(self, state: WindowState, point: Point) -> None:
         super().__init__(state, point)
@@ -136,16 +134,13 @@ class Pointer(Gesture):
 
 
 class Placing(Gesture):
-    def __init__(self, state: WindowState, point: Point, role: str, keys: Mapping[str, Any]) -> None:
-        super().__init__(state, point)
-        self.role, self.keys = role, keys
-
     def release(self) -> None:
-        state = self.state
-        if square_at(self.point) in self.board:
-            state.edit(creature_edits.added(state.scenario, self.role, self.keys, square_at(self.point)))
-            state.set_tool(tools.GOAL if self.role == "mover" else tools.POINTER)
-            if self.role == "mover":
+        state, square = self.state, square_at(self.point)
+        if state.tool.places and square in self.board:
+            role, keys = state.tool.places
+            state.edit(creature_edits.added(state.scenario, role, keys, square))
+            state.set_tool(tools.GOAL if role == "mover" else tools.POINTER)
+            if role == "mover":
                 state.mover_number = len(state.scenario.movers) - 1
 
 
@@ -172,4 +167,4 @@ _BY_TOOL = {
 
 def begin(state: WindowState, point: Point) -> Gesture:
     """The gesture that pressing the mouse here starts, with the tool in hand."""
-    return Placing(state, point, *state.tool.places) if state.tool.places else _BY_TOOL[state.tool](state, point)
+    return (Placing if state.tool.places else _BY_TOOL[state.tool])(state, point)

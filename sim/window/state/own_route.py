@@ -45,7 +45,7 @@ class OwnRoute:
         kept, base = [each for each in self.marked if each.square != square], self.base or plan.route
         return {name: replace(self, marked=(*kept, Step(square, marks)), base=base) for name, marks in ways.items()}
 
-    def priced(self, answers: Answers) -> Job[Plan]:
+    def odds_job(self, answers: Answers) -> Job[Plan]:
         return answers.ask(self, "odds", partial(self.price, answers.scenario, answers.mover))
 
     def price(self, scenario: Scenario, mover: str | None) -> Plan:
@@ -56,7 +56,7 @@ class OwnRoute:
                 Turn(words, tuple(Step(at, marks.get(at, own)) for at, own in steps)) for words, steps in route.turns
             ]
             try:
-                plans.append(sim.odds(scenario, refitted(encounter, turns), mover))
+                plans.append(sim.odds(scenario, split_into_turns(encounter, turns), mover))
             except IllegalRoute as error:
                 errors.append(error)
         if not plans:
@@ -76,7 +76,7 @@ class OwnRoute:
         return [each for goal in nearest if (each := sim.extend(scenario, route, Square(*goal), name)) is not None]
 
 
-def refitted(encounter: Encounter, turns: list[Turn]) -> Route:
+def split_into_turns(encounter: Encounter, turns: list[Turn]) -> Route:
     """The same steps, with those that no longer fit in their turn carried into the next."""
     fitted: list[Turn] = []
     stance, waiting = encounter.start, list(turns)

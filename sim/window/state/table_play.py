@@ -45,23 +45,23 @@ class TablePlay:
         return self._state if isinstance(self._state, MissingRoll) else None
 
     @cached_property
-    def _story(self) -> tuple[tuple[Event, ...], Event | None]:
-        """To learn what leads up to a missing die, play on with made-up ones and cut the story where they begin."""
+    def _history(self) -> tuple[tuple[Event, ...], Event | None]:
+        """To learn what leads up to a missing die, play on with made-up ones and cut the events where those begin."""
         state, rolls = self._state, list(self.rolls)
         while isinstance(state, MissingRoll):
             rolls.append(state.low)
             state = self._replayed(rolls)
-        unreal = [place for place, event in enumerate(state.events) if _took_a_die(event)][len(self.rolls) :]
-        return (state.events[: unreal[0]], state.events[unreal[0]]) if unreal else (state.events, None)
+        made_up = [place for place, event in enumerate(state.events) if _took_a_die(event)][len(self.rolls) :]
+        return (state.events[: made_up[0]], state.events[made_up[0]]) if made_up else (state.events, None)
 
     @property
     def events(self) -> tuple[Event, ...]:
-        return self._story[0]
+        return self._history[0]
 
     @property
     def asked(self) -> str:
         """What the missing die is for."""
-        event = self._story[1]
+        event = self._history[1]
         return (
             str(event.check) if isinstance(event, Checked | Attacked) else self.missing.purpose if self.missing else ""
         )
@@ -79,7 +79,7 @@ class TablePlay:
     def animation(self) -> Animation | None:
         return Animation(self.encounter.scenario, self.events, self.encounter.mover.name) if self.events else None
 
-    def way_on(self, answers: Answers, prefer: Any) -> Job[Plan] | None:
+    def onward(self, answers: Answers, prefer: Any) -> Job[Plan] | None:
         search = partial(sim.plan, answers.scenario, answers.mover, prefer, after=self.made, rolls=self.rolls)
         return None if self.missing else answers.ask((self.made, self.rolls, prefer), "odds", search)
 
@@ -94,18 +94,18 @@ class TablePlay:
         self._replayed(rolls)  # refuses a card that the deck lacks
         return TablePlay(self.encounter, self.made, rolls, self)
 
-    def following(self, way_on: Route) -> "TablePlay":
-        """Further along `way_on`: as far as its next die, or to its end."""
-        stops = [TablePlay(self.encounter, made, self.rolls, self) for made in self._beginnings(way_on)]
+    def following(self, onward: Route) -> "TablePlay":
+        """Further along `onward`: as far as its next die, or to its end."""
+        stops = [TablePlay(self.encounter, made, self.rolls, self) for made in self._prefixes(onward)]
         return (
             stops[min(len(stops) - 1, bisect_left(stops, True, key=lambda stop: bool(stop.missing)))] if stops else self
         )
 
-    def _beginnings(self, way_on: Route) -> Iterator[Route]:
-        """What has been made, with ever more of `way_on`. An empty last turn says that the one before is over."""
+    def _prefixes(self, onward: Route) -> Iterator[Route]:
+        """The route so far, then each prefix of `onward`. An empty last turn means that the one before is over."""
         assert isinstance(self._state, Start)
         done, begun = [turn for turn in self.made.turns if turn != Turn()], self._state.begun
-        for number, turn in enumerate(way_on.turns):
+        for number, turn in enumerate(onward.turns):
             words, steps = done.pop() if begun and not number else (turn.words, ())
             if number:
                 yield Route((*done, Turn()))

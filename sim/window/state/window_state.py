@@ -14,7 +14,7 @@ from sim.errors import BadInput
 from sim.files.map_table import LegendEntry
 from sim.files.map_writer import legend_entry
 from sim.model.answers import Plan
-from sim.model.creatures import Mover
+from sim.model.creatures import Creature, Mover
 from sim.model.events import Event
 from sim.model.route import Route
 from sim.model.scenario import Scenario
@@ -44,7 +44,7 @@ class WindowState:
         self.overlay: Overlay = "Threat"
         self.prefer = "safest"
         self.seed: int | None = None  # of the next attempt, if the user named one
-        self.settled = False  # the odds are in and edits have paused, so the lesser searches may start
+        self.settled = False  # the odds are in and edits have paused, so searches for other routes may start
         self.compiling = False
         self.tool = tools.POINTER
         self.set_brush(WALL)
@@ -77,7 +77,7 @@ class WindowState:
         return movers[min(self.mover_number, len(movers) - 1)] if movers else None
 
     def refresh(self) -> None:
-        """Drop all that was worked out for another scenario or mover. The user's own route is priced afresh."""
+        """Drop all that was worked out for another scenario or mover. The user's waypoints are kept."""
         name, old = self.mover.name if self.mover else None, self._answers
         if old.scenario is not self.scenario or old.mover != name:
             old.abandon()
@@ -98,9 +98,9 @@ class WindowState:
         if not self.mover:
             return None
         if self.at_table:
-            return self.at_table.way_on(answers, self.prefer)
+            return self.at_table.onward(answers, self.prefer)
         if isinstance(self.choice, OwnRoute):
-            return self.choice.priced(answers)
+            return self.choice.odds_job(answers)
         return answers.odds(self.choice) if self.choice else answers.plan(self.prefer)
 
     @property
@@ -171,8 +171,12 @@ class WindowState:
         if who and who.role == "mover":
             self.mover_number = who.number
 
+    @property
+    def selected_creature(self) -> Creature | None:
+        return self.selected.within(self.scenario) if self.selected and self.tab == "Creatures" else None
+
     def remove_selected(self) -> None:
-        if self.tab == "Creatures" and self.selected and self.selected.within(self.scenario):
+        if self.selected and self.selected_creature:
             self.edit(creature_edits.removed(self.scenario, self.selected))
         self.selected = None
 
@@ -191,9 +195,13 @@ class WindowState:
         self._forget_routes()
         self.prefer, self.choice = (choice, None) if isinstance(choice, str) else (self.prefer, choice)
 
+    @property
+    def own_route(self) -> OwnRoute:
+        return self.choice if isinstance(self.choice, OwnRoute) else OwnRoute()
+
     def add_waypoint(self, square: Square) -> None:
         if self.mover and self.scenario.board.can_enter(square):
-            self.choose((self.choice if isinstance(self.choice, OwnRoute) else OwnRoute()).toggling(square))
+            self.choose(self.own_route.toggling(square))
 
     @property
     def at_table(self) -> TablePlay | None:

@@ -11,8 +11,8 @@ from sim.errors import BadInput
 Result = TypeVar("Result")
 
 
-def explained(error: Exception) -> str:
-    """What to say in the window, which stays open: a fault of ours must not take unsaved work with it."""
+def message_for(error: Exception) -> str:
+    """The window shows this and stays open, even for a bug, so that unsaved work is not lost."""
     if isinstance(error, BadInput | OSError):
         return str(error)
     traceback.print_exception(error)
@@ -34,7 +34,7 @@ class Job(Generic[Result]):
             if self.wanted:
                 self.result = self._work()
         except Exception as error:
-            self.error = explained(error)
+            self.error = message_for(error)
         self.done.set()
 
 

@@ -2,14 +2,12 @@
 
 from functools import partial
 
-from pygame import Rect
-
 from sim.draw.palette import TEXT
 from sim.draw.text import label
 from sim.draw.tokens import initials, role_of, token_sprite
 from sim.files import roster
 from sim.model.creatures import Creature
-from sim.window.panel import Button, Panel
+from sim.window.panel import ROW, Button, Panel
 from sim.window.state import creature_edits, tools
 from sim.window.state.creature_edits import CreatureRef
 from sim.window.tabs.form import form
@@ -19,8 +17,7 @@ _ACROSS = 3
 
 
 def lay_out(ui: Ui, panel: Panel) -> None:
-    who = ui.state.selected
-    creature = who.within(ui.state.scenario) if who else None
+    who, creature = ui.state.selected, ui.state.selected_creature
     if who and creature:
         _numbers(ui, panel, who, creature)
     else:
@@ -32,20 +29,18 @@ def _roster(ui: Ui, panel: Panel) -> None:
     panel.text("Pick a creature here, then click the map to place it. Click one on the map to edit its numbers.")
     for role, heading in (("mover", "Movers"), ("foe", "Foes")):
         panel.heading(heading)
-        for place, keys in enumerate(roster.listing(state.scenario.ruleset, role).values()):
-            if place % _ACROSS == 0:
-                row = panel.row(gap=4)
-            tool, width = tools.placing(role, keys), (row.width + 4) // _ACROSS
+        for keys, cell in panel.grid(roster.listing(state.scenario.ruleset, role).values(), _ACROSS, ROW, gap=4):
+            tool = tools.placing(role, keys)
             tip = ", ".join(
                 f"{key.replace('_', ' ')} {value}" for key, value in keys.items() if type(value) in (int, str)
             )
-            button = Button(
-                keys["name"], partial(state.set_tool, tool), tool.name == state.tool.name, tip, key=tool.name
-            )
-            panel.button(Rect(row.left + width * (place % _ACROSS), row.top, width - 4, row.height), button)
+            panel.button(cell, _tool_button(ui, keys["name"], tool, tip))
     panel.heading("Others")
-    ally = tools.placing("ally", {"name": "Ally"})
-    panel.buttons([Button("Ally", partial(state.set_tool, ally), ally.name == state.tool.name), _goal(ui)])
+    panel.buttons([_tool_button(ui, "Ally", tools.placing("ally", {"name": "Ally"})), _goal(ui)])
+
+
+def _tool_button(ui: Ui, text: str, tool: tools.Tool, tip: str = "") -> Button:
+    return Button(text, partial(ui.state.set_tool, tool), tool == ui.state.tool, tip, key=tool.name)
 
 
 def _goal(ui: Ui) -> Button:

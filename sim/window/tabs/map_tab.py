@@ -1,10 +1,10 @@
 """The Map tab: tools, the grounds to paint with, and the map's size."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
-from pygame import Rect, Surface
+from pygame import Rect
 
 from sim.board.ground import MARKS, TERRAINS, Ground
 from sim.draw.text import label
@@ -56,20 +56,12 @@ def _swatches(ui: Ui, panel: Panel) -> None:
     state, board = ui.state, ui.state.scenario.board
     used = [board.grounds[kind] for kind in np.unique(board.kinds)]
     side = panel.width // _ACROSS
-    for place, ground in enumerate(list(dict.fromkeys((*_GROUNDS, *used)))[:_MOST_SWATCHES]):
-        if place % _ACROSS == 0:
-            row = panel.row(side, 0)
-        frame = Rect(row.left + side * (place % _ACROSS), row.top, side - 1, side - 1)
-        panel.show(_swatch(ground, side - 7), center=frame.center)
+    for ground, frame in panel.grid(list(dict.fromkeys((*_GROUNDS, *used)))[:_MOST_SWATCHES], _ACROSS, side - 1, gap=1):
+        panel.show(swatch(ground, side - 7), center=frame.center)
         name = describe(ground)
         panel.button(
             frame, Button("", partial(state.set_brush, ground), ground == state.brush.ground, name, "@frame", name)
         )
-
-
-@cache
-def _swatch(ground: Ground, size: int) -> Surface:
-    return swatch(ground, size)
 
 
 def _resize(ui: Ui, key: str, text: str) -> None:

@@ -1,0 +1,146 @@
+"""The keyboard, the mouse on the map, and the help that lists what they do."""
+
+from contextlib import suppress
+from functools import partial
+from typing import get_args
+
+import pygame
+from pygame import Rect, Vector2
+
+from sim.board.square import Square
+from sim.errors import BadInput
+from sim.window.panel import Action
+from sim.window.state import gestures
+from sim.window.state.window_state import Overlay
+from sim.window.ui import Ui
+
+_PAN = 80  # pixels
+_CLICK_SLACK = 5  # pixels that a press can move and still be a click
+
+HELP = {
+    "On the map": (
+        ("Hover", "the best route to a square, a foe's threat, or how a DC adds up"),
+        ("Click", "add or remove a waypoint; edit a creature; open a door"),
+        ("Drag", "move a creature or the goal"),
+        ("Right-click", "walk or tumble this step; under Map, pick up this ground"),
+        ("Wheel, + and −", "zoom; 0 fits the whole map"),
+        ("Right-drag, arrows", "pan"),
+        ("1, 2, 3", "show threat, odds or turns"),
+    ),
+    "An attempt": (
+        ("Space", "play or pause"),
+        ("Full stop, comma", "step on, step back"),
+        ("R", "roll a new attempt"),
+        ("Enter", "under Table, go on to the next roll"),
+        ("Esc", "stop playing, put the tool down, or drop your own route"),
+    ),
+    "Editing": (
+        ("Ctrl+Z, Ctrl+Y", "undo, redo"),
+        ("Delete", "remove the selected creature"),
+        ("Tab, Enter", "take what you typed; Tab goes on to the next line; Esc drops it"),
+        ("Ctrl+N, Ctrl+O", "new, open; or drop a file on the window"),
+        ("Ctrl+S, Ctrl+Shift+S", "save, save as"),
+        ("Ctrl+Q", "quit"),
+        ("F1 or H", "this help"),
+    ),
+}
+
+
+def key_action(ui: Ui, event: pygame.Event, typing: bool) -> Action | None:
+    """While a line is being typed in, it gets all keys but those for files."""
+    state, files, camera = ui.state, ui.files, ui.map.camera
+    shift = event.mod & pygame.KMOD_SHIFT
+    keys: dict[int, Action]
+    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+        keys = {
+            pygame.K_z: state.editor.redo if shift else state.editor.undo,
+            pygame.K_y: state.editor.redo,
+            pygame.K_n: partial(files.open, None),
+            pygame.K_o: files.browse,
+            pygame.K_s: files.save_as if shift else files.save,
+            pygame.K_q: files.quit,
+        }
+        return keys.get(event.key)
+    keys = {
+        pygame.K_SPACE: state.play_or_pause,
+        pygame.K_PERIOD: state.step,
+        pygame.K_COMMA: state.step_back,
+        pygame.K_r: partial(state.play, reroll=True),
+        **dict.fromkeys((pygame.K_RETURN, pygame.K_KP_ENTER), state.go_on),
+        pygame.K_ESCAPE: state.cancel,
+        pygame.K_DELETE: state.remove_selected,
+        **dict.fromkeys((pygame.K_F1, pygame.K_h), partial(ui.dialogs.help, HELP)),
+        **dict.fromkeys(
+            (pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS), partial(camera.zoom, 1, camera.area.center)
+        ),
+        **dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(camera.zoom, -1, camera.area.center)),
+        pygame.K_0: camera.fit,
+        pygame.K_LEFT: partial(camera.pan, _PAN, 0),
+        pygame.K_RIGHT: partial(camera.pan, -_PAN, 0),
+        pygame.K_UP: partial(camera.pan, 0, _PAN),
+        pygame.K_DOWN: partial(camera.pan, 0, -_PAN),
+        **{pygame.K_1 + place: partial(state.set_overlay, overlay) for place, overlay in enumerate(get_args(Overlay))},
+    }
+    return None if typing else keys.get(event.key)
+
+
+class Mouse:
+    """The left button works the tool, the others pan, and the wheel zooms."""
+
+    def __init__(self, ui: Ui) -> None:
+        self.ui, self.state, self.camera = ui, ui.state, ui.map.camera
+        self.at: tuple[int, int] | None = None
+        self.gesture: gestures.Gesture | None = None
+        self._pressed: tuple[int, int] | None = None
+        self._panned = False
+
+    def handle(self, event: pygame.Event) -> None:
+        on_map = self.at is not None and self.ui.map.area.collidepoint(self.at)
+        if event.type == pygame.MOUSEWHEEL and on_map and self.at:
+            self.camera.zoom(event.y, self.at)
+        elif event.type == pygame.MOUSEBUTTONDOWN and on_map and event.button <= pygame.BUTTON_RIGHT:
+            self._press(event)
+        elif event.type == pygame.MOUSEMOTION and self._pressed:
+            self._drag(event)
+        elif event.type == pygame.MOUSEBUTTONUP and self._pressed and event.button <= pygame.BUTTON_RIGHT:
+            self._release(event)
+
+    def _press(self, event: pygame.Event) -> None:
+        self._pressed, self._panned, self.gesture = event.pos, False, None
+        if self.state.playback and event.button == pygame.BUTTON_LEFT:
+            self.state.stop_playing()
+        elif event.button == pygame.BUTTON_LEFT:
+            point = self.camera.view.in_squares(event.pos)
+            self.gesture = gestures.begin(self.state, point)
+            self.gesture.drag(point)
+
+    def _drag(self, event: pygame.Event) -> None:
+        if self.gesture and not self.gesture.pans:
+            with suppress(BadInput):  # a dragged creature waits at the last place where it could stand
+                self.gesture.drag(self.camera.view.in_squares(event.pos))
+        elif self._panned or Vector2(event.pos).distance_to(self._pressed or event.pos) > _CLICK_SLACK:
+            self._panned = True
+            self.camera.pan(*event.rel)
+
+    def _release(self, event: pygame.Event) -> None:
+        gesture, self.gesture, self._pressed = self.gesture, None, None
+        square = self.ui.map.square_at(event.pos)
+        if self._panned:
+            return
+        if gesture:
+            gesture.release()
+        elif event.button == pygame.BUTTON_RIGHT and square and not self.state.playback:
+            if self.state.tab == "Map":
+                self.state.set_brush(self.state.scenario.board[square])
+            elif choices := self._choices(square):
+                self.ui.dialogs.menu(Rect(event.pos, (0, 0)), choices)
+
+    def _choices(self, square: Square) -> dict[str, Action]:
+        state, plan = self.state, self.state.plan
+        choices: dict[str, Action] = {}
+        if plan and plan.route and state.tab == "Routes":
+            for name, edited in state.own_route.ways_to_enter(square, plan).items():
+                choices[name] = partial(state.choose, edited)
+        if state.mover:
+            choices[f"Make {square} the goal"] = partial(state.set_goal, square)
+        return choices

@@ -73,7 +73,7 @@ class Panel:
             self._background.set_dimensions(size)
             self._drawn = None
             if (bar := self.box.vert_scroll_bar) and bar.sliding_button:
-                bar.sliding_button.rebuild_from_changed_theme_data()  # it lost its border while it had no length
+                bar.sliding_button.rebuild()  # it lost its border while it had no length
         if self._sprites != self._drawn:
             background = Surface(size)
             background.fill(self.colour)

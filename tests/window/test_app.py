@@ -11,6 +11,7 @@ from PIL import Image
 import sim
 from sim import rules
 from sim.board.square import Square
+from sim.draw.palette import PANEL
 from sim.draw.trail import badges_of
 from sim.window import hover
 from tests.support.window import click, key, pixel, press, send, settle, type_in
@@ -127,3 +128,10 @@ def test_a_heat_map_whose_search_stopped_says_so(app, monkeypatch):
     monkeypatch.setattr(app.layout.legend, "text", lambda text, colour: said.append(text))
     key(app, pygame.K_2)
     assert "stopped early" in said[-1] and "more than 2%" in said[-1]
+
+
+def test_the_scroll_bar_keeps_its_margin_from_tab_to_tab(app):
+    for tab in ("Map", "Creatures", "Map", "Rules"):
+        press(app, tab)
+        area = app.layout.tab.area
+        assert app.screen.get_at((area.right - 2, area.top + 40)) == pygame.Color(PANEL)

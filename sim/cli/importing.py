@@ -8,7 +8,14 @@ from cyclopts import Parameter
 from sim.errors import BadInput
 
 if TYPE_CHECKING:
-    from sim.files.importers import ImportOptions
+    from sim.files.map_table import ImportOptions
+
+_USES = {
+    "wall_layers": "--wall-layer is for Tiled maps",
+    "tiles": "--tile is for Tiled maps and grids",
+    "square_pixels": "--square-pixels is for pictures",
+    "level": "--level is for Foundry scenes",
+}
 
 
 def import_map(
@@ -44,27 +51,31 @@ def import_map(
         Print the size, counts, notes and tokens as JSON.
     """
     from sim.cli.console import print_json, say
-    from sim.files import importers
     from sim.files.destination import check_vacant, kind_of
-    from sim.files.importers.summary import as_table, findings, map_heading
+    from sim.files.importers import formats
+    from sim.files.importers.imported import as_json, map_heading, summary
     from sim.files.map_writer import save_map
 
     if output:
         kind_of(output, ("toml",))
         check_vacant(output, force)
-    imported = importers.import_map(file, _options(wall_layer or [], tile or [], square_pixels, level))
+    options = _options(wall_layer or [], tile or [], square_pixels, level)
+    imported = formats.import_map(file, options)
+    for key in options.model_dump(exclude_defaults=True):
+        if key not in imported.options:
+            raise BadInput(f"{file}: {_USES[key]}, and does not apply to this format, {imported.kind}; leave it out")
     written = save_map(imported.board, output, map_heading(imported, file.name)) if output else []
     if json:
-        print_json(as_table(imported) | {"files": list(map(str, written))})
+        print_json(as_json(imported) | {"files": list(map(str, written))})
         return
-    say(f"{file.name}: {findings(imported)}.", *(f"- {note}" for note in imported.notes))
+    say(f"{file.name}: {summary(imported)}.", *(f"- {note}" for note in imported.notes))
     say(f"Wrote {' and '.join(map(str, written))}." if written else "Nothing was written; add -o MAP.toml.")
 
 
 def _options(layers: list[str], tiles: list[str], square_pixels: float | None, level: str | None) -> "ImportOptions":
     from pydantic import ValidationError
 
-    from sim.files.importers import ImportOptions
+    from sim.files.map_table import ImportOptions
 
     table = {}
     for entry in tiles:

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 from pygame import Rect, Surface, Vector2
 
 from sim.board.board import Artwork, Board, Mask, neighbours
@@ -109,6 +109,7 @@ def _decoded(picture: bytes) -> Surface:
     try:
         image = Image.open(io.BytesIO(picture))
         image.thumbnail((_LONGEST_ARTWORK, _LONGEST_ARTWORK), reducing_gap=1)
+        ImageOps.exif_transpose(image, in_place=True)
         return pygame.image.frombytes(image.convert("RGBA").tobytes("raw", "BGRA"), image.size, "BGRA")
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise BadInput("the map's picture cannot be read; export it again as PNG, JPEG or WebP") from error

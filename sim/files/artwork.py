@@ -2,11 +2,13 @@
 
 import io
 import warnings
+from contextlib import suppress
 
 from sim.errors import BadInput
 from sim.files.limits import MOST_IMAGE_PIXELS
 
 _SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "WEBP": ".webp", "GIF": ".gif", "BMP": ".bmp"}
+_QUARTER_TURNS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 
 
 def picture_suffix(picture: bytes) -> str:
@@ -25,3 +27,15 @@ def picture_suffix(picture: bytes) -> str:
     if pixels > MOST_IMAGE_PIXELS:
         raise too_large
     return suffix
+
+
+def picture_size(picture: bytes) -> tuple[int, int]:
+    """The width and height in pixels as a viewer shows them, turned by any EXIF orientation."""
+    from PIL import ExifTags, Image
+
+    picture_suffix(picture)
+    with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(picture)) as image:
+        with suppress(OSError, SyntaxError, ValueError):
+            if image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS:
+                return image.height, image.width
+        return image.size

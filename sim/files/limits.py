@@ -8,7 +8,7 @@ from sim.errors import BadInput
 
 MEGABYTE = 1_000_000
 
-LONGEST_MAP_SIDE = 500  # squares
+LONGEST_MAP_SIDE = 512  # squares
 MOST_WALLS = 100_000  # thin walls and doors together
 LONGEST_WALLS = 600_000  # squares, end to end: more than every edge of the largest map
 MOST_RANGES = 10_000  # entries of a [terrain] or [doors] table

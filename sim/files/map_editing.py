@@ -17,9 +17,8 @@ from sim.errors import BadInput
 from sim.files.document import Document
 from sim.files.editing import Table, fetch, item, put, spelling, subtable, update_array
 from sim.files.grid import read_grid, repaint
-from sim.files.importers import ImportOptions
 from sim.files.limits import MOST_RANGES
-from sim.files.map_table import MapTable
+from sim.files.map_table import ImportOptions, MapTable
 from sim.files.map_writer import grid_text, image_keys, legend_entry, marked_rows, wall_entry
 from sim.files.maps import map_of_scenario
 from sim.files.mistakes import Mistakes

@@ -9,7 +9,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from sim.board.ground import HIGHEST_COST, TERRAINS, Degree, Ground, Size
 from sim.board.walls import Door, Wall
 from sim.errors import BadInput, suggest
-from sim.files.importers import ImportOptions
 from sim.files.limits import LONGEST_MAP_SIDE, MOST_RANGES, MOST_WALLS
 from sim.model.values import IN_FEET, Prose, Record, Word, number_in
 
@@ -103,6 +102,19 @@ class DoorEntry(WallEntry):
 
 
 Ranges = Annotated[dict[str, Any], Field(max_length=MOST_RANGES, description='ground by range: "C3:F7" = "ice"')]
+
+
+class ImportOptions(Record):
+    """What a foreign file leaves unsaid."""
+
+    wall_layers: tuple[str, ...] = Field((), description="Tiled: the layers that are walls")
+    tiles: dict[str, str] = Field(
+        {}, description="the terrain or mark for a Tiled tile, class or layer, or for a cell of a grid"
+    )
+    square_pixels: Annotated[float, Field(ge=1, le=10_000), number_in("pixels", "px")] | None = Field(
+        None, description="a bare picture: the side of one square"
+    )
+    level: str | None = Field(None, description="Foundry: the level to take from a scene that has several")
 
 
 class MapTable(ImportOptions):

@@ -12,10 +12,9 @@ from sim.files import bundled
 from sim.files.artwork import picture_suffix
 from sim.files.document import Document
 from sim.files.grid import BadGrid, read_grid
-from sim.files.importers import ImportOptions, import_map
 from sim.files.limits import LARGEST_IMAGE_FILE, check_walls
 from sim.files.lines import KeyPath
-from sim.files.map_table import MapTable, Overlays
+from sim.files.map_table import ImportOptions, MapTable, Overlays
 from sim.files.mistakes import Mistakes
 from sim.files.overlays import lay_terrain, set_doors
 from sim.files.reading import exists, is_within, named_from, read_bytes, within
@@ -31,7 +30,7 @@ _MISPLACED = dict.fromkeys(("grid", "walls", "doors", "image"), "this key belong
 class Map:
     board: Board
     legend: Mapping[str, Ground] = field(default_factory=lambda: MARKS)
-    notes: tuple[str, ...] = ()  # what an importer has to tell the user
+    notes: tuple[str, ...] = ()  # an importer's, for a foreign file that is opened by itself
     files: tuple[Path, ...] = ()  # that it was read from
     title: str = ""
     description: str = ""
@@ -66,6 +65,8 @@ def map_of_scenario(mistakes: Mistakes) -> Map | None:
 
 
 def foreign_map(path: Path, options: ImportOptions | None = None) -> Map:
+    from sim.files.importers.formats import import_map  # only a foreign map pays for loading the importers
+
     imported = import_map(path, options)
     return Map(imported.board, notes=imported.notes, files=(path, *imported.files))
 
@@ -96,7 +97,7 @@ def map_of_table(value: Any, mistakes: Mistakes, place: KeyPath, depth: int = 0)
             picture_suffix(picture)
             board = replace(board, artwork=Artwork(picture, table.image_box or (0, 0, board.width, board.height)))
             found = replace(found, files=(*found.files, path))
-    return replace(found, board=board, legend=legend, title=table.title, description=table.description)
+    return replace(found, board=board, legend=legend, notes=(), title=table.title, description=table.description)
 
 
 def _rows(grid: str, marks: Mapping[str, Any], mistakes: Mistakes, place: KeyPath) -> list[str]:

@@ -101,6 +101,15 @@ def test_artwork_lies_on_its_squares():
     assert red.r > 240 and blue.b > 240 and max(outside[:3]) < 40
 
 
+def test_artwork_is_turned_as_its_exif_says():
+    image, file, exif = Image.new("RGB", (20, 40), "red"), io.BytesIO(), Image.Exif()
+    image.paste("blue", (0, 0, 20, 20))
+    exif[0x0112] = 6  # a quarter turn clockwise, which takes the top to the right
+    image.save(file, "PNG", exif=exif)
+    surface = drawn(replace(Board.from_rows([[FLOOR] * 4] * 2), artwork=Artwork(file.getvalue(), (1, 1, 2, 1))))
+    assert surface.get_at((74, 60)).r > 240 and surface.get_at((86, 60)).b > 240
+
+
 def test_broken_artwork_is_bad_input():
     with pytest.raises(BadInput, match="picture cannot be read"):
         drawn(replace(Board.parse(".."), artwork=Artwork(b"not a picture", (0, 0, 2, 1))))

@@ -82,8 +82,8 @@ def test_control_characters_do_not_reach_a_message(tmp_path):
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        (f"map.grid = '{'.' * 501}'{MOVER}", "500"),
-        ("map.grid = '''" + ".\n" * 501 + f"'''{MOVER}", "500"),
+        (f"map.grid = '{'.' * 513}'{MOVER}", "512"),
+        ("map.grid = '''" + ".\n" * 513 + f"'''{MOVER}", "512"),
         (PLAIN + FOE * 2000, "2,000"),
         (PLAIN + "#" * limits.LARGEST_TOML_FILE, "10 MB"),
         (PLAIN.replace("1d8", "999d999"), "100 dice"),
@@ -104,8 +104,8 @@ def test_input_past_a_limit_is_refused(tmp_path, text, limit):
 
 
 def test_the_largest_map_loads(tmp_path):
-    rows = f"{'.' * 500}\n" * 500
-    assert load(write(tmp_path, f"map.grid = '''{rows}'''{MOVER}")).board.shape == (500, 500)
+    rows = f"{'.' * 512}\n" * 512
+    assert load(write(tmp_path, f"map.grid = '''{rows}'''{MOVER}")).board.shape == (512, 512)
 
 
 def test_an_image_must_be_a_whole_picture_of_a_sane_size(tmp_path):

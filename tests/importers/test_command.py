@@ -5,6 +5,7 @@ import pytest
 
 from sim.cli.importing import import_map
 from sim.errors import BadInput
+from sim.files.scenario import open_file
 from tests.support.foreign_maps import encoded, picture, reopened, sketch, universal_vtt
 
 
@@ -57,8 +58,23 @@ def test_tiles_are_given_as_pairs(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [({"tile": ["water"]}, "--tile 'water'"), ({"square_pixels": 0}, "--square-pixels")]
+    ("options", "cause"),
+    [
+        ({"tile": ["water"]}, "--tile 'water'"),
+        ({"square_pixels": 0}, "--square-pixels"),
+        ({"square_pixels": 70}, "--square-pixels is for pictures"),
+        ({"level": "Cellar"}, "--level is for Foundry"),
+        ({"wall_layer": ["trees"]}, "--wall-layer is for Tiled"),
+        ({"tile": ["a=ice"]}, "--tile is for .* Universal VTT"),
+    ],
 )
 def test_bad_options(source, options, cause):
     with pytest.raises(BadInput, match=cause):
-        import_map(source, **options)
+        import_map(source, output=source.with_name("map.toml"), **options)
+    assert list(source.parent.iterdir()) == [source]
+
+
+def test_notes_come_with_the_foreign_file_but_not_with_a_scenario_that_names_it(tmp_path):
+    (tmp_path / "a.dd2vtt").write_text(json.dumps(universal_vtt()))
+    (tmp_path / "a.toml").write_text('map = "a.dd2vtt"')
+    assert open_file(tmp_path / "a.dd2vtt").notes and not open_file(tmp_path / "a.toml").notes

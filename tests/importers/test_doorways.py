@@ -11,7 +11,7 @@ import pytest
 
 from sim.board.square import Square
 from sim.board.walls import Door, Wall
-from sim.files.importers.thin_walls import bare_floor, with_thin_walls
+from sim.files.importers.thin_walls import open_floor, with_thin_walls
 from tests.support.foreign_maps import step_graph
 
 OUTSIDE = Square(0, 0)
@@ -44,7 +44,7 @@ def room(seed, width, has_door, thickness=0.0, corridor=0.0):
     outline = [2 + corridor + bottom, *outline, 2 + corridor + top] if corridor else outline
     doors = placing.lines(2 + thickness / 2 + top, 2 + thickness / 2 + bottom) if has_door else []
     walls = placing.lines(*outline)
-    found = with_thin_walls("test", bare_floor(13, 13), list(map(Wall, walls)), list(map(Door, doors)))
+    found = with_thin_walls("test", open_floor(13, 13), list(map(Wall, walls)), list(map(Door, doors)))
     assert (found.walls, found.doors) == (len(walls), len(doors))
     return found, placing.inside
 
@@ -78,7 +78,7 @@ def test_widening_a_doorway_never_opens_the_sealed_room_beside_it():
         placing = Placing(seed)
         sealed = placing.lines(0j, -3 + 0j, -3 - 3j, 3 - 3j, 3 + 0j, 0j)
         walls = [*sealed, *placing.lines(-3 + 0j, -3 + 3j, 3 + 3j, 3 + 0j), *placing.lines(0.5j, 3j)]
-        found = with_thin_walls("test", bare_floor(13, 13), list(map(Wall, walls)), [Door(*placing.lines(0j, 0.5j))])
+        found = with_thin_walls("test", open_floor(13, 13), list(map(Wall, walls)), [Door(*placing.lines(0j, 0.5j))])
         widened += any("widened" in note for note in found.notes)
         graph = step_graph(replace(found.board, doors=()))
         points = (placing.offset + point * placing.turn for point in (-1.5j, -1.5 + 1.5j))
@@ -90,19 +90,19 @@ def test_widening_a_doorway_never_opens_the_sealed_room_beside_it():
 
 def test_walls_that_lose_no_doorway_are_not_touched():
     walls, doors = (Wall((2.5, 0, 2.5, 2)), Wall((2.5, 3, 2.5, 5)), Wall((4, 0, 4, 1))), (Door((4, 1, 4, 2)),)
-    found = with_thin_walls("test", bare_floor(6, 5), walls, doors)
+    found = with_thin_walls("test", open_floor(6, 5), walls, doors)
     assert (found.board.walls, found.board.doors, found.notes) == (walls, doors, ())
 
 
 def test_a_narrow_door_is_stretched_only_to_the_nearest_step():
     walls = [Wall((2, 0, 2, 1.55)), Wall((2, 1.9, 2, 4))]
-    found = with_thin_walls("test", bare_floor(4, 4), walls, [Door((2, 1.55, 2, 1.9))])
+    found = with_thin_walls("test", open_floor(4, 4), walls, [Door((2, 1.55, 2, 1.9))])
     assert found.board.walls == (Wall((2, 0, 2, 1.44)), walls[1])
     assert found.board.doors == (Door((2, 1.44, 2, 1.9)),)
     assert "C2" in found.notes[0]
 
 
 def test_a_door_drawn_over_an_unbroken_wall_stays_blocked_and_is_reported():
-    found = with_thin_walls("test", bare_floor(4, 4), [Wall((2, 0, 2, 4))], [Door((2, 1, 2, 2), open=True)])
+    found = with_thin_walls("test", open_floor(4, 4), [Wall((2, 0, 2, 4))], [Door((2, 1, 2, 2), open=True)])
     assert not leads_out(found.board, Square(1, 3))
     assert "No step fits the doorway at C2" in found.notes[0]

@@ -8,7 +8,7 @@ import zlib
 import pytest
 
 from sim.errors import BadInput
-from sim.files.importers.summary import map_heading
+from sim.files.importers.imported import map_heading
 from sim.files.map_writer import save_map
 from tests.support.foreign_maps import encoded, imported, picture, points, reopened, universal_vtt
 

@@ -45,7 +45,10 @@ def test_a_maps_legend_serves_the_grid_that_it_names(tmp_path):
         ("a.csv", "rock,rock\n.,.\n", "line 1: A1 holds 'rock'"),
         ("a.csv", ".,flor\nQ,.\n", "did you mean 'floor'.*\n.*line 2: A2 holds 'Q'"),
         ("a.csv", ",,\n", "no squares"),
-        ("a.csv", ".," * 501, "limit of 500"),
+        ("a.csv", ",A,B,C\n1,#,#,\n2,#,#,\n", "line 2: C1 is blank"),
+        ("a.txt", "The Dark Crypt\n\t\t\nF\tF\tDR\n", "line 1: 'The Dark Crypt' is a title above a donjon map"),
+        ("a.tsv", "F\tF\tF\n\ttrap\tF\n", "line 2: B2 holds 'trap', which is not a donjon code"),
+        ("a.csv", ".," * 513, "limit of 512"),
         ("a.txt", "..\n.?\n", "a.txt, line 2: B2"),
         ("a.xlsx", "PK", "save its sheet as CSV"),
         ("a.map", "type octile\nheight 3\nwidth 2\nmap\n..\n..\n", "cut off"),
@@ -80,7 +83,13 @@ def test_donjon_json_reads_bits_and_turns_doors_by_their_neighbours(tmp_path):
 
 @pytest.mark.parametrize(
     ("kind", "state"),
-    [(0, {"open": True}), (1, {}), (4, {"locked": True, "stops_sight": False}), (6, {"locked": True})],
+    [
+        (0, {"open": True}),
+        (1, {}),
+        (4, {"locked": True, "stops_sight": False}),
+        (6, {"locked": True}),
+        (7, {"locked": True}),
+    ],
 )
 def test_one_page_dungeon(tmp_path, kind, state):
     table = {
@@ -90,3 +99,36 @@ def test_one_page_dungeon(tmp_path, kind, state):
     }
     board = imported(tmp_path / "a.json", table).board
     assert (sketch(board), board.doors) == ("... ##s", (Door((2, 0, 2, 1), **state),))
+
+
+@pytest.mark.parametrize(
+    ("notes", "locked"),
+    [(["A gate with two keyholes to the east."], True), (["A battered gate to the east."], False), ([], True)],
+)
+def test_one_page_dungeons_gate_is_locked_if_it_may_have_keyholes(tmp_path, notes, locked):
+    table = {"rects": [{"x": 0, "y": 0, "w": 3, "h": 1}], "doors": [{"x": 1, "y": 0, "type": 5}]}
+    (gate,) = imported(tmp_path / "a.json", table | {"notes": [{"text": text} for text in notes]}).board.doors
+    assert gate.locked == locked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",,\n,#,\n,,\n",
+        ";;\r\n;#;\r\n;;\r\n\r\n",
+        ",A,B,C\n1,,,\n2,,#,\n3,,,\n",
+        ",A,B,C,,\n1\n2,,#\n3\n,,,,,\n",
+        ",,\n\n,#,\n  \n,,\n",
+        "A,B,C\n,,\n,#,\n,,\n",
+        "1,,,\n2,,#,\n3,,,\n",
+        "The crypt,,\n,,\n,,\n,#,\n,,\n",
+        ",,,,\n,,A,B,C\n,1,,,\n,2,,#,\n,3,,,\n",
+    ],
+)
+def test_a_sheet_keeps_its_blank_edges(tmp_path, text):
+    assert sketch(imported(tmp_path / "a.csv", text, tiles={"blank": "floor"}).board) == "... .#. ..."
+
+
+def test_the_largest_movingai_maps_fit(tmp_path):
+    text = "type octile\nheight 512\nwidth 512\nmap\n" + f"{'.' * 512}\n" * 512
+    assert imported(tmp_path / "a.map", text).board.shape == (512, 512)

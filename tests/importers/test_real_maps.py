@@ -10,7 +10,7 @@ import sim
 from sim.board.square import Square
 from sim.board.walls import blocked_steps
 from sim.errors import BadInput
-from sim.files.importers import import_map
+from sim.files.importers.formats import import_map
 from sim.files.map_writer import save_map
 from tests.support.foreign_maps import REAL_MAPS, needs_real_maps, reopened, step_graph
 

@@ -164,12 +164,12 @@ def test_objects_take_what_they_leave_out_from_their_templates(load, tmp_path):
         {"template": "kit/crate.tj", "width": 20, "properties": {"loot": 3}},
         {"template": "kit/crate.tj", "y": 10, "properties": {"solid": False}},
         {"template": "kit/floe.tx", "x": 20, "y": 20},
-        {"template": "kit/gone.tx"},
-        {"template": "cave.tsx"},
     ]
     found = load(tmj({"objects": objects}, tilesets=[{"firstgid": 40, "source": "cave.tsx"}]))
     assert sketch(found.board) == "##. ..i"
-    assert any("template" in note and note.endswith(": 2.") for note in found.notes)
+    for name in ("kit/gone.tx", "cave.tsx"):
+        with pytest.raises(BadInput, match=f"template '{name}' is missing or damaged"):
+            load(tmj({"objects": [{"template": name}]}))
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_objects_take_what_they_leave_out_from_their_templates(load, tmp_path):
         (tmx(packed("zlib", zlib.compress(bytes(10**7)))), "does not hold 3 × 2 tiles"),
         ('<!DOCTYPE map [<!ENTITY a "aaaa">]>' + tmx(), "entities"),
         (tmj(orientation="isometric"), "isometric"),
-        (tmj(width=9000, height=9000), "limit of 500"),
+        (tmj(width=9000, height=9000), "limit of 512"),
         (tmj(layer("x") | {"width": 10**6, "height": 10**6}), "past the limit"),
     ],
     ids=lambda value: str(value)[:20],

@@ -1,14 +1,17 @@
 """Universal VTT, Foundry, and the pictures that go with them."""
 
+import io
 import json
 
+import networkx as nx
 import pytest
+from PIL import Image
 
 from sim.board.square import Square
 from sim.board.walls import Door, Wall
 from sim.errors import BadInput
-from sim.files.importers import Token
-from tests.support.foreign_maps import encoded, imported, picture, points, universal_vtt
+from sim.files.importers.imported import Token
+from tests.support.foreign_maps import encoded, imported, picture, points, step_graph, universal_vtt
 
 OLD = {"width": 600, "height": 400, "grid": 100, "gridType": 1, "shiftX": 50, "img": "worlds/w/My%20Map.png"}
 NEW = {"width": 600, "height": 400, "grid": {"size": 100}, "background": {"src": "My%20Map.png?9", "offsetX": 50}}
@@ -111,7 +114,7 @@ def test_squares_of_another_size_are_reported(load):
         (OLD | {"gridType": 0}, "no grid"),
         (NEW | {"grid": {"type": 4}}, "hex grid"),
         (NEW | {"walls": [{"c": [1, 2]}]}, r"walls\[0\].c"),
-        (universal_vtt(size=(501, 4)), "limit of 500"),
+        (universal_vtt(size=(513, 4)), "limit of 512"),
         (universal_vtt(size=(0, 4)), "no squares"),
         (json.dumps(NEW)[:-9], "line 1, column .* cut off"),
         (f"{json.dumps(NEW)}\n{json.dumps(OLD)}", "one map or scene"),
@@ -145,3 +148,82 @@ def test_a_bare_picture_needs_a_square_size_unless_its_name_has_one(load):
     assert load(picture(250, 100), "crypt [10x4].png").board.shape == (4, 10)
     with pytest.raises(BadInput, match="--square-pixels"):
         load(picture(250, 100), "crypt 250x100.png")
+
+
+@pytest.mark.parametrize(("orientation", "shape"), [(1, (2, 5)), (3, (2, 5)), (6, (5, 2)), (8, (5, 2))])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_photograph_is_turned_as_its_exif_says(load, kind, orientation, shape):
+    file, exif = io.BytesIO(), Image.Exif()
+    exif[0x0112] = orientation
+    Image.new("RGB", (250, 100)).save(file, kind, exif=exif)
+    assert load(file.getvalue(), f"map.{kind}", square_pixels=50).board.shape == shape
+
+
+def scene(*walls, width=400, shift=0, **more):
+    walls = [wall if isinstance(wall, dict) else {"c": wall} for wall in walls]
+    return {"width": width, "height": 300, "padding": 0, "grid": 100, "shiftX": shift, "walls": walls} | more
+
+
+def areas(found):
+    return nx.number_connected_components(step_graph(found.board))
+
+
+@pytest.mark.parametrize("short", [0, 20], ids=["touching", "nearly"])
+@pytest.mark.parametrize("shift", [0, 30, -30, 45, -45, 50, -50, 70, -70, 260, -100])
+@pytest.mark.parametrize("width", [400, 430, 450, 460])
+def test_no_route_goes_round_a_wall_that_reaches_the_scenes_edge(load, width, shift, short):
+    left, right = -shift + short, width - shift - short
+    assert areas(load(scene([left, 100, right, 100], width=width, shift=shift))) == 2
+    assert (
+        areas(load(universal_vtt([(left / 100, 1, right / 100, 1)], size=(width / 100, 3), origin=(-shift / 100, 0))))
+        == 2
+    )
+
+
+def test_a_way_round_a_wall_stays_open_at_the_scenes_edge(load):
+    assert areas(load(scene([0, 100, 400, 100], width=470))) == 1
+
+
+def test_the_board_lies_where_the_offset_puts_the_scene(load):
+    found = load(scene([200, 200, 600, 200], shift=-100, padding=0.25, tokens=[{"x": 500, "y": 100}]))
+    assert (found.board.shape, found.board.walls) == ((3, 4), (Wall((0, 1, 4, 1)),))
+    assert found.tokens[0].square == Square(0, 3)
+
+
+def wall_at(x, bottom, top):
+    return {"c": [x, 0, x, 300], "flags": {"wall-height": {"bottom": bottom, "top": top}}}
+
+
+@pytest.mark.parametrize(
+    ("levels", "upstairs"),
+    [
+        ([[-10, 0, "Cellar"], ["10", "20", "Upstairs"], [0, 10, "Ground"]], "upstairs"),
+        ([[-99, 9, "Ground"], [10, 20, "Roof"]], "roof"),
+        ([], "10"),
+    ],
+)
+def test_a_wall_stops_only_the_floors_that_it_reaches(load, levels, upstairs):
+    old_flags = {"wallHeight": {"wallHeightBottom": -10, "wallHeightTop": 0}}
+    walls = wall_at(100, 0, 10), wall_at(200, 10, 20), wall_at(300, None, "Infinity"), {"c": LINE, "flags": old_flags}
+    tokens = [{"name": "Bat", "elevation": 5}, {"name": "Archer", "elevation": 10}]
+    table = scene(*walls, tokens=tokens, flags={"levels": {"sceneLevels": levels}})
+    for level, columns, name in ((None, [1, 3], "Bat"), (upstairs, [2, 3], "Archer")):
+        found = load(table, level=level)
+        assert [wall.line[0] for wall in found.board.walls] == columns
+        assert [token.name for token in found.tokens] == [name]
+        assert "--level chooses another" in found.notes[0]
+
+
+@pytest.mark.parametrize(("line", "expected"), [((1, 1, 3, 1), (1, 1, 3, 1)), ((1.5, 1.5, 3.5, 1.5), (1, 1, 3, 1))])
+def test_walls_lie_on_grid_lines_when_an_export_starts_in_mid_square(load, line, expected):
+    assert load(universal_vtt([line], origin=(0.5, 0.5))).board.walls == (Wall(expected),)
+
+
+def test_a_portal_is_a_closed_door_unless_it_says_otherwise(load):
+    assert load(universal_vtt(portals=[{"bounds": points((2, 1), (2, 2))}])).board.doors == (Door((2, 1, 2, 2)),)
+
+
+def test_a_map_with_no_walls_says_so(load):
+    for contents, name in ((universal_vtt(), "a.dd2vtt"), (scene(), "a.json"), ("..\n..", "a.txt")):
+        assert any("No walls" in note for note in load(contents, name).notes)
+    assert load(scene(LINE)).notes == ()

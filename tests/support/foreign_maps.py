@@ -12,7 +12,8 @@ from PIL import Image
 
 from sim.board.square import DIRECTIONS, Square
 from sim.files.document import Document
-from sim.files.importers import ImportOptions, import_map
+from sim.files.importers.formats import import_map
+from sim.files.map_table import ImportOptions
 from sim.files.maps import map_of_document
 
 REAL_MAPS = Path(__file__).parents[3] / "shared" / "maps"

@@ -6,19 +6,18 @@ from pathlib import Path
 
 from sim.errors import BadInput
 from sim.files.importers.donjon import is_donjon_tsv, read_donjon_json, read_donjon_tsv
-from sim.files.importers.foreign import parse_json
 from sim.files.importers.foundry import read_foundry
-from sim.files.importers.imported import Imported, ImportOptions
-from sim.files.importers.limits import LARGEST_FILE, LARGEST_GRID_FILE
+from sim.files.importers.grids import read_spreadsheet, read_text_grid
+from sim.files.importers.imported import Imported
 from sim.files.importers.movingai import is_movingai, read_movingai
-from sim.files.importers.picture import read_picture
-from sim.files.importers.spreadsheet import read_spreadsheet
-from sim.files.importers.text_grid import read_text_grid
+from sim.files.importers.parsing import LARGEST_FILE, LARGEST_GRID_FILE, parse_json
+from sim.files.importers.pictures import read_picture
+from sim.files.importers.tiled.document import parse_tmx
 from sim.files.importers.tiled.reader import read_tiled
-from sim.files.importers.tiled.tmx import parse_tmx
 from sim.files.importers.universal_vtt import read_universal_vtt
 from sim.files.importers.watabou import read_watabou
 from sim.files.limits import LARGEST_IMAGE_FILE, MEGABYTE
+from sim.files.map_table import ImportOptions
 from sim.files.reading import read_bytes, read_text
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
@@ -34,7 +33,9 @@ NOT_MAPS = {
 }
 
 
-def read_any(path: Path, options: ImportOptions) -> Imported:
+def import_map(path: Path, options: ImportOptions | None = None) -> Imported:
+    """Read a map of any foreign format. Raises BadInput, naming the file, if it cannot be used."""
+    options = options or ImportOptions()
     suffix = path.suffix.lower()
     if suffix in NOT_MAPS:
         raise BadInput(f"{path}: {NOT_MAPS[suffix]}")
@@ -42,12 +43,16 @@ def read_any(path: Path, options: ImportOptions) -> Imported:
     try:
         if isinstance(contents, bytes):
             return read_picture(contents, path.name, options)
-        return _read_text(contents, path, options)
+        imported = _read_text(contents, path, options)
     except BadInput as error:
         lines = str(error).split("\n")
         raise BadInput(
             "\n".join(f"{path}{',' if line.startswith('line ') else ':'} {line}" for line in lines)
         ) from None
+    board = imported.board
+    if board.solid.any() or any(wall.stops_movement for wall in board.walls):
+        return imported
+    return imported.with_notes("No walls were found, so a route can cross any wall that is only pictured.")
 
 
 def _read_text(text: str, path: Path, options: ImportOptions) -> Imported:

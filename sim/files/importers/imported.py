@@ -1,30 +1,22 @@
-"""What every importer is told, and what it gives back."""
+"""The result of an import, and the words in which it is reported."""
 
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Any, Literal
 
 from sim.board.board import Board
 from sim.board.ground import Size
 from sim.board.square import Square
-from sim.model.values import Record, number_in
+from sim.board.walls import Line
+from sim.files.map_writer import value_text
+from sim.files.overlays import DoorFinder
+from sim.wording import counted
 
 Attitude = Literal["hostile", "neutral", "friendly"]
-
-
-class ImportOptions(Record):
-    """What a foreign file leaves unsaid."""
-
-    wall_layers: tuple[str, ...] = Field((), description="Tiled: the layers that are walls")
-    tiles: dict[str, str] = Field(
-        {}, description="the terrain or mark for a Tiled tile, class or layer, or for a cell of a grid"
-    )
-    square_pixels: Annotated[float, Field(ge=1, le=10_000), number_in("pixels", "px")] | None = Field(
-        None, description="a bare picture: the side of one square"
-    )
-    level: str | None = Field(None, description="Foundry: the level to take from a scene that has several")
+_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -47,12 +39,83 @@ class Imported:
     doors: int = 0
     notes: tuple[str, ...] = ()  # sentences: what was assumed, and what could not be used
     tokens: tuple[Token, ...] = ()
-    files: tuple[Path, ...] = ()  # the others that shape the board, such as tilesets
+    files: tuple[Path, ...] = ()  # other files that were read, such as tilesets
+    options: tuple[str, ...] = ()  # the fields of ImportOptions that apply to the format
 
     @property
     def counts(self) -> dict[str, int]:
-        """What `import --json` prints."""
         return {"width": self.board.width, "height": self.board.height, "walls": self.walls, "doors": self.doors}
 
-    def noting(self, *notes: str) -> "Imported":
+    def with_notes(self, *notes: str) -> "Imported":
         return replace(self, notes=(*self.notes, *notes))
+
+
+def summary(imported: Imported) -> str:
+    """The format, the size and the counts, on one line."""
+    board = imported.board
+    counts = {
+        "wall square": int(board.solid.sum()),
+        "thin wall": imported.walls,
+        "door": imported.doors,
+        "token": len(imported.tokens),
+        "picture": int(board.artwork is not None),
+    }
+    found = [counted(number, noun) for noun, number in counts.items() if number]
+    return ", ".join([f"{imported.kind}, {board.width} × {board.height} squares", *found])
+
+
+def as_json(imported: Imported) -> dict[str, Any]:
+    tokens = [vars(token) | {"square": str(token.square)} for token in imported.tokens]
+    return {**imported.counts, "format": imported.kind, "notes": imported.notes, "tokens": tokens}
+
+
+def map_heading(imported: Imported, source: str) -> str:
+    """The comment at the top of a written map: the summary, the notes, and the tokens as tables for a scenario."""
+    sentences = [f"Imported from {source}: {summary(imported)}.", *imported.notes]
+    lines = [line for each in sentences for line in textwrap.wrap(each, 116, subsequent_indent="  ")]
+    if imported.tokens:
+        lines += ["", 'The tokens. Copy them to a scenario, and give each foe its numbers, or like = "orc", say.']
+    for token, name in zip(imported.tokens, _distinct_names(imported.tokens), strict=True):
+        table = "[[foe]]" if token.attitude == "hostile" else f"[[ally]]  # {token.attitude}"
+        lines += ["", table, f"name = {value_text(name)}", f'at = "{token.square}"', f'size = "{token.size}"']
+    return "\n".join(lines)
+
+
+def _distinct_names(tokens: tuple[Token, ...]) -> Iterator[str]:
+    totals, seen = Counter(token.name.casefold() for token in tokens), Counter[str]()
+    for token in tokens:
+        seen[key := token.name.casefold()] += 1
+        yield f"{token.name} {seen[key]}" if totals[key] > 1 else token.name
+
+
+def listed(things: Iterable[object], most: int = _LISTED) -> str:
+    names = list(map(str, things))
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def quoted(name: str) -> str:
+    """Text from a file, made safe to print: shortened, and with control characters escaped."""
+    return repr(name if len(name) <= 80 else "…" + name[-79:])
+
+
+def count_note(what: str, number: int) -> list[str]:
+    """A note such as "Columns: 3.", or no note if the number is 0."""
+    return [f"{what}: {number:,}."] if number else []
+
+
+def scale_note(square: str) -> str:
+    return f"A square of this map is {square}, but is played as 5 ft: the map is not rescaled."
+
+
+def square_at(line: Line, board: Board) -> Square:
+    """The square that holds the middle of a line."""
+    x1, y1, x2, y2 = line
+    return Square(min(int((y1 + y2) / 2), board.height - 1), min(int((x1 + x2) / 2), board.width - 1))
+
+
+def locked_note(subject: str, board: Board) -> list[str]:
+    """Names the locked doors, if there are any, as a scenario's [doors] table does."""
+    locked, finder = [number for number, door in enumerate(board.doors) if door.locked], DoorFinder(board)
+    names = [finder.name(number) or f"at {square_at(board.doors[number].line, board)}" for number in locked[:_LISTED]]
+    where = listed([*names, *locked[_LISTED:]])
+    return [f"{subject} stop movement until a scenario's [doors] table opens them: {where}."] if locked else []

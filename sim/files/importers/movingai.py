@@ -5,9 +5,8 @@ import re
 from sim.board.board import Board
 from sim.board.ground import FLOOR, WALL
 from sim.errors import BadInput
-from sim.files.importers.imported import Imported
-from sim.files.importers.limits import check_size
-from sim.files.importers.wording import tally
+from sim.files.importers.imported import Imported, count_note
+from sim.files.importers.parsing import check_size
 
 # Swamp costs no more than floor in the published lengths, and water cannot be entered from land.
 GROUNDS = {".": FLOOR, "G": FLOOR, "S": FLOOR, "T": WALL, "@": WALL, "O": WALL, "W": WALL}
@@ -35,7 +34,7 @@ def read_movingai(text: str) -> Imported:
         if unknown := set(row) - GROUNDS.keys():
             raise BadInput(f"row {number}: {min(unknown)!r} is not a MovingAI mark; they are {' '.join(GROUNDS)}")
     squares = "".join(rows)
-    return Imported("MovingAI map", Board.parse("\n".join(rows), GROUNDS)).noting(
-        *tally("Squares of swamp, taken as floor", squares.count("S")),
-        *tally("Squares of water, taken as walls", squares.count("W")),
+    return Imported("MovingAI map", Board.parse("\n".join(rows), GROUNDS)).with_notes(
+        *count_note("Squares of swamp, taken as floor", squares.count("S")),
+        *count_note("Squares of water, taken as walls", squares.count("W")),
     )

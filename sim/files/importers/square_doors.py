@@ -1,4 +1,4 @@
-"""Maps whose doors each take a whole square."""
+"""Helpers for formats in which a door takes up a whole square."""
 
 import numpy as np
 
@@ -11,8 +11,7 @@ Facing = tuple[int, int]  # the column and row offsets of the side of a square t
 NORTH, WEST = (0, -1), (-1, 0)
 
 
-def carved(floor: Mask) -> Board:
-    """Floor, in solid rock."""
+def rock_and_floor(floor: Mask) -> Board:
     return Board(floor.astype(np.intp), (WALL, FLOOR))
 
 
@@ -23,7 +22,7 @@ def door_in(square: Square, facing: Facing, *, open: bool = False, locked: bool 
     return Door(line, stops_sight=not bars, open=open, locked=locked or bars)
 
 
-def way_through(square: Square, board: Board) -> Facing:
+def passage_direction(square: Square, board: Board) -> Facing:
     """Which way the passage through a door's square runs, as its neighbours show."""
     beside = sum(board.can_enter(square.shifted(columns, 0)) for columns in (-1, 1))
     above_and_below = sum(board.can_enter(square.shifted(0, rows)) for rows in (-1, 1))

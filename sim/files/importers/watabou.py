@@ -1,5 +1,6 @@
 """Watabou's One Page Dungeon. Units are squares, and may be negative."""
 
+import re
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -11,20 +12,18 @@ from sim.board.ground import TERRAINS
 from sim.board.square import Square
 from sim.board.walls import Door
 from sim.errors import BadInput
-from sim.files.importers.foreign import Foreign, Many, Whole, validated
-from sim.files.importers.imported import Imported
-from sim.files.importers.limits import check_size
-from sim.files.importers.square_doors import carved, door_in, way_through
-from sim.files.importers.wording import locked_note, tally
+from sim.files.importers.imported import Imported, count_note, locked_note
+from sim.files.importers.parsing import ListOf, LooseModel, Whole, check_size, validated
+from sim.files.importers.square_doors import door_in, passage_direction, rock_and_floor
 from sim.files.limits import check_walls
 
 OPENINGS = (0, 2, 3, 8, 9)  # a gap, a narrow opening, and three kinds of stairs
-PLAIN_DOORS = (1, 5, 7)
-PORTCULLIS = 4  # any other type, 6 for a secret door among them, is locked
+# Any type that is not named here is locked: 6 is a secret door, and 7 opens from one side only.
+DOOR, PORTCULLIS, GATE = 1, 4, 5
 _MOST_ROOMS = 5000
 
 
-class Cell(Foreign):
+class Cell(LooseModel):
     x: Whole
     y: Whole
 
@@ -40,11 +39,22 @@ class Doorway(Cell):
     type: int = 1
 
 
-class Dungeon(Foreign):
-    rects: Annotated[Many[Room], Field(min_length=1, max_length=_MOST_ROOMS)]
-    doors: Many[Doorway] = Field([])
-    water: Many[Cell] = Field([])
-    columns: Many[Any] = Field([])
+class Note(LooseModel):
+    text: str = ""
+
+
+class Dungeon(LooseModel):
+    rects: Annotated[ListOf[Room], Field(min_length=1, max_length=_MOST_ROOMS)]
+    doors: ListOf[Doorway] = Field([])
+    water: ListOf[Cell] = Field([])
+    columns: ListOf[Any] = Field([])
+    notes: ListOf[Note] = Field([])
+
+    @property
+    def gate_is_locked(self) -> bool:
+        """A dungeon has one gate, and only its note says whether it has keyholes. With no such note, it may."""
+        text = " ".join(note.text for note in self.notes).lower()
+        return "keyhole" in text or not re.search(r"\b(door|gate)\b", text)
 
 
 def read_watabou(table: dict[str, Any]) -> Imported:
@@ -61,26 +71,26 @@ def read_watabou(table: dict[str, Any]) -> Imported:
     floor = np.zeros((height, width), np.bool_)
     for room in rooms:
         floor[room.y - top :, room.x - left :][: room.h, : room.w] = True
-    board = carved(floor)
+    board = rock_and_floor(floor)
     water = [square(cell) for cell in dungeon.water if board.can_enter(square(cell))]
     if water:
         board = board.with_ground(water, TERRAINS["shallow bog"])
-    doors = tuple(_door(doorway, square(doorway), board) for doorway in dungeon.doors)
+    unlocked = (*OPENINGS, DOOR) if dungeon.gate_is_locked else (*OPENINGS, DOOR, GATE)
+    doors = tuple(_door(doorway, square(doorway), board, doorway.type not in unlocked) for doorway in dungeon.doors)
     imported = Imported("One Page Dungeon", replace(board, doors=doors), doors=len(doors))
-    return imported.noting(
-        *locked_note("Secret doors and portcullises", imported.board),
-        *tally("Openings and stairs, taken as open doors", sum(door.open for door in doors)),
-        *tally("Squares of water, taken as shallow bog", len(water)),
-        *tally("Round rooms, taken as their whole rectangles", sum(room.rotunda for room in rooms)),
-        *tally("Columns, left out as they stand between squares", len(dungeon.columns)),
+    return imported.with_notes(
+        *locked_note("Keyed gates, one-way doors, secret doors and portcullises", imported.board),
+        *count_note("Openings and stairs, taken as open doors", sum(door.open for door in doors)),
+        *count_note("Squares of water, taken as shallow bog", len(water)),
+        *count_note("Round rooms, taken as their whole rectangles", sum(room.rotunda for room in rooms)),
+        *count_note("Columns, left out as they stand between squares", len(dungeon.columns)),
     )
 
 
-def _door(doorway: Doorway, square: Square, board: Board) -> Door:
+def _door(doorway: Doorway, square: Square, board: Board, locked: bool) -> Door:
     if square not in board:
         raise BadInput(f"the door at x {doorway.x}, y {doorway.y} is outside the dungeon; export the file again")
     way = doorway.dir
     # The side that `dir` points to faces into the dungeon, at an entrance too.
-    facing = (way.x, way.y) if way and abs(way.x) + abs(way.y) == 1 else way_through(square, board)
-    locked = doorway.type not in (*OPENINGS, *PLAIN_DOORS)
+    facing = (way.x, way.y) if way and abs(way.x) + abs(way.y) == 1 else passage_direction(square, board)
     return door_in(square, facing, open=doorway.type in OPENINGS, locked=locked, bars=doorway.type == PORTCULLIS)

@@ -100,8 +100,6 @@ def _source(file: str, sweep: Sweep, warn: Callable[[str], None], outputs: Colle
         return Source(file, error=str(error), is_broken=bool(path and not opened))
     for output in outputs:
         opened.check_output(output)
-    for note in opened.notes:
-        warn(f"{file}: {note}")
     movers = tuple(mover.name for mover in scenario.movers)
     return Source(file, _digest(opened.files), movers, scenario.ruleset.unit.name, _pack(scenario))
 

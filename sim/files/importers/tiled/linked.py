@@ -1,68 +1,91 @@
-"""The tilesets and object templates that a map keeps in files of their own."""
+"""Looking up a Tiled map's tiles and object templates, which may be in files of their own."""
 
+from bisect import bisect_right
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.errors import BadInput
-from sim.files.importers.foreign import parse_json, validated
-from sim.files.importers.limits import LARGEST_GRID_FILE
-from sim.files.importers.tiled.document import Shape, Template, Tileset
-from sim.files.importers.tiled.tmx import parse_tmx
-from sim.files.importers.wording import quoted
+from sim.files.importers.imported import quoted
+from sim.files.importers.parsing import LARGEST_GRID_FILE, parse_json, validated
+from sim.files.importers.tiled.document import WITHOUT_FLIPS, Shape, Template, Tile, Tileset, parse_tmx
 from sim.files.reading import exists, read_text
 
 _SUFFIXES = (".tsx", ".tsj", ".tx", ".tj", ".json", ".xml")
 
 
+class TileInUse(NamedTuple):
+    gid: int  # with its flips
+    tile: Tile
+    tileset: Tileset
+
+
 class Linked:
-    """A linked file may be anyone's, so no message quotes one that is not what it should be."""
+    """A map can name any file, so no message quotes the contents of one."""
 
     def __init__(self, tilesets: list[Tileset], folder: Path) -> None:
         self._folder = folder
-        self._tilesets: dict[Path, Tileset] = {}
-        self._templates: dict[Path, Shape | None] = {}
+        self._tileset_files: dict[Path, Tileset] = {}
+        self._templates: dict[Path, Template] = {}
         self._locate = cache(_locate)
-        self.tilesets = list(map(self._whole, tilesets))
+        loaded = (self._loaded(tileset, folder) for tileset in tilesets)
+        self._tilesets = sorted([Tileset(firstgid=0), *loaded], key=lambda tileset: tileset.firstgid)
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return (*self._tilesets, *self._templates)
+        return (*self._tileset_files, *self._templates)
 
-    def filled_in(self, shape: Shape) -> Shape:
-        """An object with what it leaves out taken from its template. It keeps `template` only if that is of no use."""
-        path = self._locate(shape.template, self._folder)
-        if path and path not in self._templates:
-            self._templates[path] = self._template(path)
-        if not (path and (model := self._templates[path])):
-            return shape
+    def tile(self, gid: int, tileset: Tileset | None = None) -> TileInUse:
+        """The tile with this number, from the map's tilesets unless one is given."""
+        number = gid & WITHOUT_FLIPS
+        tileset = tileset or self._tilesets[bisect_right(self._tilesets, number, key=lambda each: each.firstgid) - 1]
+        own_number = max(number - tileset.firstgid, 0)
+        return TileInUse(gid, tileset.by_id.get(own_number) or Tile(id=own_number), tileset)
+
+    def resolve(self, shape: Shape) -> tuple[Shape, TileInUse | None]:
+        """An object with what it leaves out taken from its template, and its tile if it has one."""
+        tile = self.tile(shape.gid) if shape.gid else None
+        if not shape.template:
+            return shape, tile
+        template = self._template(shape.template)
+        if template.object.gid and not tile:
+            tile = self.tile(template.object.gid, template.tileset)
         own = {key: getattr(shape, key) for key in shape.model_fields_set}
-        return model.model_copy(update=own | {"properties": model.properties | shape.properties, "template": ""})
+        if own.keys() & {"ellipse", "capsule", "point", "polygon", "polyline"}:
+            own = {"ellipse": False, "capsule": False, "point": False, "polygon": [], "polyline": []} | own
+        if own.keys() & {"type", "class_"}:
+            own = {"type": "", "class_": ""} | own
+        return template.object.model_copy(
+            update=own | {"properties": template.object.properties | shape.properties}
+        ), tile
 
-    def _whole(self, tileset: Tileset) -> Tileset:
+    def _loaded(self, tileset: Tileset, folder: Path) -> Tileset:
         if not tileset.source or tileset.source.startswith((":/", "qrc:")):  # those are built into Tiled
             return tileset
-        if (path := self._locate(tileset.source, self._folder)) is None:
+        if (path := self._locate(tileset.source, folder) or self._locate(tileset.source, self._folder)) is None:
             way_out = "put it beside the map, or in Tiled choose Embed Tileset and save again"
             raise BadInput(f"the tileset {quoted(tileset.source)} is missing; {way_out}")
-        found = self._tilesets.get(path) or _tileset(path, tileset.source)
-        self._tilesets[path] = found.model_copy(update={"firstgid": tileset.firstgid})
-        return self._tilesets[path]
+        if path not in self._tileset_files:
+            self._tileset_files[path] = _tileset(path, tileset.source)
+        return self._tileset_files[path].model_copy(update={"firstgid": tileset.firstgid, "source": str(path)})
 
-    def _template(self, path: Path) -> Shape | None:
-        """Its tile gets the number that the map gives it. Tiled adds a template's tileset to each map that uses it."""
-        try:
-            template = validated(Template, _table(path, "template"))
-        except BadInput:
-            return None
-        shape, own = template.object, template.tileset
-        if not shape.gid:
-            return shape
-        source = self._locate(own.source, path.parent) or self._locate(own.source, self._folder)
-        if source is None or source not in self._tilesets:
-            return None
-        return shape.model_copy(update={"gid": shape.gid - own.firstgid + self._tilesets[source].firstgid})
+    def _template(self, source: str) -> Template:
+        path, template = self._locate(source, self._folder), None
+        if path in self._templates:
+            return self._templates[path]
+        with suppress(BadInput):
+            template = validated(Template, _table(path, "template")) if path else None
+        if not (path and template):
+            way_out = "put it beside the map, or in Tiled choose Detach on its objects and save again"
+            raise BadInput(f"the template {quoted(source)} is missing or damaged; {way_out}")
+        self._templates[path] = template.model_copy(update={"tileset": self._loaded(template.tileset, path.parent)})
+        return self._templates[path]
+
+    def number(self, tile: TileInUse) -> int | None:
+        """A tile's number in the map's layers. None if only a template uses its tileset."""
+        same = (each for each in self._tilesets if each is tile.tileset or each.source == tile.tileset.source != "")
+        return next((each.firstgid + tile.tile.id for each in same), None)
 
 
 def _locate(source: str, folder: Path) -> Path | None:

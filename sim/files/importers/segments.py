@@ -1,4 +1,4 @@
-"""Lines as pairs of complex points, many at a time."""
+"""Geometry on arrays of line segments. A point is a complex number, x + yj."""
 
 from collections.abc import Iterable
 
@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from sim.board.walls import Line, Points
 
-Numbers = NDArray[np.intp]
-Shares = NDArray[np.float64]  # places along lines: 0 at the start and 1 at the end
+Indices = NDArray[np.intp]
+Fractions = NDArray[np.float64]  # places along lines: 0 at the start and 1 at the end
 
 
 def ends_of(lines: Iterable[Line]) -> tuple[Points, Points]:
@@ -22,7 +22,7 @@ def line_between(start: complex, end: complex) -> Line:
     return x1, y1, x2, y2
 
 
-def within_box(starts: Points, ends: Points, low: complex, high: complex) -> tuple[Shares, Shares]:
+def within_box(starts: Points, ends: Points, low: complex, high: complex) -> tuple[Fractions, Fractions]:
     """Where each line enters and leaves a box. One that misses the box leaves before it enters.
 
     >>> within_box(*ends_of([(-1, 1, 3, 1)]), 0j, 2 + 2j)
@@ -40,10 +40,10 @@ def within_box(starts: Points, ends: Points, low: complex, high: complex) -> tup
 def nearest_on(starts: Points, ends: Points, points: Points | complex) -> Points:
     """The point of each line that is nearest to each of the points."""
     along = ends - starts
-    share = (along.conj() * (points - starts)).real / np.maximum(abs(along) ** 2, 1e-12)
-    return np.asarray(starts + along * share.clip(0, 1))
+    fraction = (along.conj() * (points - starts)).real / np.maximum(abs(along) ** 2, 1e-12)
+    return np.asarray(starts + along * fraction.clip(0, 1))
 
 
-def near(starts: Points, ends: Points, point: complex, reach: float) -> Numbers:
+def near(starts: Points, ends: Points, point: complex, reach: float) -> Indices:
     """Which lines come within reach of a point."""
     return np.flatnonzero(abs(nearest_on(starts, ends, point) - point) <= reach)

@@ -1,5 +1,6 @@
 """What a designer expects of a scenario."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, model_validator
@@ -23,7 +24,9 @@ class Bounds(Record):
     @model_validator(mode="before")
     @classmethod
     def _from_number(cls, value: Any) -> Any:
-        return {"min": value, "max": value} if isinstance(value, int | float) else value
+        with suppress(TypeError, ValueError, OverflowError):
+            return {"min": float(value), "max": float(value)}
+        return value
 
     @model_validator(mode="after")
     def _in_order(self) -> "Bounds":

@@ -243,3 +243,8 @@ def test_loading_needs_no_heavy_library():
     code = "import sys, sim.files.scenario as s; s.load('ice_bridge'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numba", "tomlkit", "PIL", "pygame"} & set(modules)
+
+
+def test_an_expected_number_may_be_typed_as_text(tmp_path):
+    (expect,) = load(write(tmp_path, PLAIN + '[[expect]]\nturns = "2"')).expectations
+    assert (expect.turns.min, expect.turns.max) == (2, 2)

@@ -25,6 +25,11 @@ def joined(items: Iterable[object], joint: str = "and", most: int = 8) -> str:
     return f" {joint} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
+def sentence(text: str) -> str:
+    """With a capital first letter. Unlike `capitalize`, it leaves names as they are."""
+    return text[:1].upper() + text[1:]
+
+
 @contextmanager
 def naming(place: str) -> Iterator[None]:
     """Put the name of a file or an option before an error that does not know it."""

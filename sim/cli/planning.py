@@ -25,7 +25,7 @@ def plan(
 ) -> int:
     """Find the safest route, and say what to roll."""
     import sim
-    from sim.cli.briefing import brief
+    from sim.cli.briefing import print_plans
     from sim.cli.console import print_json, warn
 
     loaded = opened(scenario, mover, goal)
@@ -35,7 +35,7 @@ def plan(
     if json:
         print_json({"plans": [each.as_json() for each in advice]})
     else:
-        brief(advice, detail)
+        print_plans(advice, detail)
     # Expectations speak of the safest route from the start.
     expectations = () if after or rolls else loaded.expectations
     safest = (each.plan if prefer == "safest" else sim.plan(loaded, each.plan.mover) for each in advice if expectations)
@@ -58,7 +58,7 @@ def odds(
 ) -> None:
     """Give the exact odds of a route of your own."""
     import sim
-    from sim.cli.briefing import brief
+    from sim.cli.briefing import print_plans
     from sim.cli.console import print_json
     from sim.engine.advice import Advice
 
@@ -68,14 +68,14 @@ def odds(
     if json:
         print_json({"plans": [priced.as_json()]})
     else:
-        brief([Advice(priced)], detail, retries=False)
+        print_plans([Advice(priced)], detail, retries=False)
 
 
 def field(scenario: ScenarioName, /, *, mover: Mover = None, json: Json = False) -> None:
     """Give the best odds to every square."""
     import sim
+    from sim.cli.briefing import print_field
     from sim.cli.console import print_json
-    from sim.cli.heat import print_field
     from sim.model.layout import threats
 
     loaded = opened(scenario, mover)

@@ -25,10 +25,11 @@ from sim.draw.palette import (
     text_colour_on,
 )
 from sim.draw.sketch import Sketch, canvas, put, regular_polygon, rounded_box, star, translucent
-from sim.draw.text import label, sentence, tag, width_of
+from sim.draw.text import label, tag, width_of
 from sim.draw.tokens import initials, token_sprite
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Rolled, Stepped
+from sim.wording import sentence
 
 HEIGHT = 76
 ROLL_LANDS = 0.65  # the share of a clip's motion after which its roll can be read

@@ -93,11 +93,6 @@ def _runs(text: str, size: int, bold: bool) -> list[tuple[Font, str]]:
     return [(_font(path, size, script), run if script else run.replace(" ", "\u2004")) for path, script, run in joined]
 
 
-def sentence(text: str) -> str:
-    """With a capital first letter. Unlike `capitalize`, it leaves names as they are."""
-    return text[:1].upper() + text[1:]
-
-
 def _one_line(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 

@@ -10,13 +10,15 @@ from typing import NamedTuple
 from pygame import Rect, Surface, Vector2
 
 from sim.board.square import Square
+from sim.briefing.turns import check_notes
 from sim.draw.palette import FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
 from sim.draw.sketch import Point, Sketch, canvas, put, regular_polygon
-from sim.draw.text import sentence, tag
+from sim.draw.text import tag
 from sim.draw.view import View
 from sim.model.answers import Plan
 from sim.model.check import Check
 from sim.model.events import Stepped
+from sim.wording import sentence
 
 Lines = list[list[Point]]  # each point is (share of the way along a step, squares to its side)
 _FINE = [each / 40 for each in range(41)]
@@ -130,14 +132,8 @@ def check_colour(kind: str) -> Colour:
     return STYLES[kind].colour if kind in STYLES else VIOLET
 
 
-def where_to_roll(check: Check) -> str:
-    """Where to roll, if that is before the square on which the check is hardest."""
-    return f"Roll it at {check.rolled_at}, where it is easier, and hold it." if check.rolled_at else ""
-
-
 def _explained(check: Check) -> str:
-    failure = f"On a failure: {check.failure}" * bool(check.failure)
-    return "\n".join(filter(None, (str(check).removeprefix(f"{check.title}: "), where_to_roll(check), failure)))
+    return "\n".join((str(check).removeprefix(f"{check.title}: "), *map(sentence, check_notes(check))))
 
 
 def warning(cell: int) -> Surface:

@@ -6,14 +6,16 @@ from typing import get_args
 
 from pygame import Rect
 
-from sim.draw.header import headline, summary
+from sim.briefing.summary import big_figure, subtitle
+from sim.draw.header import odds_colour
 from sim.draw.palette import BAD, EDGE, GOLD, MUTED, TEXT
-from sim.draw.text import label, sentence, wrapped
+from sim.draw.text import label, wrapped
 from sim.draw.tokens import initials, token_sprite
 from sim.window.controls import HELP
 from sim.window.panel import MARGIN, ROW, Action, Button, Panel
 from sim.window.state.window_state import Overlay, Tab
 from sim.window.ui import Ui
+from sim.wording import sentence
 
 
 def _menu(ui: Ui, panel: Panel, text: str, choices: Callable[[], dict[str, Action]]) -> Button:
@@ -81,13 +83,12 @@ def odds(ui: Ui, panel: Panel) -> None:
         _mover(ui, panel, state.mover.name, str(state.mover.goal))
     job, top = state.shown, 50
     if job and job.result:
-        figure, caption, colour = headline(job.result)
-        caption = caption.replace("unhurt", "no further damage") if state.at_table else caption
+        (figure, caption), colour = big_figure(job.result), odds_colour(job.result.unhurt)
         big = panel.show(label(figure, 40 if job.result.reachable else 24, colour, True), topleft=(MARGIN, top - 7))
         panel.show(
             label(caption, 14, TEXT, width=panel.width - big.width - 8), bottomleft=(big.right + 8, big.bottom - 7)
         )
-        detail, top = summary(job.result), big.bottom - 4
+        detail, top = subtitle(job.result), big.bottom - 4
     elif state.at_table and state.at_table.missing:
         panel.show(label("Your roll", 24, GOLD, True), topleft=(MARGIN, top - 7))
         detail, top = f"{sentence(state.at_table.missing.dice)}: type it in below.", top + 28

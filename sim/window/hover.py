@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pygame import Surface
 
 from sim.board.square import Square
-from sim.chance.percent import percent
-from sim.draw.header import odds_colour, summary
+from sim.briefing.field import at_square
+from sim.draw.header import odds_colour
 from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour
 from sim.draw.sketch import rounded_box
 from sim.draw.text import label, wrapped
@@ -59,16 +59,13 @@ def _route_to(state: WindowState, square: Square) -> Hover | None:
         return None
     route = field.route(square)
     if route is None:
-        return Hover(f"{square}: no route {'ends here' if field.optimal else 'found'}", colour=MUTED)
+        return Hover(*at_square(field, square), MUTED)
     job = state.answers.preview(square, route)
     job.done.wait(_CHECKS_WAIT)
-    odds, plan = float(field.unhurt[square]), job.result
-    text = summary(plan) if plan else counted(int(field.turns[square]), "turn")
-    if field.upper_bound is not None:
-        text += f"\nno route beats {percent(float(field.upper_bound[square]))}"
+    plan = job.result
     squares = [state.mover.at, *(step.square for step in route.steps)]
     steps = plan.steps if plan else [Stepped(1, *pair) for pair in pairwise(squares)]
-    return Hover(f"{square}: {percent(odds)} unhurt", text, odds_colour(odds), steps, plan)
+    return Hover(*at_square(field, square, plan), odds_colour(field.unhurt[square]), steps, plan)
 
 
 def card(title: str, text: str, colour: Colour = TEXT, widest: int = _WIDEST) -> Surface:

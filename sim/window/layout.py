@@ -3,8 +3,8 @@
 from pygame import Rect, Surface
 from pygame_gui import UIManager
 
+from sim.briefing import unproven
 from sim.draw import caption
-from sim.draw.header import early_stop_warning
 from sim.draw.legend import legend
 from sim.draw.palette import BACKDROP, BAD, GOLD, MUTED, PANEL, TEXT
 from sim.draw.sketch import put
@@ -47,7 +47,7 @@ class WindowLayout:
         if self.legend.box.visible == bool(state.playback):
             self.legend.box.hide() if state.playback else self.legend.box.show()
         with self.legend.laid_out(scrolls=True) as panel:
-            if warning := early_stop_warning(state.scene):
+            if (field := state.scene.heat) and (warning := unproven.in_field(field)):
                 panel.text(warning, GOLD)
             panel.y = panel.show(legend(state.scene, panel.width), topleft=(MARGIN, panel.y)).bottom - 4
 

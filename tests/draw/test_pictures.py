@@ -13,7 +13,7 @@ import sim
 from sim.board.board import Board
 from sim.board.square import Square
 from sim.chance.die import D20, D100, Die, Roll
-from sim.draw import caption, frame, header, legend, picture, trail
+from sim.draw import caption, frame, legend, picture, trail
 from sim.draw.animation import Animation, Fell
 from sim.draw.palette import MOVER, heat
 from sim.draw.scene import Scene
@@ -75,11 +75,6 @@ def test_the_legend_lists_only_what_is_there(beam):
     assert [entry.text for entry in legend.entries(Scene(blank(Board.parse("..~"))))] == ["floor", "ice"]
     texts = {entry.text for entry in legend.entries(replace(Scene.of(beam), plan=sim.odds(beam, ROUTE)))}
     assert {"walk", "balance", "threatened", "goal", "harm risked"} < texts and not {"tumble", "ally"} & texts
-
-
-def test_a_route_that_is_not_proven_best_says_so(beam):
-    plan = replace(sim.plan(beam), unhurt=0.62, optimal=False, upper_bound=0.64)
-    assert header.headline(plan)[:2] == ("62%", "unhurt; no route beats 64%")
 
 
 def test_the_heat_scale_gets_lighter_all_the_way():

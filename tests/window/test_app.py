@@ -11,8 +11,10 @@ from PIL import Image
 import sim
 from sim import rules
 from sim.board.square import Square
+from sim.briefing.lines import Line
 from sim.draw.palette import PANEL
 from sim.draw.trail import badges_of
+from sim.model.route import Route
 from sim.window import hover
 from tests.support.window import click, key, pixel, press, send, settle, type_in
 
@@ -123,11 +125,11 @@ def test_with_no_display_it_points_to_render():
 
 def test_a_heat_map_whose_search_stopped_says_so(app, monkeypatch):
     field, said = sim.field(app.state.scenario), []
-    stopped = replace(field, upper_bound=field.unhurt + 0.02)
+    stopped = replace(field, upper_bound=field.unhurt.clip(min=0.64))
     monkeypatch.setattr(app.state.answers.field(), "result", stopped)
     monkeypatch.setattr(app.layout.legend, "text", lambda text, colour: said.append(text))
     key(app, pygame.K_2)
-    assert "stopped early" in said[-1] and "more than 2%" in said[-1]
+    assert "had to stop" in said[-1] and "no route there beats 64%" in said[-1]
 
 
 def test_the_scroll_bar_keeps_its_margin_from_tab_to_tab(app):
@@ -135,3 +137,19 @@ def test_the_scroll_bar_keeps_its_margin_from_tab_to_tab(app):
         press(app, tab)
         area = app.layout.tab.area
         assert app.screen.get_at((area.right - 2, area.top + 40)) == pygame.Color(PANEL)
+
+
+@pytest.mark.parametrize("tab", ["Routes", "Table"])
+def test_a_tab_gives_the_briefing_in_the_order_of_play(app, monkeypatch, tab):
+    said = []
+    monkeypatch.setattr("sim.briefing.plan._alternatives", lambda *_: [Line("Afterwards", "Orc can charge")])
+    app.state.edit(app.state.scenario.with_mover(None, at="H2", goal="C2", speed=60))
+    settle(app.state)
+    app.state.choose(Route.parse("G1 F2 E2 D2 C2"))
+    settle(app.state)
+    monkeypatch.setattr(app.layout.tab, "text", lambda text, *_, **__: said.append(text))
+    press(app, tab)
+    said.clear()
+    app.layout.lay_out()
+    starts = ("G1: Orc", "E2 · roll", "Orc can charge")
+    assert [start for text in said for start in starts if text.startswith(start)] == list(starts)

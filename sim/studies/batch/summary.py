@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
+from sim.briefing import unproven
 from sim.chance.percent import percent
 from sim.studies.batch.figures import INTERVAL, Row
 from sim.studies.batch.tasks import Batch
@@ -92,7 +93,7 @@ def summary_table(batch: Batch, summary: Summary, output: Path | None) -> Iterat
     if summary.count <= _MOST_DETAILED:
         yield from (line for row in summary.first if row.get("seeds") for line in _trials(batch, row))
     if summary.unproven:
-        yield f"In {counted(summary.unproven, 'row')} a search had to stop, so a safer route may exist."
+        yield unproven.in_rows(summary.unproven)
     if output:
         yield f"{output} has {counted(summary.count, 'row')}."
     elif not listed and summary.errors.rows < summary.count:

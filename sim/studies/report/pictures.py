@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import matplotlib
 
 from sim.board.square import Square
+from sim.briefing.plan import Briefing, brief
 from sim.draw.palette import EDGE, MUTED, TEXT
 from sim.draw.picture import png
 from sim.engine.planner import Planner
@@ -33,12 +34,14 @@ class Picture(NamedTuple):
     caption: str
     route: str = ""
     kind: str = "png"
+    briefing: Briefing | None = None
 
 
 def crossings(findings: Findings) -> Iterator[Picture]:
     for plan, field in zip(findings.plans, findings.fields, strict=True):
         drawn = png(field, plan=plan if plan.reachable else None, width=_width(plan.scenario))
-        yield Picture(drawn, f"{plan.mover}'s odds{' and safest route' * plan.reachable}.", str(plan.route or ""))
+        caption = f"{plan.mover}'s odds{' and safest route' * plan.reachable}."
+        yield Picture(drawn, caption, briefing=brief(plan) if plan.reachable else None)
 
 
 def bypasses(findings: Findings) -> Iterator[Picture]:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sim.briefing import summary, unproven
 from sim.chance.percent import percent
-from sim.model.answers import Plan
 from sim.studies.report.bypasses import Bypass
 from sim.studies.report.chokepoints import Chokepoint
 from sim.studies.report.contributions import Contribution
@@ -17,20 +17,10 @@ from sim.wording import counted, joined
 
 
 def crossings(findings: Findings) -> Iterator[str]:
-    yield from map(_crossing, findings.plans)
+    yield from map(summary.finding, findings.plans)
     yield from (f"An expectation is missed. {miss}." for miss in findings.misses)
     if findings.left_out:
         yield f"This report leaves out {joined(findings.left_out)}; ask for one with --mover."
-
-
-def _crossing(plan: Plan) -> str:
-    bound = "" if plan.upper_bound is None else f" A safer route may exist, but none above {percent(plan.upper_bound)}."
-    if not plan.reachable:
-        verdict = "cannot reach the goal" if plan.optimal else "has no known route"
-        return f"{plan.mover} {verdict}: {plan.why_not}."
-    odds = "every time" if plan.unhurt == 1 else f"{percent(plan.unhurt)} of the time"
-    deadly = f", and falls or is downed {percent(plan.deadly)} of the time" if plan.deadly else ""
-    return f"{plan.mover} arrives unhurt {odds}, in {counted(plan.turns, 'turn')}{deadly}.{bound}"
 
 
 def bypasses(findings: Findings) -> Iterator[str]:
@@ -44,7 +34,7 @@ def _bypass(found: Bypass) -> str:
     plan, unit = found.plan, found.plan.scenario.ruleset.unit.short
     extras = [f"{found.extra_distance:g} {unit}"] * (found.extra_distance > 0)
     extras += [counted(found.extra_turns, "turn")] * (found.extra_turns > 0)
-    length = f"{plan.distance:g} {unit} in {counted(plan.turns, 'turn')}"
+    length = f"{summary.distance(plan)} in {counted(plan.turns, 'turn')}"
     longer = f", which is {joined(extras) or 'no'} longer than the fastest way with no foes" if found.direct else ""
     late = "" if found.in_time else " That is past the limit on turns."
     return f"{plan.mover} can reach the goal with no roll and no attack: {length}{longer}.{late}"
@@ -150,4 +140,4 @@ def caveats(effort: Effort, topic: str) -> Iterator[str]:
     if not effort.complete:
         yield f"The study of {topic} was cut short, so it covers only what was tried; --seconds gives more time."
     if not effort.optimal:
-        yield f"A search for {topic} had to stop, so this rests on the best routes found; safer ones may exist."
+        yield unproven.in_study(topic)

@@ -2,13 +2,15 @@
 
 from pygame import Rect
 
-from sim.draw.palette import BAD, GOOD, MUTED, TEXT
-from sim.draw.text import label, sentence
-from sim.model.events import Attacked, Checked, Damaged, Ended, Event, Stepped, TurnBegan
+from sim.briefing.plan import brief
+from sim.briefing.turns import so_far, way_on
+from sim.draw.palette import GOOD, MUTED, TEXT
+from sim.draw.text import label
 from sim.window.panel import Button, Panel
 from sim.window.state.table_play import TablePlay
-from sim.window.tabs.routes_tab import rolls
+from sim.window.tabs import briefing
 from sim.window.ui import Ui
+from sim.wording import sentence
 
 _MOST_TOLD = 12
 
@@ -20,9 +22,7 @@ def lay_out(ui: Ui, panel: Panel) -> None:
     elif plan and plan.route and (plan.steps or len(plan.route.turns) > 1):
         text = "Go on to the next roll" if plan.checks or plan.exposures or plan.unhurt < 1 else "Go on to the goal"
         panel.button(panel.row(36), Button(text, state.go_on, False, "Enter", "@primary", "Go on"))
-        way = str(plan.route)[:600].strip()
-        way = f"end this turn, then {way[1:]}" if way.startswith("/") else way
-        panel.text(f"{'The best way on' if table else 'The route'}: {way}", TEXT)
+        panel.text(way_on(plan, begun=bool(table))[:600], TEXT)
     elif plan and plan.route:
         panel.text(f"{plan.mover} has arrived.", GOOD, 17)
     if table:
@@ -31,7 +31,7 @@ def lay_out(ui: Ui, panel: Panel) -> None:
     else:
         panel.text("Play with real dice. At each roll, type in what the die showed, and the best way on is found.")
     if plan and plan.route:
-        rolls(panel, plan)
+        briefing.lay_out(panel, plan, brief(plan), with_route=False)
 
 
 def _ask(ui: Ui, panel: Panel, table: TablePlay) -> None:
@@ -46,14 +46,7 @@ def _ask(ui: Ui, panel: Panel, table: TablePlay) -> None:
 
 
 def _so_far(panel: Panel, table: TablePlay) -> None:
-    told = [event for event in reversed(table.events) if not isinstance(event, Stepped | TurnBegan)]
-    if told:
+    if lines := so_far(reversed(table.events)):
         panel.heading("So far, latest first")
-    for event in told[:_MOST_TOLD]:
-        panel.text(str(event), BAD if _is_bad(event) else MUTED)
-
-
-def _is_bad(event: Event) -> bool:
-    if isinstance(event, Checked):
-        return not event.passed
-    return event.result != "miss" if isinstance(event, Attacked) else isinstance(event, Damaged | Ended)
+    for line in lines[:_MOST_TOLD]:
+        panel.text(line.text, briefing.COLOURS[line.tone])

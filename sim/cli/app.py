@@ -43,8 +43,8 @@ def build() -> App:
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )
-    for place, (name, home) in enumerate(COMMANDS.items()):
-        module, function = home.split(":")
+    for place, (name, location) in enumerate(COMMANDS.items()):
+        module, function = location.split(":")
         app.command(getattr(import_module(f"sim.cli.{module}"), function), name=name)
         app[name].sort_key = place
     app.register_install_completion_command()
@@ -57,26 +57,26 @@ def run(arguments: Sequence[str]) -> int:
         status = build()(list(arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except (BadInput, CycloptsError) as error:
-        return _refuse(str(error))
+        return _print_error(str(error))
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        _drop_output()
+        _discard_output()
         return PIPE_CLOSED
     except OSError as error:
-        _drop_output()
-        return _refuse(f"{error.filename or 'the output'}: {error.strerror or error}")
+        _discard_output()
+        return _print_error(f"{error.filename or 'the output'}: {error.strerror or error}")
     return status if isinstance(status, int) else 0
 
 
-def _refuse(message: str) -> int:
+def _print_error(message: str) -> int:
     from sim.cli.console import plain
 
     print(f"tumblegrid: {plain(message)}", file=sys.stderr)
     return BAD_INPUT
 
 
-def _drop_output() -> None:
+def _discard_output() -> None:
     """Python flushes standard output as it exits, which would fail again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
+from sim.cli.options import OptionalOutput
 from sim.errors import BAD_INPUT, MISSED_EXPECTATION, BadInput
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ CHASE_TRIALS = 1000
 def batch(
     *paths: str,
     vary: list[str] | None = None,
-    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    output: OptionalOutput = None,
     resume: bool = False,
     force: bool = False,
     plot: Path | None = None,

@@ -13,7 +13,7 @@ from sim.briefing.summary import HOLDING
 from sim.briefing.turns import NO_RISKS, Risk
 from sim.chance.percent import percent
 from sim.cli.console import console, say
-from sim.cli.sketch import creature_cells, grid, ground_cell, sketch
+from sim.cli.text_map import creature_cells, grid, ground_cell, text_map
 from sim.engine.advice import Advice
 from sim.model.answers import Field
 
@@ -30,7 +30,7 @@ def print_plans(advice: Sequence[Advice], detail: bool, retries: bool = True) ->
         for place, line in enumerate(briefing.so_far):
             say(Text(f"{'' if place else line.label:{_LABEL}}{line.text}", "dim"))
         say(Text(briefing.headline, "bold" if plan.reachable else "bold red"), *_lines(briefing.lead))
-        say("", *sketch(plan, console().width), "")
+        say("", *text_map(plan, console().width), "")
         if plan.reachable:
             say(*_turns(briefing.turns), "", *_lines(briefing.closing), "")
     say(Text(HOLDING, "dim"))

@@ -15,7 +15,7 @@ from sim.rules.d100.chase.solve import Solution
 
 def answer(solution: Solution, score: Sequence[int] | None, played: Played | None) -> dict[str, Any]:
     chase, sample = solution.chase, solution.sample
-    table: dict[str, Any] = {
+    fields: dict[str, Any] = {
         "escaped": solution.escaped,
         "caught": solution.caught,
         "expected_rounds": solution.expected_rounds,
@@ -29,18 +29,18 @@ def answer(solution: Solution, score: Sequence[int] | None, played: Played | Non
     }
     if sample:
         intervals = {"escaped": sample.escaped, "expected_rounds": sample.expected_rounds}
-        table["sampled"] = {"trials": sample.trials} | {key: each and each[1:] for key, each in intervals.items()}
+        fields["sampled"] = {"trials": sample.trials} | {key: each and each[1:] for key, each in intervals.items()}
     if isinstance(solution.choices, Choices):
-        table["throw"] = [_throws(solution.choices, lefts) for lefts in solution.choices.spans()]
+        fields["throw"] = [_throws(solution.choices, span) for span in solution.choices.spans()]
     if score:
-        table["advice"] = [_advice(solution, score, left) for left in range(chase.course.obstacles + 1)]
+        fields["advice"] = [_advice(solution, score, left) for left in range(chase.course.obstacles + 1)]
     if played:
-        table["played"] = _played(chase, played)
-    return table
+        fields["played"] = _played(chase, played)
+    return fields
 
 
-def _throws(choices: Choices, lefts: range) -> dict[str, Any]:
-    return {"obstacles_left": list(lefts), "points": (np.argwhere(choices.throws[lefts[0]]) + OUT).tolist()}
+def _throws(choices: Choices, span: range) -> dict[str, Any]:
+    return {"obstacles_left": list(span), "points": (np.argwhere(choices.throws[span[0]]) + OUT).tolist()}
 
 
 def _advice(solution: Solution, score: Sequence[int], left: int) -> dict[str, Any]:

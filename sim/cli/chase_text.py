@@ -29,7 +29,7 @@ def answer(solution: Solution, score: Sequence[int] | None, played: Played | Non
     elif solution.chase.course.obstacles and not played:
         yield from ("", *_when_to_throw(solution))
     if played:
-        yield from ("", *_story(solution.chase, played))
+        yield from ("", *_transcript(solution.chase, played))
 
 
 def _table(*headers: str | Column) -> Table:
@@ -72,19 +72,19 @@ def _when_to_throw(solution: Solution) -> Iterator[RenderableType]:
     yield Text(f"When to throw an obstacle: {chase.quarry.name}'s points down, {across} across", "bold")
     spans = choices.spans()
     shown = spans[-1:] + spans[:-1][: MOST_CHARTS - 1][::-1]
-    yield Columns([_chart(choices, lefts) for lefts in shown], padding=(1, 4))
+    yield Columns([_chart(choices, span) for span in shown], padding=(1, 4))
     depends = () if alone else (DEPENDS, " it depends on the others   ")
     yield Text.assemble(THROW, " throw   ", KEEP, " keep   ", *depends, ("--points settles any score", "dim"))
 
 
-def _chart(choices: Choices, lefts: range) -> Text:
-    throws, leader = choices.throws[lefts[0]], choices.scores.leader
-    heading = f"{lefts[0]} left" if len(lefts) == 1 else f"{lefts[0]} to {lefts[-1]} left"
+def _chart(choices: Choices, span: range) -> Text:
+    throws, leader = choices.throws[span[0]], choices.scores.leader
+    heading = f"{span[0]} left" if len(span) == 1 else f"{span[0]} to {span[-1]} left"
     chart = Text.assemble(heading, ("\n  " + " ".join(map(str, range(WON))), "dim"))
-    for ours in range(WON):
-        chart.append(f"\n{ours}", "dim")
-        for theirs in range(WON):
-            cases = throws[ours - OUT][leader == theirs]
+    for quarry_points in range(WON):
+        chart.append(f"\n{quarry_points}", "dim")
+        for pursuer_points in range(WON):
+            cases = throws[quarry_points - OUT][leader == pursuer_points]
             chart.append(" ").append(*(THROW if cases.all() else DEPENDS if cases.any() else KEEP))
     return chart
 
@@ -106,7 +106,7 @@ def _advice(solution: Solution, score: Sequence[int]) -> Iterator[RenderableType
     yield table
 
 
-def _story(chase: Chase, played: Played) -> Iterator[RenderableType]:
+def _transcript(chase: Chase, played: Played) -> Iterator[RenderableType]:
     runners = chase.runners
     totals = [
         f" {die + bonus(each.agility)} (rolled {die})" for die, each in zip(played.initiative, runners, strict=False)

@@ -3,20 +3,18 @@
 import inspect
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 
 from cyclopts import App, Parameter
 
+from sim.cli.options import validated_options
 from sim.errors import BadInput, suggest
-from sim.wording import naming
+from sim.wording import naming, sentence
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
 
     from sim.model.ruleset import Answer, Question, Ruleset
-    from sim.model.values import Record
-
-Table = TypeVar("Table", bound="Record")
 
 SUMMARY = "One check without a map: its DC, how that adds up, and its odds."
 
@@ -52,10 +50,10 @@ def _command(game: "Ruleset", question: "type[Question]") -> Any:
     setting = f"Change the game's table, as a scenario's [{game.options_key}] does, with KEY=VALUE. May be repeated."
 
     def command(set: Sequence[str] = (), json: bool = False, rules: str = "", **typed: Any) -> None:
-        asked = _validated(question, {key: _spaced(value) for key, value in typed.items()})
+        asked = validated_options(question, {key: _dashes_to_spaces(value) for key, value in typed.items()})
         with naming("--set"):
-            table = _validated(game.options, dict(map(_setting, set)), dashes="")
-        _print(asked.answer(table), json)
+            options = validated_options(game.options, dict(map(_setting, set)), dashes="")
+        _print(asked.answer(options), json)
 
     # What is particular to this check comes first.
     own = inspect.get_annotations(question)
@@ -91,7 +89,7 @@ def _choices(annotation: Any) -> Iterator[str]:
         yield from [str(argument)] if get_origin(annotation) is Literal else _choices(argument)
 
 
-def _spaced(value: str | bool) -> str | bool:
+def _dashes_to_spaces(value: str | bool) -> str | bool:
     """So that light-rubble needs no quotes."""
     return re.sub(r"(?i)(?<=[a-z])-(?=[a-z])", " ", value) if isinstance(value, str) else value
 
@@ -108,19 +106,6 @@ def _setting(text: str) -> tuple[str, Any]:
         return key, value
 
 
-def _validated(model: type[Table], table: dict[str, Any], dashes: str = "--") -> Table:
-    from sim.model.validation import InvalidKeys, validated
-
-    try:
-        return validated(model, table)
-    except InvalidKeys as error:
-        lines = []
-        for place, cause, _ in error.mistakes:
-            name = "".join(map(str, place[:1]))
-            lines.append(f"{dashes}{name.replace('_', '-') if dashes else name}: {cause}" if name else cause)
-        raise BadInput("\n".join(lines)) from None
-
-
 def _print(answer: "Answer", json: bool) -> None:
     from rich.text import Text
 
@@ -128,12 +113,12 @@ def _print(answer: "Answer", json: bool) -> None:
     from sim.cli.console import print_json, say
 
     if json:
-        return print_json(_as_table(answer))
+        return print_json(_as_json(answer))
     check = answer.check
     working = "" if check.working == str(check.dc) else f" = {check.working}"
     bonus = f"With {check.bonus:+}, " if check.bonus else ""
     return say(
-        Text.assemble((f"{check.title[:1].upper()}{check.title[1:]}: {check.dc_name} {check.dc}", "bold"), working),
+        Text.assemble((f"{sentence(check.title)}: {check.dc_name} {check.dc}", "bold"), working),
         Text(f"{bonus}{check.ask}: {percent(float(check.odds))}".capitalize(), "bold"),
         *(f"  {percent(chance):>6}  {result}" for result, chance in answer.results.items() if chance),
         f"Time: {answer.time}.",
@@ -141,7 +126,7 @@ def _print(answer: "Answer", json: bool) -> None:
     )
 
 
-def _as_table(answer: "Answer") -> dict[str, Any]:
+def _as_json(answer: "Answer") -> dict[str, Any]:
     check = answer.check
     return {
         "kind": check.kind,

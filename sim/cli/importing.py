@@ -1,14 +1,9 @@
 """The `import` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter
-
+from sim.cli.options import OptionalOutput, validated_options
 from sim.errors import BadInput
-
-if TYPE_CHECKING:
-    from sim.files.map_table import ImportOptions
 
 _USES = {
     "wall_layers": "--wall-layer is for Tiled maps",
@@ -21,7 +16,7 @@ _USES = {
 def import_map(
     file: Path,
     *,
-    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    output: OptionalOutput = None,
     force: bool = False,
     wall_layer: list[str] | None = None,
     tile: list[str] | None = None,
@@ -54,12 +49,15 @@ def import_map(
     from sim.files.destination import check_vacant, kind_of
     from sim.files.importers import formats
     from sim.files.importers.imported import as_json, map_heading, summary
+    from sim.files.map_table import ImportOptions
     from sim.files.map_writer import save_map
 
     if output:
         kind_of(output, ("toml",))
         check_vacant(output, force)
-    options = _options(wall_layer or [], tile or [], square_pixels, level)
+    tiles = dict(map(_tile, tile or ()))
+    typed = {"wall_layers": tuple(wall_layer or ()), "tiles": tiles, "square_pixels": square_pixels, "level": level}
+    options = validated_options(ImportOptions, typed)
     imported = formats.import_map(file, options)
     for key in options.model_dump(exclude_defaults=True):
         if key not in imported.options:
@@ -72,18 +70,8 @@ def import_map(
     say(f"Wrote {' and '.join(map(str, written))}." if written else "Nothing was written; add -o MAP.toml.")
 
 
-def _options(layers: list[str], tiles: list[str], square_pixels: float | None, level: str | None) -> "ImportOptions":
-    from pydantic import ValidationError
-
-    from sim.files.map_table import ImportOptions
-
-    table = {}
-    for entry in tiles:
-        # The mark of a beam is "=", on either side.
-        if (split := entry.find("=", 1)) < 0:
-            raise BadInput(f"--tile {entry!r}: write the tile, =, and a terrain or mark, as in --tile water=liquid")
-        table[entry[:split].strip()] = entry[split + 1 :]
-    try:
-        return ImportOptions(wall_layers=tuple(layers), tiles=table, square_pixels=square_pixels, level=level)
-    except ValidationError as error:
-        raise BadInput(f"--square-pixels: {error.errors()[0]['msg'].lower()}") from None
+def _tile(entry: str) -> tuple[str, str]:
+    # The mark of a beam is "=", on either side.
+    if (split := entry.find("=", 1)) < 0:
+        raise BadInput(f"--tile {entry!r}: write the tile, =, and a terrain or mark, as in --tile water=liquid")
+    return entry[:split].strip(), entry[split + 1 :]

@@ -2,14 +2,18 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from cyclopts import Parameter
 
+from sim.errors import BadInput
 from sim.wording import naming
 
 if TYPE_CHECKING:
     from sim.model.scenario import Scenario
+    from sim.model.values import Record
+
+AnyRecord = TypeVar("AnyRecord", bound="Record")
 
 ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled one.")]
 Mover = Annotated[str | None, Parameter(help="The mover's name.")]
@@ -29,7 +33,9 @@ Rolls = Annotated[
 ]
 Json = Annotated[bool, Parameter(help="Print JSON and nothing else.")]
 Force = Annotated[bool, Parameter(help="Replace the output even if this command did not write it.")]
-Output = Annotated[Path, Parameter(name=["--output", "-o"])]
+_OUTPUT = Parameter(name=["--output", "-o"])
+Output = Annotated[Path, _OUTPUT]
+OptionalOutput = Annotated[Path | None, _OUTPUT]
 
 
 def opened(source: str, mover: str | None = None, goal: str | None = None, drawn_to: Path | None = None) -> "Scenario":
@@ -50,12 +56,26 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, drawn
         if mover:
             scenario = replace(scenario, movers=(scenario.mover(mover),))
         if goal:
-            aim = typed_goal(goal)
-            if isinstance(aim, dict):
-                aim = {kind: scenario.foe(foe).name for kind, foe in aim.items()}
-            movers = (scenario.with_mover(each.name, goal=aim).mover() for each in scenario.movers)
+            parsed = typed_goal(goal)
+            if isinstance(parsed, dict):
+                parsed = {kind: scenario.foe(foe).name for kind, foe in parsed.items()}
+            movers = (scenario.with_mover(each.name, goal=parsed).mover() for each in scenario.movers)
             scenario = replace(scenario, movers=tuple(movers), expectations=())
     return scenario
+
+
+def validated_options(model: type[AnyRecord], values: dict[str, Any], dashes: str = "--") -> AnyRecord:
+    """A mistake is named by its option, as it was typed."""
+    from sim.model.validation import InvalidKeys, validated
+
+    try:
+        return validated(model, values)
+    except InvalidKeys as error:
+        lines = []
+        for place, cause, _ in error.mistakes:
+            name = "".join(map(str, place[:1]))
+            lines.append(f"{dashes}{name.replace('_', '-') if dashes else name}: {cause}" if name else cause)
+        raise BadInput("\n".join(lines)) from None
 
 
 def read_rolls(text: str) -> list[int]:

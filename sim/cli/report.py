@@ -1,11 +1,6 @@
 """The `report` command."""
 
-from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
-
-from sim.cli.options import Force, Json, Mover, ScenarioName, opened
+from sim.cli.options import Force, Json, Mover, OptionalOutput, ScenarioName, opened
 from sim.errors import BadInput
 from sim.wording import naming
 
@@ -14,7 +9,7 @@ def report(
     scenario: ScenarioName,
     /,
     *,
-    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    output: OptionalOutput = None,
     mover: Mover = None,
     seconds: float = 30,
     json: Json = False,
@@ -46,10 +41,10 @@ def report(
         from sim.studies.report.page import html
 
         write_result(output, html(findings).encode(errors="replace"), "report", force)
-    told = {section.title: section.sentences + section.caveats for section in sections(findings)}
+    by_title = {section.title: section.sentences + section.caveats for section in sections(findings)}
     if json:
-        print_json({"findings": [line for lines in told.values() for line in lines], **findings.as_json()})
+        print_json({"findings": [line for lines in by_title.values() for line in lines], **findings.as_json()})
         return
-    for title, lines in told.items():
+    for title, lines in by_title.items():
         say(title, *(f"  {line}" for line in lines))
     say("", f"Wrote {output}." if output else "For the pictures, add -o FILE.html.")

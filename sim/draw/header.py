@@ -5,20 +5,11 @@ from pygame import Surface
 from sim.briefing import unproven
 from sim.briefing.field import heading
 from sim.briefing.summary import big_figure, subtitle
-from sim.draw.palette import BAD, GOLD, GOOD, MUTED, TEXT, Colour
+from sim.draw.palette import MUTED, TEXT, odds_colour
 from sim.draw.scene import Scene
 from sim.draw.sketch import canvas, put
 from sim.draw.text import label, wrapped
-from sim.model.scenario import Scenario
 from sim.wording import sentence
-
-
-def title_of(scenario: Scenario) -> str:
-    return scenario.title or sentence(scenario.name.replace("_", " "))
-
-
-def odds_colour(chance: float) -> Colour:
-    return GOOD if chance >= 0.75 else GOLD if chance >= 0.4 else BAD
 
 
 def _subtitle(scene: Scene) -> str:
@@ -37,7 +28,8 @@ def header(scene: Scene, width: int) -> Surface:
     room = width - max(big.width, small.width) - 16
     lines = wrapped(f"{_subtitle(scene)}\n{warning}", 14, room)[:5]
     surface = canvas(width, 40 + 19 * len(lines))
-    surface.blit(label(title_of(scene.scenario), 24, TEXT, True, room))
+    title = scene.scenario.title or sentence(scene.scenario.name.replace("_", " "))
+    surface.blit(label(title, 24, TEXT, True, room))
     for place, line in enumerate(lines):
         surface.blit(label(line, 14, MUTED), (0, 35 + 19 * place))
     put(surface, big, topright=(width, -7))

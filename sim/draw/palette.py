@@ -51,5 +51,9 @@ def heat(share: float) -> Colour:
     return mix(_HEAT[below], _HEAT[below + 1], place - below)
 
 
+def odds_colour(chance: float) -> Colour:
+    return GOOD if chance >= 0.75 else GOLD if chance >= 0.4 else BAD
+
+
 def text_colour_on(colour: Colour) -> Colour:
     return INK if Color(colour).grayscale().r > 135 else WHITE

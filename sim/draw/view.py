@@ -28,8 +28,8 @@ class View(NamedTuple):
     def centre(self, square: Square, side: int = 1) -> Vector2:
         return self.point(square.column + side / 2, square.row + side / 2)
 
-    def rect(self, square: Square, side: int = 1) -> Rect:
-        return Rect(self.point(square.column, square.row), (side * self.cell, side * self.cell))
+    def rect(self, square: Square) -> Rect:
+        return Rect(self.point(square.column, square.row), (self.cell, self.cell))
 
     def bounds(self, shape: tuple[int, int]) -> Rect:
         return Rect(self.left, self.top, shape[1] * self.cell, shape[0] * self.cell)

@@ -7,8 +7,7 @@ from typing import get_args
 from pygame import Rect
 
 from sim.briefing.summary import big_figure, subtitle
-from sim.draw.header import odds_colour
-from sim.draw.palette import BAD, EDGE, GOLD, MUTED, TEXT
+from sim.draw.palette import BAD, EDGE, GOLD, MUTED, TEXT, odds_colour
 from sim.draw.text import label, wrapped
 from sim.draw.tokens import initials, token_sprite
 from sim.window.controls import HELP

@@ -8,8 +8,7 @@ from pygame import Surface
 
 from sim.board.square import Square
 from sim.briefing.field import at_square
-from sim.draw.header import odds_colour
-from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour
+from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour, odds_colour
 from sim.draw.sketch import rounded_box
 from sim.draw.text import label, wrapped
 from sim.model.answers import Plan

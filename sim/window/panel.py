@@ -13,7 +13,7 @@ from pygame_gui import UIManager
 from pygame_gui.core import ObjectID
 from pygame_gui.elements import UIButton, UIImage, UIScrollingContainer, UITextEntryLine
 
-from sim.draw.palette import EDGE, MUTED, PANEL, TEXT, Colour
+from sim.draw.palette import EDGE, MUTED, PANEL, Colour
 from sim.draw.sketch import Point, rounded_box
 from sim.draw.text import label, shortened, width_of, wrapped
 from sim.errors import BadInput
@@ -115,13 +115,6 @@ class Panel:
         for line in wrapped(text, size, self.width):
             self.show(label(line, size, colour), topleft=self.row(round(size * 1.4), 0).topleft)
         self.y += GAP
-
-    def pair(self, left: str, right: str, colour: Colour = TEXT) -> Rect:
-        """A name, and its figure at the right."""
-        row = self.row(20, 1)
-        figure = self.show(label(right, 13, colour, True), midright=row.midright)
-        self.show(label(left, 13, TEXT, width=figure.left - row.left - 8), midleft=row.midleft)
-        return row
 
     def buttons(self, buttons: Sequence[Button], row: Rect | None = None, gap: int = 4) -> None:
         """A row that the buttons share, each by the length of its text."""

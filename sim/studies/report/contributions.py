@@ -22,7 +22,10 @@ class Obstacle:
     kind: Literal["foe", "terrain"]
     name: str
     squares: list[Square]
-    gone: Callable[[str], Scenario]  # the scenario without it, for a mover
+    removed: Callable[[str], Scenario]  # the scenario without it, for a mover
+
+    def __str__(self) -> str:
+        return f"the {self.name}" if self.kind == "terrain" else self.name
 
 
 @dataclass(frozen=True)
@@ -70,15 +73,15 @@ def without(scenario: Scenario, foes: Collection[Foe], mover: str) -> Scenario:
 
 def find_contributions(scenario: Scenario, safest: dict[str, Best], effort: Effort) -> list[Contribution]:
     """The greatest first. Those nearest the routes are tried first, in case time runs out."""
-    trodden = route_squares(scenario, safest)
+    on_routes = route_squares(scenario, safest)
     kinds = [
-        sorted(obstacles, key=lambda each: squares_apart(each.squares[:: len(each.squares) // 50 + 1], trodden))
+        sorted(obstacles, key=lambda each: squares_apart(each.squares[:: len(each.squares) // 50 + 1], on_routes))
         for obstacles in (_foes(scenario), _terrain(scenario))
     ]
     found = []
     with effort.while_there_is_time():
         for obstacle in (each for pair in zip_longest(*kinds) for each in pair if each):
-            after = {mover: effort.best(obstacle.gone(mover), mover) for mover in safest}
+            after = {mover: effort.best(obstacle.removed(mover), mover) for mover in safest}
             found.append(Contribution(obstacle, safest, after))
     return sorted(found, key=lambda each: (-abs(each.gain(each.most_affected)), each.is_idle))
 
@@ -102,10 +105,10 @@ def _terrain(scenario: Scenario) -> Iterator[Obstacle]:
     board = scenario.board
     for squares in patches(board.table(lambda ground: ground != FLOOR and not ground.is_wall), board.kinds):
         name = _name(board[squares[0]], extent(squares))
-        yield Obstacle("terrain", name, squares, partial(_paved, scenario, squares))
+        yield Obstacle("terrain", name, squares, partial(_with_floor, scenario, squares))
 
 
-def _paved(scenario: Scenario, squares: list[Square], _: str) -> Scenario:
+def _with_floor(scenario: Scenario, squares: list[Square], _: str) -> Scenario:
     """With plain floor there, at the same height unless height is all that there is to it."""
     ground = scenario.board[squares[0]]
     level = replace(FLOOR, elevation=ground.elevation)

@@ -11,7 +11,7 @@ from sim.model.answers import Field, Plan
 from sim.model.scenario import Scenario
 from sim.studies.report.bypasses import Bypass, find_bypasses
 from sim.studies.report.chokepoints import Chokepoint, find_chokepoints
-from sim.studies.report.contributions import Contribution, find_contributions
+from sim.studies.report.contributions import Contribution, Obstacle, find_contributions
 from sim.studies.report.effort import Best, Effort
 from sim.studies.report.guards import Posting, best_addition, best_move
 from sim.studies.report.skill import Curve, find_curves
@@ -49,6 +49,16 @@ class Findings:
     @property
     def misses(self) -> list[str]:
         return [miss for plan in self.plans for expect in self.scenario.expectations for miss in expect.misses(plan)]
+
+    @property
+    def greatest_contributions(self) -> list[Contribution]:
+        """That of a foe and that of a patch of terrain, where any makes a difference."""
+        greatest = {each.obstacle.kind: each for each in reversed(self.contributions) if not each.is_idle}
+        return [greatest[kind] for kind in sorted(greatest)]
+
+    @property
+    def idle_foes(self) -> list[Obstacle]:
+        return [each.obstacle for each in self.contributions if each.obstacle.kind == "foe" and each.is_idle]
 
     def as_json(self) -> dict[str, Any]:
         scenario = self.scenario

@@ -1,7 +1,6 @@
 """The findings as one HTML page that needs no other file."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import jinja2
@@ -12,20 +11,9 @@ from sim.studies.report import pictures
 from sim.studies.report.contributions import Contribution
 from sim.studies.report.effort import Best
 from sim.studies.report.findings import Findings
-from sim.studies.report.pictures import Picture
 from sim.studies.report.sections import sections
 
 _MOST_ROWS = 40
-_PICTURES: dict[str, Callable[[Findings], Iterator[Picture]]] = {
-    "crossings": pictures.crossings,
-    "bypasses": pictures.bypasses,
-    "chokepoints": pictures.chokepoints,
-    "unreached": pictures.unreached,
-    "contributions": pictures.contributions,
-    "skill": pictures.skill,
-    "added_guard": pictures.added_guard,
-    "moved_guard": pictures.moved_guard,
-}
 
 
 class Bar(NamedTuple):
@@ -48,7 +36,7 @@ def html(findings: Findings) -> str:
     environment.filters["base64"] = lambda contents: b64encode(contents).decode()
     listed = [each for each in findings.contributions if not each.is_idle or each.obstacle.kind == "foe"][:_MOST_ROWS]
     parts = [
-        (section, [picture for study in section.studies for picture in _PICTURES[study](findings)])
+        (section, [picture for study in section.studies for picture in getattr(pictures, study)(findings)])
         for section in sections(findings)
     ]
     return environment.get_template("page.html").render(

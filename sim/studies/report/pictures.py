@@ -66,15 +66,11 @@ def unreached(findings: Findings) -> Iterator[Picture]:
 
 
 def contributions(findings: Findings) -> Iterator[Picture]:
-    for kind in ("foe", "terrain"):
-        found = next((each for each in findings.contributions if each.obstacle.kind == kind), None)
-        if found and not found.is_idle:
-            mover, obstacle = found.most_affected, found.obstacle
-            drawn = _map(_plan(obstacle.gone(mover), mover, found.after[mover]), obstacle.squares)
-            name = f"{'the ' * (kind == 'terrain')}{obstacle.name}"
-            yield Picture(drawn, f"{mover}'s safest route without {name}, whose place is in violet.")
-    idle = [each.obstacle for each in findings.contributions if each.obstacle.kind == "foe" and each.is_idle]
-    if idle:
+    for found in findings.greatest_contributions:
+        mover, obstacle = found.most_affected, found.obstacle
+        drawn = _map(_plan(obstacle.removed(mover), mover, found.after[mover]), obstacle.squares)
+        yield Picture(drawn, f"{mover}'s safest route without {obstacle}, whose place is in violet.")
+    if idle := findings.idle_foes:
         drawn = _map(findings.plans[0], [square for each in idle for square in each.squares])
         yield Picture(drawn, "In violet, the foes that contribute nothing.")
 

@@ -5,23 +5,14 @@ from typing import NamedTuple
 from sim.studies.report import sentences
 from sim.studies.report.findings import Findings
 
-_STUDIES = {
-    "crossings": (sentences.crossings, "the crossings"),
-    "bypasses": (sentences.bypasses, "bypasses"),
-    "chokepoints": (sentences.chokepoints, "chokepoints"),
-    "unreached": (sentences.unreached, "unreached parts"),
-    "contributions": (sentences.contributions, "contributions"),
-    "skill": (sentences.skill, "skill"),
-    "added_guard": (sentences.added_guard, "an added guard"),
-    "moved_guard": (sentences.moved_guard, "a moved guard"),
-}
+# Each section's studies, and what a caveat calls them. `sentences` and `pictures` have a function named for each.
 _OUTLINE = {
-    "Who can cross": ("crossings",),
-    "Bypasses": ("bypasses",),
-    "Chokepoints": ("chokepoints", "unreached"),
-    "What does the work": ("contributions",),
-    "Skill": ("skill",),
-    "One more guard": ("added_guard", "moved_guard"),
+    "Who can cross": {"crossings": "the crossings"},
+    "Bypasses": {"bypasses": "bypasses"},
+    "Chokepoints": {"chokepoints": "chokepoints", "unreached": "unreached parts"},
+    "What does the work": {"contributions": "contributions"},
+    "Skill": {"skill": "skill"},
+    "One more guard": {"added_guard": "an added guard", "moved_guard": "a moved guard"},
 }
 
 
@@ -36,9 +27,9 @@ def sections(findings: Findings) -> list[Section]:
     return [
         Section(
             title,
-            studies,
-            [sentence for name in studies for sentence in _STUDIES[name][0](findings)],
-            [caveat for name in studies for caveat in sentences.caveats(findings.efforts[name], _STUDIES[name][1])],
+            tuple(studies),
+            [sentence for name in studies for sentence in getattr(sentences, name)(findings)],
+            [caveat for name in studies for caveat in sentences.caveats(findings.efforts[name], studies[name])],
         )
         for title, studies in _OUTLINE.items()
     ]

@@ -70,11 +70,10 @@ def unreached(findings: Findings) -> Iterator[str]:
 
 def contributions(findings: Findings) -> Iterator[str]:
     complete = findings.efforts["contributions"].complete
-    for kind, noun in (("foe", "foe"), ("terrain", "patch of terrain")):
-        found = [each for each in findings.contributions if each.obstacle.kind == kind]
-        if found and not found[0].is_idle:
-            yield f"The {noun} that matters most{'' if complete else ' of those tried'} is {_contribution(found[0])}"
-    if idle := [each.obstacle.name for each in findings.contributions if each.obstacle.kind == "foe" and each.is_idle]:
+    for found in findings.greatest_contributions:
+        noun = "foe" if found.obstacle.kind == "foe" else "patch of terrain"
+        yield f"The {noun} that matters most{'' if complete else ' of those tried'} is {_contribution(found)}"
+    if idle := findings.idle_foes:
         verdict = "contributes nothing: without it" if len(idle) == 1 else "contribute nothing: without any one of them"
         yield f"{joined(idle)} {verdict}, the odds, turns and distance are the same."
     elif complete and findings.scenario.foes:
@@ -90,7 +89,7 @@ def _contribution(found: Contribution) -> str:
         change = f"{mover}'s odds go from {percent(before.unhurt)} to {percent(after.unhurt)}"
     else:
         change = f"{mover}'s odds are the same, but the route is not"
-    return f"{'the ' * (found.obstacle.kind == 'terrain')}{found.obstacle.name}: without it, {change}."
+    return f"{found.obstacle}: without it, {change}."
 
 
 def skill(findings: Findings) -> Iterator[str]:

@@ -15,7 +15,7 @@ from sim.window.panel import Panel
 from sim.wording import sentence
 
 COLOURS: dict[Tone, Colour] = {"plain": TEXT, "good": GOOD, "warning": GOLD, "bad": BAD, "muted": MUTED}
-LONGEST_TEXT = 2000  # characters
+_LONGEST_TEXT = 2000  # characters
 _SHOWN_ABOVE = (DANGER, BY_TURNS, LESS_DEADLY)  # beside the odds, or in the list of routes
 _MOST_RISKS = 30
 _MOST_COLUMNS = 30
@@ -38,9 +38,9 @@ def _line(panel: Panel, line: Line) -> None:
         for each in line.chart.bars:
             bar(panel, each.name, each.length, each.figure, COLOURS[each.tone])
     else:
-        panel.text(line.text[:LONGEST_TEXT], COLOURS[line.tone])
+        panel.text(line.text[:_LONGEST_TEXT], COLOURS[line.tone])
     for note in line.notes:
-        panel.text(note[:LONGEST_TEXT])
+        panel.text(note[:_LONGEST_TEXT])
 
 
 def _turns(panel: Panel, turns: dict[str, list[Risk]]) -> None:
@@ -84,7 +84,8 @@ def _damage(panel: Panel, plan: Plan) -> None:
     columns = np.bincount(np.minimum(np.arange(len(chances)), top - 1) // step, chances)
     downed_at = plan.scenario.mover(plan.mover).downed_at
     panel.heading(DAMAGE)
-    panel.pair("any damage", percent(float(chances.sum())))
+    any_damage = float(chances.sum())
+    bar(panel, "any damage", any_damage, percent(any_damage), GOLD)
     area = panel.row(46, 1)
     width = area.width / len(columns)
     for place, chance in enumerate(columns):

@@ -6,8 +6,7 @@ import sim
 from sim.briefing import summary
 from sim.briefing.plan import brief
 from sim.chance.percent import percent
-from sim.draw.header import odds_colour
-from sim.draw.palette import BAD, MUTED, TEXT
+from sim.draw.palette import BAD, MUTED, TEXT, odds_colour
 from sim.draw.text import label
 from sim.engine.advice import Advice
 from sim.model.answers import Plan

@@ -53,7 +53,7 @@ def grid(rows: range, columns: range, cell: Callable[[Square], Text], width: int
         yield Text.assemble((str(row + 1).rjust(indent), "dim"), *(cell(Square(row, column)) for column in columns))
 
 
-def sketch(plan: Plan, screen_width: int) -> list[Text]:
+def text_map(plan: Plan, screen_width: int) -> list[Text]:
     """A large map is cut down to the part around the route."""
     scenario, board = plan.scenario, plan.scenario.board
     layout = scenario.encounter(plan.mover).layout
@@ -65,16 +65,16 @@ def sketch(plan: Plan, screen_width: int) -> list[Text]:
 
     def cell(square: Square) -> Text:
         mark, style = cells.get(square) or ground_cell(board[square])
-        is_parted = square.column > 0 and not board.steps[square][4]
-        is_floored = square.row < board.height - 1 and not board.steps[square][2]
+        wall_at_left = square.column > 0 and not board.steps[square][4]
+        wall_below = square.row < board.height - 1 and not board.steps[square][2]
         style = "red" if threatened[square] and square not in cells and board[square].can_enter else style
-        return Text.assemble("|" if is_parted else " ", (mark, style + " underline" * is_floored))
+        return Text.assemble("|" if wall_at_left else " ", (mark, style + " underline" * wall_below))
 
-    rows = _span([square.row for square in route], board.height, _MOST_ROWS)
-    columns = _span([square.column for square in route], board.width, (screen_width - 4) // 2)
+    rows = _range_around([square.row for square in route], board.height, _MOST_ROWS)
+    columns = _range_around([square.column for square in route], board.width, (screen_width - 4) // 2)
     if 2 * len(columns) + 4 > screen_width or len(rows) > 2 * _MOST_ROWS:
         return [Text("The route is too long to draw here; `tumblegrid render` draws it.", "dim")]
-    return [*grid(rows, columns, cell, 2), _key(plan, rows, columns)]
+    return [*grid(rows, columns, cell, 2), _legend(plan, rows, columns)]
 
 
 def _route_cells(plan: Plan) -> dict[Square, Cell]:
@@ -87,7 +87,7 @@ def _route_cells(plan: Plan) -> dict[Square, Cell]:
     return cells | {square: (str(turn % 10), "bold green reverse") for turn, square in ends.items()}
 
 
-def _span(needed: list[int], size: int, room: int) -> range:
+def _range_around(needed: list[int], size: int, room: int) -> range:
     """All of 0 to `size` if there is room, or else what is needed and as much around it as fits."""
     first, last = min(needed), max(needed)
     spare = max(room - (last - first + 1), 0)
@@ -95,7 +95,7 @@ def _span(needed: list[int], size: int, room: int) -> range:
     return range(first, min(size, max(last + 1, first + room)))
 
 
-def _key(plan: Plan, rows: range, columns: range) -> Text:
+def _legend(plan: Plan, rows: range, columns: range) -> Text:
     used = {mark for mark, _ in _route_cells(plan).values()}
     entries = [f"● {plan.mover}", *(f"{letter} {gait}" for gait, letter in _GAITS.items() if letter in used)]
     entries += [f"{plan.steps[0].turn % 10} end of turn {plan.steps[0].turn}"] if plan.steps else ["× goal"]

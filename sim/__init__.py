@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sim.api import advise, extend, field, odds, plan, roll
     from sim.board.square import Square
-    from sim.engine.rolled import MissingRoll
-    from sim.errors import BadInput
+    from sim.errors import BadInput, MissingRoll
     from sim.files.scenario import load
     from sim.model.route import Route
 
@@ -23,7 +22,7 @@ __all__ = ["BadInput", "MissingRoll", "Route", "Square", "advise", "extend", "fi
 # Names are imported when first used, so that `tumblegrid --help` does not wait for Numba.
 _HOMES = {
     "BadInput": "sim.errors",
-    "MissingRoll": "sim.engine.rolled",
+    "MissingRoll": "sim.errors",
     "Route": "sim.model.route",
     "Square": "sim.board.square",
     "load": "sim.files.scenario",

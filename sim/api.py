@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from random import Random
 
 from sim.board.square import Square
-from sim.engine import advice, waypoints
-from sim.engine.field import field
-from sim.engine.planner import Planner, Preference
-from sim.engine.rolled import SeededTable
-from sim.engine.script import Script
 from sim.errors import BadInput
-from sim.model.answers import Plan
 from sim.model.events import Event
 from sim.model.route import Route
 from sim.model.scenario import Scenario
+from sim.play.encounter import Encounter
+from sim.play.rolled import SeededDice
+from sim.play.timeline import Timeline
+from sim.search import advice, waypoints
+from sim.search.answers import Plan
+from sim.search.field import field
+from sim.search.planner import DEFAULT, Planner, Preference
 
 __all__ = ["advise", "extend", "field", "odds", "plan", "roll"]
 
@@ -21,7 +22,7 @@ __all__ = ["advise", "extend", "field", "odds", "plan", "roll"]
 def plan(
     scenario: Scenario,
     mover: str | None = None,
-    prefer: Preference = "safest",
+    prefer: Preference = DEFAULT,
     *,
     after: Route | str = "",
     rolls: Sequence[int] = (),
@@ -37,7 +38,7 @@ def plan(
 def advise(
     scenario: Scenario,
     mover: str | None = None,
-    prefer: Preference = "safest",
+    prefer: Preference = DEFAULT,
     *,
     after: Route | str = "",
     rolls: Sequence[int] = (),
@@ -64,8 +65,8 @@ def roll(
     """One attempt at a route, as the list of what happened. The same seed gives the same attempt."""
     if route is None:
         raise BadInput("there is no route to attempt: the goal cannot be reached")
-    encounter = scenario.encounter(mover)
-    return SeededTable(encounter.mover.downed_at, Random(seed)).attempt(Script.of(encounter, _route(route)))
+    encounter = Encounter(scenario, mover)
+    return SeededDice(encounter.mover.downed_at, Random(seed)).attempt(Timeline.of(encounter, _route(route)))
 
 
 def extend(scenario: Scenario, route: Route | str, square: Square | str, mover: str | None = None) -> Route | None:

@@ -1,7 +1,7 @@
 """What users get wrong, and how to tell them."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 MISSED_EXPECTATION, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141  # a command's exit statuses
 
@@ -16,6 +16,19 @@ class UnreadableRoute(BadInput):
 
 class IllegalRoute(BadInput):
     """A route that the rules do not allow."""
+
+
+class MissingRoll(BadInput):
+    """The dice typed in do not go far enough. `purpose` and `dice` name the next roll, and `chances` has its values."""
+
+    def __init__(self, place: int, purpose: str, dice: str, chances: Mapping[int, float]) -> None:
+        super().__init__(f"rolls: roll {place} is missing: {purpose} ({dice})")
+        self.purpose, self.dice, self.chances = purpose, dice, chances
+        self.low, self.high = min(chances), max(chances)
+
+
+class SearchFault(RuntimeError):
+    """The search and the exact figures disagree. This is a fault in tumblegrid, and never an answer."""
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:

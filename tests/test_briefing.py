@@ -8,7 +8,7 @@ from sim.briefing import field, plan, summary
 from sim.briefing.lines import Line
 from sim.briefing.turns import risks_by_turn
 from sim.cli.briefing import print_plans
-from sim.engine.advice import Advice
+from sim.search.advice import Advice
 from sim.studies.report.findings import study
 from sim.studies.report.page import html
 
@@ -69,7 +69,7 @@ def test_a_route_that_is_not_proven_best_says_so_in_every_form(walked):
 
 
 def test_a_square_where_no_route_ends(scenario):
-    assert field.at_square(sim.field(scenario), Square.parse("A2")) == ("A2: no route ends here", "")
+    assert field.at_square(sim.field(scenario.with_foes("hold")), Square.parse("A2")) == ("A2: no route ends here", "")
 
 
 def test_a_new_line_reaches_the_terminal_and_the_report(walked, monkeypatch, capsys):

@@ -40,6 +40,11 @@ class Ground:
     def can_enter(self) -> bool:
         return not (self.is_wall or self.is_chasm or self.slope > STEEPEST_SLOPE)
 
+    @property
+    def why_closed(self) -> str:
+        """Nothing if it can be entered."""
+        return "" if self.can_enter else f"is a {self.terrain}" if self.is_wall or self.is_chasm else "is too steep"
+
 
 TERRAINS = {
     ground.terrain: ground

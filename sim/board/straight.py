@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 
 from sim.board.square import Square
-from sim.compiled import inlined
 
 
-@inlined
 def grid_distance(across: int, down: int) -> int:
     """Squares between two that are offset so, every second diagonal counting twice."""
     return max(abs(across), abs(down)) + min(abs(across), abs(down)) // 2
 
 
-@inlined
 def on_line(across: int, down: int, end_across: int, end_down: int, steps: int) -> bool:
     """Whether a straight move to the end's offset can be at this offset after so many steps.
 

@@ -3,7 +3,7 @@
 from sim.board.square import Square
 from sim.briefing import summary, unproven
 from sim.chance.percent import percent
-from sim.model.answers import Field, Plan
+from sim.search.answers import Field, Plan
 from sim.wording import counted
 
 KEY = f"A square without a number is one where no route ends. {summary.HOLDING}"

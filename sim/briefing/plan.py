@@ -12,8 +12,8 @@ from sim.briefing import summary, unproven
 from sim.briefing.lines import Bar, Chart, Line
 from sim.briefing.turns import Risk, risks_by_turn, so_far
 from sim.chance.percent import percent
-from sim.engine.advice import WORTH_SAYING, Advice
-from sim.model.answers import Plan
+from sim.search.advice import WORTH_SAYING, Advice
+from sim.search.answers import Plan
 from sim.wording import counted
 
 # The labels of the lines that some display shows in a way of its own.
@@ -73,7 +73,7 @@ def _totals(plan: Plan, detail: bool) -> Iterator[Line]:
 def _alternatives(advice: Advice, detail: bool) -> Iterator[Line]:
     plan = advice.plan
     if plan.fewer_turns and (detail or plan.scenario.turns is None):
-        choices = [*((each.turns, each.unhurt) for each in plan.fewer_turns), (plan.turns, plan.unhurt)]
+        choices = [*((each.turns, each.unhurt) for each in plan.fewer_turns), (plan.turns, plan.chosen_for)]
         by_turns = (f"{counted(turns, 'turn')} {percent(odds)}" for turns, odds in choices)
         routes = tuple(f"{counted(each.turns, 'turn')}: {each.route}" for each in plan.fewer_turns if detail)
         yield Line(BY_TURNS, ", ".join(by_turns), notes=routes)
@@ -84,8 +84,8 @@ def _alternatives(advice: Advice, detail: bool) -> Iterator[Line]:
         odds = f"{percent(other.unhurt_with_retries or 0)} with second tries, {percent(other.unhurt)} at the first"
         yield Line("If retrying", f"{odds}: {other.route}")
     if helps := sorted(advice.helps, key=lambda each: -each[1]):
-        boosts = (f"{name} {percent(odds) if odds > plan.unhurt + _NO_GAIN else 'no gain'}" for name, odds in helps)
-        chart = _gains("What would help", {name: odds - plan.unhurt for name, odds in helps})
+        boosts = (f"{name} {percent(odds) if odds > plan.chosen_for + _NO_GAIN else 'no gain'}" for name, odds in helps)
+        chart = _gains("What would help", {name: odds - plan.chosen_for for name, odds in helps})
         yield Line("Would help", ", ".join(boosts), chart=chart)
 
 

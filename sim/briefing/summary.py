@@ -2,7 +2,7 @@
 
 from sim.briefing import unproven
 from sim.chance.percent import percent
-from sim.model.answers import Plan
+from sim.search.answers import Plan
 from sim.wording import counted
 
 HOLDING = "Foes are taken to hold their places."

@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sim.briefing.lines import Line
-from sim.model.answers import Exposure, Plan
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Event, Stepped, TurnBegan
+from sim.search.answers import Exposure, Plan
 
 NO_RISKS = "No rolls, and no attacks."
 
@@ -24,7 +24,7 @@ class Risk(NamedTuple):
 def risks_by_turn(plan: Plan) -> dict[str, list[Risk]]:
     """Under each turn's heading. A turn that risks nothing is left out."""
     turns: dict[str, list[Risk]] = {}
-    for risk, repeats in groupby(plan.ordeals):
+    for risk, repeats in groupby(plan.risks):
         listed, times = turns.setdefault(f"Turn {risk.turn}", []), len(list(repeats))
         if isinstance(risk, Exposure):
             listed.append(Risk(str(risk.square), f"{times} × {risk.warning}" if times > 1 else risk.warning))

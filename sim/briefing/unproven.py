@@ -1,7 +1,7 @@
 """All that is said of an answer that is not proven best. For a plan or a field that is, each gives an empty text."""
 
 from sim.chance.percent import percent
-from sim.model.answers import Field, Plan
+from sim.search.answers import Field, Plan
 from sim.wording import counted
 
 LABEL = "Not proven"

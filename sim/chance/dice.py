@@ -56,6 +56,10 @@ class Dice:
     def __sub__(self, amount: int) -> "Dice":
         return Dice(self.sides, self.bonus - amount)
 
+    @property
+    def mean(self) -> float:
+        return (sum(self.sides) + len(self.sides)) / 2 + self.bonus
+
     def roll(self, random: Random) -> int:
         """What the dice show together, without the bonus."""
         return sum(random.randint(1, sides) for sides in self.sides)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from random import Random
 from typing import ClassVar, Literal, NamedTuple
 
@@ -54,10 +54,24 @@ class Die:
         return Roll(value, value, (value,))
 
     def ways(self, low: int, high: int) -> int:
-        return sum(weight for value, weight in self.weights.items() if low <= value <= high)
+        ways = self._ways_below
+        first, beyond = (min(max(end, 0), len(ways) - 1) for end in (low, high + 1))
+        return max(ways[beyond] - ways[first], 0)
 
     def chance(self, low: int, high: int) -> Fraction:
         return Fraction(self.ways(low, high), sum(self.weights.values()))
+
+    @cached_property
+    def _ways_below(self) -> list[int]:
+        return list(accumulate((self.weights.get(value, 0) for value in range(self.anything.high + 1)), initial=0))
+
+    def below(self, cut: int) -> float:
+        ways = self._ways_below
+        return ways[min(max(cut, 0), len(ways) - 1)] / ways[-1]
+
+    def at_least(self, cut: int) -> float:
+        ways = self._ways_below
+        return (ways[-1] - ways[min(max(cut, 0), len(ways) - 1)]) / ways[-1]
 
     def split(self, roll: Roll, cuts: Iterable[int]) -> list[tuple[Roll, float]]:
         """Part `roll` just below each cut, giving the pieces that can come up and the chance of each."""

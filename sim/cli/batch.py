@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from sim.cli.options import OptionalOutput
+from sim.cli.options import Foes, OptionalOutput, Prefer
 from sim.errors import BAD_INPUT, MISSED_EXPECTATION, BadInput
 
 if TYPE_CHECKING:
@@ -28,7 +28,8 @@ def batch(
     plot: Path | None = None,
     trials: int | None = None,
     seed: int = 0,
-    foes: Literal["hold", "chase"] = "hold",
+    foes: Foes = None,
+    prefer: Prefer = "best",
     jobs: Annotated[int, Parameter(allow_leading_hyphen=True)] = 1,
     scheduler: str | None = None,
 ) -> int:
@@ -54,7 +55,7 @@ def batch(
     seed
         The same seed rolls the same trials.
     foes
-        With chase, a trial is a whole crossing in which the foes move; 1,000 trials unless told.
+        In place of each scenario's own. With chase, 1,000 trials are rolled too, unless told otherwise.
     jobs
         How many cores to use, or -1 for all.
     scheduler
@@ -69,7 +70,7 @@ def batch(
     from sim.studies.batch.tasks import Batch
 
     _check_options(output, resume, force, jobs, scheduler)
-    sampling, sweep = _sampling(trials, seed, foes), Sweep.parse(vary or [])
+    sampling, sweep = _sampling(trials, seed, foes, prefer), Sweep.parse(vary or [])
     sources = read_sources(paths, sweep, lambda note: warn([note]), [path for path in (output, plot) if path])
     work = Batch(sources, sweep, sampling)
     summary, chart = Summary(), None
@@ -100,13 +101,13 @@ def _check_options(output: Path | None, resume: bool, force: bool, jobs: int, sc
         raise BadInput("--jobs is for this machine and --scheduler for a cluster; give one of them")
 
 
-def _sampling(trials: int | None, seed: int, foes: Literal["hold", "chase"]) -> "Sampling":
+def _sampling(trials: int | None, seed: int, foes: Foes, prefer: Prefer) -> "Sampling":
     from sim.studies.batch.figures import Sampling
 
     if trials is not None and not 1 <= trials <= MOST_TRIALS:
         raise BadInput(f"--trials {trials}: give a number from 1 to the limit of {MOST_TRIALS:,}")
     trials = trials or CHASE_TRIALS * (foes == "chase")
-    return Sampling(trials, seed, foes) if trials else Sampling(seed=seed)
+    return Sampling(trials, seed, foes, prefer)
 
 
 def _run(

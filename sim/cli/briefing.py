@@ -14,8 +14,8 @@ from sim.briefing.turns import NO_RISKS, Risk
 from sim.chance.percent import percent
 from sim.cli.console import console, say
 from sim.cli.text_map import creature_cells, grid, ground_cell, text_map
-from sim.engine.advice import Advice
-from sim.model.answers import Field
+from sim.search.advice import Advice
+from sim.search.answers import Field
 
 _LABEL, _BAR, _CELL = 13, 30, 4  # widths
 _STYLES: dict[Tone, str] = {"plain": "", "good": "green", "warning": "yellow", "bad": "red", "muted": "dim"}

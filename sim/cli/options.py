@@ -21,10 +21,15 @@ Goal = Annotated[
     str | None, Parameter(help='In place of the mover\'s own: K3, "K3 K4", "attack Ogre" or "flank Ogre".')
 ]
 Prefer = Annotated[
-    Literal["safest", "survive", "fastest", "no-rolls"],
+    Literal["best", "safest", "survive", "fastest", "no-rolls"],
     Parameter(
-        help="The best odds of no damage; the least chance of a fall or of being downed; the fewest turns; no risk."
+        help="The best strategy, second tries included; the route with the best odds of no damage at the first try;"
+        " the least chance of a fall or of being downed; the fewest turns; no risk."
     ),
+]
+Foes = Annotated[
+    Literal["chase", "hold"] | None,
+    Parameter(help="In place of the scenario's own: the foes take their turns, or all hold their places."),
 ]
 After = Annotated[str, Parameter(help='The steps already made, as in "B3 C3:tumble". End with / if the turn is over.')]
 Rolls = Annotated[
@@ -38,7 +43,9 @@ Output = Annotated[Path, _OUTPUT]
 OptionalOutput = Annotated[Path | None, _OUTPUT]
 
 
-def opened(source: str, mover: str | None = None, goal: str | None = None, drawn_to: Path | None = None) -> "Scenario":
+def opened(
+    source: str, mover: str | None = None, goal: str | None = None, foes: Foes = None, drawn_to: Path | None = None
+) -> "Scenario":
     """The scenario, narrowed to the chosen mover and goal. If it is only to be drawn, any map will do."""
     from dataclasses import replace
 
@@ -51,7 +58,7 @@ def opened(source: str, mover: str | None = None, goal: str | None = None, drawn
         found.check_output(drawn_to)
     warn(found.notes)
     explain_compiling()
-    scenario = found.scenario
+    scenario = found.scenario.with_foes(foes)
     with naming(source):
         if mover:
             scenario = replace(scenario, movers=(scenario.mover(mover),))

@@ -1,45 +1,39 @@
 """The `show` and `render` commands."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from sim.cli.options import Force, Goal, Mover, Output, Prefer, opened
+from sim.cli.options import Foes, Force, Goal, Mover, Output, Prefer, opened
 from sim.errors import BadInput
 from sim.wording import naming
 
 if TYPE_CHECKING:
-    from sim.model.answers import Plan
     from sim.model.scenario import Scenario
+    from sim.search.answers import Plan
 
 Source = Annotated[str, Parameter(help="A scenario or any map: a file, or the name of a bundled one.")]
 Seed = Annotated[int | None, Parameter(help="The same seed rolls the same attempt.")]
 Vary = Annotated[list[str] | None, Parameter(help="A value of a batch's row: acrobatics=5. May be repeated.")]
-Foes = Annotated[
-    Literal["hold", "chase"], Parameter(help="With chase, play the trial of batch --foes chase that has this seed.")
-]
 
 
 def show(
     scenario: Source = "ice_bridge",
     /,
     *,
-    prefer: Prefer = "safest",
+    prefer: Prefer = "best",
     mover: Mover = None,
     vary: Vary = None,
     seed: Seed = None,
-    foes: Foes = "hold",
+    foes: Foes = None,
 ) -> None:
     """Open the window, to play or to design."""
     from sim.window.app import show
 
-    edited = _as_in_row(opened(scenario, mover), vary) if vary else None
-    events = None
-    if foes == "chase":
-        from sim.studies.trials import chase_events
-
-        events = chase_events(edited or opened(scenario, mover), mover, seed or 0)
-    show(scenario, mover=mover, seed=seed, prefer=prefer, events=events, edited=edited)
+    edited = opened(scenario, mover, foes=foes) if vary or foes else None
+    show(
+        scenario, mover=mover, seed=seed, prefer=prefer, edited=_as_in_row(edited, vary) if edited and vary else edited
+    )
 
 
 def render(
@@ -49,12 +43,12 @@ def render(
     output: Annotated[Output, Parameter(help="A .png of the plan, or a .gif of one attempt.")],
     field: Annotated[bool, Parameter(help="Draw the best odds to every square.")] = False,
     route: Annotated[str | None, Parameter(help="Draw this route instead of the planned one.")] = None,
-    prefer: Prefer = "safest",
+    prefer: Prefer = "best",
     mover: Mover = None,
     goal: Goal = None,
     vary: Vary = None,
     seed: Seed = 0,
-    foes: Foes = "hold",
+    foes: Foes = None,
     width: Annotated[int | None, Parameter(help="In pixels.", validator=validators.Number(gte=100, lte=8000))] = None,
     force: Force = False,
 ) -> None:
@@ -63,11 +57,9 @@ def render(
     from sim.files.destination import check_replaceable, kind_of, write_result
 
     kind = kind_of(output, ("png", "gif"))
-    if (field and kind == "gif") or (foes == "chase" and kind == "png"):
-        raise BadInput(f"{output}: --field draws a .png, and --foes chase a .gif")
-    if foes == "chase" and (route is not None or prefer != "safest"):
-        raise BadInput("with --foes chase the mover takes the safest way each turn; leave out --route and --prefer")
-    loaded = opened(scenario, mover, goal, drawn_to=output)
+    if field and kind == "gif":
+        raise BadInput(f"{output}: --field draws a .png")
+    loaded = opened(scenario, mover, goal, foes, drawn_to=output)
     check_replaceable(output, "render", force)
     with naming(scenario):
         if vary:
@@ -75,7 +67,7 @@ def render(
         if kind == "png":
             picture = _still(loaded, route, prefer, field, width)
         else:
-            picture = _attempt(loaded, route, prefer, seed or 0, foes, width)
+            picture = _attempt(loaded, route, prefer, seed or 0, width)
     write_result(output, picture, "render", force)
     say(f"Wrote {output}.")
 
@@ -105,16 +97,12 @@ def _still(scenario: "Scenario", route: str | None, prefer: Prefer, field: bool,
     return png(_plan(scenario, route, prefer) if scenario.movers or route else scenario, width=width)
 
 
-def _attempt(
-    scenario: "Scenario", route: str | None, prefer: Prefer, seed: int, foes: Foes, width: int | None
-) -> bytes:
+def _attempt(scenario: "Scenario", route: str | None, prefer: Prefer, seed: int, width: int | None) -> bytes:
     import sim
     from sim.draw.picture import gif
+    from sim.studies.trials import trial
 
-    if foes == "chase":
-        from sim.studies.trials import chase_events
-
-        return gif(scenario, chase_events(scenario, None, seed), width=width)
     plan = _plan(scenario, route, prefer)
-    # An unreachable goal is an answer too: the picture says why.
-    return gif(plan, sim.roll(scenario, plan.route, seed=seed) if plan.route else [], width=width)
+    if plan.route is None:
+        return gif(plan, [], width=width)  # an unreachable goal is an answer too: the picture says why
+    return gif(plan, trial(plan)(seed)[0] if route is None else sim.roll(scenario, plan.route, seed=seed), width=width)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from sim.cli.options import After, Goal, Json, Mover, Prefer, Rolls, ScenarioName, opened, read_rolls
+from sim.cli.options import After, Foes, Goal, Json, Mover, Prefer, Rolls, ScenarioName, opened, read_rolls
 from sim.errors import MISSED_EXPECTATION
 from sim.wording import naming
 
@@ -15,20 +15,21 @@ def plan(
     scenario: ScenarioName,
     /,
     *,
-    prefer: Prefer = "safest",
+    prefer: Prefer = "best",
     mover: Mover = None,
     goal: Goal = None,
+    foes: Foes = None,
     after: After = "",
     rolls: Rolls = "",
     detail: Detail = False,
     json: Json = False,
 ) -> int:
-    """Find the safest route, and say what to roll."""
+    """Find the best way across, and say what to roll."""
     import sim
     from sim.cli.briefing import print_plans
     from sim.cli.console import print_json, warn
 
-    loaded = opened(scenario, mover, goal)
+    loaded = opened(scenario, mover, goal, foes)
     with naming(scenario):
         movers = loaded.movers[:1] if after or rolls else loaded.movers
         advice = [sim.advise(loaded, each.name, prefer, after=after, rolls=read_rolls(rolls)) for each in movers]
@@ -38,8 +39,12 @@ def plan(
         print_plans(advice, detail)
     # Expectations speak of the safest route from the start.
     expectations = () if after or rolls else loaded.expectations
-    safest = (each.plan if prefer == "safest" else sim.plan(loaded, each.plan.mover) for each in advice if expectations)
-    misses = [miss for each in safest for expected in expectations for miss in expected.misses(each)]
+    safest = (
+        each.plan if prefer == "safest" else sim.plan(loaded, each.plan.mover, "safest")
+        for each in advice
+        if expectations
+    )
+    misses = [miss for each in safest for miss in each.misses()]
     warn(f"{scenario}: expectation missed: {miss}" for miss in misses)
     return MISSED_EXPECTATION if misses else 0
 
@@ -51,6 +56,7 @@ def odds(
     route: Annotated[str, Parameter(help='The squares entered, with / between turns: "C3 D3:tumble / E3".')],
     mover: Mover = None,
     goal: Goal = None,
+    foes: Foes = None,
     after: After = "",
     rolls: Rolls = "",
     detail: Detail = False,
@@ -60,9 +66,9 @@ def odds(
     import sim
     from sim.cli.briefing import print_plans
     from sim.cli.console import print_json
-    from sim.engine.advice import Advice
+    from sim.search.advice import Advice
 
-    loaded = opened(scenario, mover, goal)
+    loaded = opened(scenario, mover, goal, foes)
     with naming(scenario):
         priced = sim.odds(loaded, route, after=after, rolls=read_rolls(rolls))
     if json:
@@ -71,18 +77,20 @@ def odds(
         print_plans([Advice(priced)], detail, retries=False)
 
 
-def field(scenario: ScenarioName, /, *, mover: Mover = None, json: Json = False) -> None:
+def field(scenario: ScenarioName, /, *, mover: Mover = None, foes: Foes = None, json: Json = False) -> None:
     """Give the best odds to every square."""
     import sim
     from sim.cli.briefing import print_field
     from sim.cli.console import print_json
-    from sim.model.layout import threats
+    from sim.play.encounter import threatened_squares
 
-    loaded = opened(scenario, mover)
+    loaded = opened(scenario, mover, foes=foes)
     with naming(scenario):
         fields = [sim.field(loaded, each.name) for each in loaded.movers]
     if json:
-        squares = {foe: [str(square) for square in threatened] for foe, threatened in threats(loaded).items()}
+        squares = {
+            foe: [str(square) for square in threatened] for foe, threatened in threatened_squares(loaded).items()
+        }
         print_json({"fields": [each.as_json() for each in fields], "threats": squares})
     else:
         for each in fields:

@@ -1,6 +1,6 @@
 """The `report` command."""
 
-from sim.cli.options import Force, Json, Mover, OptionalOutput, ScenarioName, opened
+from sim.cli.options import Foes, Force, Json, Mover, OptionalOutput, ScenarioName, opened
 from sim.errors import BadInput
 from sim.wording import naming
 
@@ -11,6 +11,7 @@ def report(
     *,
     output: OptionalOutput = None,
     mover: Mover = None,
+    foes: Foes = None,
     seconds: float = 30,
     json: Json = False,
     force: Force = False,
@@ -34,7 +35,7 @@ def report(
     if output:
         kind_of(output, ("html", "htm"))
         check_replaceable(output, "report", force)
-    loaded = opened(scenario, mover)
+    loaded = opened(scenario, mover, foes=foes)
     with naming(scenario):
         findings = study(loaded, seconds)
     if output:

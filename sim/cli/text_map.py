@@ -7,10 +7,12 @@ from rich.text import Text
 
 from sim.board.ground import MARKS, Ground
 from sim.board.square import Square, column_name
-from sim.model.answers import Plan
 from sim.model.creatures import Creature
 from sim.model.events import Gait
 from sim.model.scenario import Scenario
+from sim.play.encounter import Encounter
+from sim.play.threats import THREATENS
+from sim.search.answers import Plan
 
 Cell = tuple[str, str]  # characters and style
 
@@ -56,12 +58,12 @@ def grid(rows: range, columns: range, cell: Callable[[Square], Text], width: int
 def text_map(plan: Plan, screen_width: int) -> list[Text]:
     """A large map is cut down to the part around the route."""
     scenario, board = plan.scenario, plan.scenario.board
-    layout = scenario.encounter(plan.mover).layout
+    encounter = Encounter(scenario, plan.mover)
     start = plan.start or scenario.mover(plan.mover).at
-    cells = {board.square(number): ("×", "green") for number in layout.goal.ravel().nonzero()[0]}
+    cells = {board.square(number): ("×", "green") for number in encounter.goal.ravel().nonzero()[0]}
     route = {**_route_cells(plan), start: ("●", "bold green")}
     cells |= creature_cells(scenario) | route
-    threatened = layout.watchers.any.reshape(board.shape)
+    threatened = encounter.around(encounter.start).threats.any(THREATENS).reshape(board.shape)
 
     def cell(square: Square) -> Text:
         mark, style = cells.get(square) or ground_cell(board[square])

@@ -73,7 +73,7 @@ class Animation:
         self.scenario, self.mover = scenario, scenario.mover(mover)
         self.steps = [event for event in events if isinstance(event, Stepped)]
         self.clips: list[Clip] = []
-        snapshot = Snapshot(self.mover.at, self.mover.posture, {foe.name: foe.at for foe in scenario.foes})
+        snapshot = Snapshot(self.mover.at, str(self.mover.stance), {foe.name: foe.at for foe in scenario.foes})
         self.duration = 0.0
         for event in _with_falls(events) or [Ended("arrived", self.mover.at, 0)]:
             self.clips.append(

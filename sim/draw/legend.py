@@ -17,7 +17,7 @@ from sim.draw.textures import FLOOR
 from sim.draw.tiles import describe, swatch
 from sim.draw.tokens import role_of, token_sprite
 from sim.draw.view import View
-from sim.model.answers import Field, Plan
+from sim.search.answers import Field, Plan
 
 ICON = 22
 _ROW, _GAP, _TEXT = 28, 16, 13

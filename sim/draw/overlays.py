@@ -16,7 +16,7 @@ from sim.draw.sketch import Sketch, canvas, put
 from sim.draw.text import label
 from sim.draw.tiles import MIN_CELL_FOR_TEXT
 from sim.draw.view import EAST, NORTH, SIDES, SOUTH, WEST, View, bits
-from sim.model.answers import Field
+from sim.search.answers import Field
 
 Figure = Literal["odds", "turns"]
 _ALL_SIDES = NORTH | EAST | SOUTH | WEST

@@ -20,9 +20,9 @@ from sim.draw.palette import BACKDROP, EDGE
 from sim.draw.scene import RULER, Scene, draw_rulers
 from sim.draw.terrain import draw_board
 from sim.draw.view import View
-from sim.model.answers import Drawable, Field, Plan
 from sim.model.events import Event
 from sim.model.scenario import Scenario
+from sim.search.answers import Drawable, Field, Plan
 
 _MARGIN = 20
 _NOTEBOOK_WIDTH = 760

@@ -18,9 +18,10 @@ from sim.draw.terrain import draw_board
 from sim.draw.text import label, width_of
 from sim.draw.tokens import Token, draw_tokens
 from sim.draw.view import View
-from sim.model.answers import Field, Plan
 from sim.model.events import Stepped
 from sim.model.scenario import Scenario
+from sim.play.encounter import Encounter, threatened_squares
+from sim.search.answers import Field, Plan
 
 RULER = 26  # pixels for the labels above and beside a map
 _RULER_TEXT = 12
@@ -43,11 +44,8 @@ class Scene:
         if not (scenario.movers or scenario.foes):
             return cls(scenario)
         if not scenario.movers:
-            from sim.model.layout import threats  # loads Numba, which a bare map does not need
-
-            return cls(scenario, threats=threats(scenario))
-        layout = scenario.encounter(mover).layout
-        return cls(scenario, scenario.mover(mover).name, layout.threats, layout.goal)
+            return cls(scenario, threats=threatened_squares(scenario))
+        return cls(scenario, scenario.mover(mover).name, threatened_squares(scenario), Encounter(scenario, mover).goal)
 
     @property
     def side(self) -> int:

@@ -33,7 +33,7 @@ class Token(NamedTuple):
 
     @classmethod
     def of(cls, creature: Creature) -> "Token":
-        posture = creature.posture if isinstance(creature, Mover) else "standing"
+        posture = str(creature.stance) if isinstance(creature, Mover) else "standing"
         return cls(creature, creature.at.column, creature.at.row, posture)
 
     def centre(self, view: View) -> Vector2:

@@ -15,9 +15,9 @@ from sim.draw.palette import FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
 from sim.draw.sketch import Point, Sketch, canvas, put, regular_polygon
 from sim.draw.text import tag
 from sim.draw.view import View
-from sim.model.answers import Plan
 from sim.model.check import Check
 from sim.model.events import Stepped
+from sim.search.answers import Plan
 from sim.wording import sentence
 
 Lines = list[list[Point]]  # each point is (share of the way along a step, squares to its side)

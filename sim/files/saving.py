@@ -100,7 +100,7 @@ def _edit_scenario(old: Scenario, new: Scenario, editor: MapEditor, document: Ta
     if ruleset.name != old.ruleset.name:
         put(document, "rules", ruleset.name)
     with naming(str(editor.path)):
-        settings = validated(Settings, {key: getattr(new, key) for key in Settings.model_fields})
+        settings = validated(Settings, Settings.keys_of(new))
     update_table(document, settings, other_keys=keys_beside_settings(ruleset))
     editor.edit_scenario(document)
     if fetch(document, ruleset.options_key) is not None or new.options != ruleset.options():

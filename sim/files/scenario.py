@@ -21,7 +21,7 @@ from sim.model.expect import Expect
 from sim.model.movement import DiagonalRule, Pace
 from sim.model.placement import misplacements
 from sim.model.ruleset import Ruleset
-from sim.model.scenario import Scenario
+from sim.model.scenario import Foes, Scenario
 from sim.model.values import Prose, Record, Word, number_in
 
 Entry = TypeVar("Entry", bound=Record)
@@ -36,12 +36,24 @@ class Settings(Record):
     title: Prose = ""
     description: Prose = ""
     pace: Word[Pace] = "double"
+    foes: Word[Foes] = Field("chase", description="whether they take their turns, or all hold their places")
     turns: Annotated[int, Field(ge=1, le=MOST_TURNS), number_in("turns", "turn")] | None = Field(
         None, description="at most; no limit if left out"
     )
     diagonals: Annotated[DiagonalRule, BeforeValidator(lambda rule: str(rule).strip().lower().replace("/", "-"))] = (
         "5-10-5"
     )
+
+    @staticmethod
+    def keys_of(scenario: Scenario) -> dict[str, Any]:
+        return {key: getattr(scenario, _ATTRIBUTES.get(key, key)) for key in Settings.model_fields}
+
+    def attributes(self, *keys: str) -> dict[str, Any]:
+        """These keys, or all, as a `Scenario` names them."""
+        return {_ATTRIBUTES.get(key, key): getattr(self, key) for key in keys or Settings.model_fields}
+
+
+_ATTRIBUTES = {"foes": "foes_do"}  # `Scenario.foes` is the creatures
 
 
 _MISPLACED = {
@@ -145,7 +157,7 @@ def open_document(document: Document, need_mover: bool = True) -> Opened:
         _valid(allies),
         expectations=_valid(expected),
         name=document.path.stem,
-        **dict(settings),
+        **settings.attributes(),
     )
     _check_placement(scenario, {"mover": movers, "foe": foes, "ally": allies, "expect": expected}, mistakes)
     mistakes.raise_any()

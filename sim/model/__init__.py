@@ -1,1 +1,1 @@
-"""Scenarios, routes, checks, events and answers, and the interface that a ruleset fills."""
+"""Scenarios, routes, checks, risks and events, and the interface that a game fills."""

@@ -1,6 +1,5 @@
 """A roll that the player is asked to make, with all that is needed to explain it."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,8 +15,11 @@ class Part(NamedTuple):
     reason: str = ""
 
 
-@dataclass(frozen=True)
-class Check:
+def total(parts: tuple[Part, ...]) -> int:
+    return sum([part.amount for part in parts])
+
+
+class Check(NamedTuple):
     """Passed if the die plus `bonus` meets the DC, or with `roll_under` if the die is at most the DC.
 
     >>> print(Check("tumble", "tumble past Ogre", (Part(10), Part(3, "BAB"), Part(4, "scree")), bonus=9))
@@ -39,7 +41,7 @@ class Check:
 
     @property
     def dc(self) -> int:
-        return sum(part.amount for part in self.parts)
+        return total(self.parts)
 
     @property
     def needs(self) -> int:
@@ -51,6 +53,9 @@ class Check:
         """The lower of the two runs of rolls, passing and failing, ends just below this."""
         return self.needs + self.roll_under
 
+    def is_harder_than(self, other: "Check") -> bool:
+        return self.dc < other.dc if self.roll_under else self.dc > other.dc
+
     def passes(self, roll: Roll) -> bool:
         return (roll.low >= self.cut) != self.roll_under
 
@@ -58,6 +63,10 @@ class Check:
     def odds(self) -> Fraction:
         high_roll = self.die.chance(self.cut, self.die.anything.high)
         return 1 - high_roll if self.roll_under else high_roll
+
+    def chance_at(self, cut: int) -> float:
+        """The chance of a roll on the passing side of some other cut."""
+        return self.die.below(cut) if self.roll_under else self.die.at_least(cut)
 
     @property
     def working(self) -> str:

@@ -1,12 +1,14 @@
 """What creatures have in every game. A ruleset adds its own numbers."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import Field, model_serializer, model_validator
 
 from sim.board.ground import Size
 from sim.board.square import Square
 from sim.errors import BadInput
+from sim.model.movement import units_of_feet
+from sim.model.state import STANDING, Stance
 from sim.model.values import IN_FEET, NOT_SQUARES, Name, Place, Reach, Record, Word
 
 SIZES: tuple[Size, ...] = get_args(Size)
@@ -89,9 +91,23 @@ class Creature(Record):
         feet = _REACHES[self.size] if self.reach is None else self.reach
         return (feet // 5 + 1, 2 * feet // 5) if self.reach_weapon else (1, feet // 5)
 
+    @property
+    def stance(self) -> Stance:
+        """How it starts."""
+        return STANDING
+
 
 class Ally(Creature):
     """A friend, whose space can be crossed but not stopped in."""
+
+
+class FoeMovement(NamedTuple):
+    """How far a foe gets in a turn, in units of movement."""
+
+    attacking: int  # with an action left to attack
+    at_most: int
+    charging: int = 0
+    charge_steps: int = 2  # at least
 
 
 class Foe(Creature):
@@ -100,6 +116,26 @@ class Foe(Creature):
         30, description="in feet, when foes chase"
     )
     holds: bool = Field(False, description="stays put when foes chase")
+    alert: bool = Field(False, description="awake from the start, without having seen the mover")
+    guards: Annotated[int, Field(ge=0, le=3000), NOT_SQUARES, IN_FEET] | None = Field(
+        None, description="goes no farther from its post than this many feet"
+    )
+    opens_doors: bool = True
+
+    @property
+    def movement(self) -> FoeMovement:
+        move = units_of_feet(self.speed)
+        return FoeMovement(move, 2 * move, 2 * move)
+
+    @property
+    def shot_range(self) -> int:
+        """In squares; 0 if it has no ranged attack."""
+        return 0
+
+    @property
+    def as_mover(self) -> dict[str, Any]:
+        """The keys of a mover that would walk as this foe does."""
+        raise NotImplementedError
 
 
 class Mover(Creature):
@@ -109,8 +145,3 @@ class Mover(Creature):
     def downed_at(self) -> int | None:
         """The damage that downs it; None if none does."""
         raise NotImplementedError
-
-    @property
-    def posture(self) -> str:
-        """How it starts: "standing", "prone", or a posture of its own game."""
-        return "standing"

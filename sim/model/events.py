@@ -105,8 +105,6 @@ class Damaged:
 
 @dataclass(frozen=True)
 class FoeMoved:
-    """Between turns, when foes chase."""
-
     foe: str
     path: tuple[Square, ...]  # from where it stood
 

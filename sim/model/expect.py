@@ -1,15 +1,13 @@
 """What a designer expects of a scenario."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field, model_validator
 
 from sim.errors import BadInput
 from sim.model.values import Name, Record
-
-if TYPE_CHECKING:
-    from sim.model.answers import Plan
 
 _TOLERANCE = 1e-9
 _CHANCES = ("unhurt", "arrived", "fell", "downed")
@@ -62,18 +60,14 @@ class Expect(Record):
                 raise BadInput(f"{name} is a chance from 0 to 1: write 0.4 for 40%")
         return self
 
-    def misses(self, plan: "Plan") -> list[str]:
-        """A sentence for each bound that the plan misses."""
-        if self.mover and self.mover.casefold() != plan.mover.casefold():
+    def misses(self, mover: str, reachable: bool, figures: Mapping[str, float]) -> list[str]:
+        """A sentence for each bound that a route with these figures misses."""
+        if self.mover and self.mover.casefold() != mover.casefold():
             return []
         misses = []
-        if self.reachable not in (None, plan.reachable):
-            misses.append(f"the goal is {'' if plan.reachable else 'not '}reachable")
-        figures = {"unhurt": plan.unhurt, "arrived": 0.0}
-        if plan.reachable:
-            figures |= {"turns": plan.turns, "expected_damage": plan.expected_damage}
-            figures |= {str(outcome): chance for outcome, chance in plan.outcomes.items()}
+        if self.reachable not in (None, reachable):
+            misses.append(f"the goal is {'' if reachable else 'not '}reachable")
         for name, bounds in self:
             if isinstance(bounds, Bounds) and (miss := bounds.miss(figures[name]) if name in figures else "unknown"):
                 misses.append(f"{name} is {miss}")
-        return [f"{plan.mover}: {miss}" for miss in misses]
+        return [f"{mover}: {miss}" for miss in misses]

@@ -1,25 +1,24 @@
 """A map, the creatures on it, and the rules of the table."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from sim.board.board import Board
 from sim.errors import BadInput, suggest
 from sim.model.creatures import Ally, Creature, Foe, Mover
 from sim.model.expect import Expect
 from sim.model.movement import DiagonalRule, Pace
+from sim.model.ruleset import Ruleset
 from sim.model.values import Record
 from sim.wording import naming
 
-if TYPE_CHECKING:
-    from sim.model.ruleset import Encounter, Ruleset
-
+Foes = Literal["chase", "hold"]
 Named = TypeVar("Named", bound=Creature)
 
 
 @dataclass(frozen=True)
 class Scenario:
-    ruleset: "Ruleset"
+    ruleset: Ruleset
     options: Record  # the ruleset's own table, such as [house]
     board: Board
     movers: tuple[Mover, ...] = ()
@@ -32,6 +31,7 @@ class Scenario:
     name: str = "scenario"  # of its file
     title: str = ""
     description: str = ""
+    foes_do: Foes = "chase"  # the file's key `foes`
 
     def mover(self, name: str | None = None) -> Mover:
         """The mover of that name, or the first."""
@@ -42,8 +42,11 @@ class Scenario:
     def foe(self, name: str) -> Foe:
         return _named(self.foes, name, "foe")
 
-    def encounter(self, mover: str | None = None) -> "Encounter":
-        return self.ruleset.encounter(self, self.mover(mover))
+    def with_foes(self, foes_do: Foes | None) -> "Scenario":
+        """With the foes told to chase or to hold. If that is a change, what the file expects no longer applies."""
+        return (
+            self if foes_do in (None, self.foes_do) else replace(self, foes_do=foes_do or self.foes_do, expectations=())
+        )
 
     def with_mover(self, name: str | None = None, /, **changes: Any) -> "Scenario":
         """This scenario with that mover alone, and any of its keys changed: `with_mover("Lidda", goal="K3")`."""

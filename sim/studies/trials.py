@@ -4,18 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
-from typing import Literal, cast
+from typing import cast
 
 from sim.board.square import Square
-from sim.engine.rolled import SeededTable
-from sim.engine.script import Script
-from sim.model.answers import Plan
 from sim.model.events import Ended, Event, Outcome
-from sim.model.scenario import Scenario
-from sim.studies.chasing.crossing import Crossing
-from sim.studies.chasing.moves import Moves
-
-Foes = Literal["hold", "chase"]
+from sim.play.encounter import Encounter
+from sim.play.rolled import SeededDice
+from sim.play.timeline import Timeline
+from sim.search.answers import Plan
 
 
 @dataclass
@@ -26,7 +22,6 @@ class Tally:
     rounds: Counter[int] = field(default_factory=Counter)  # of those that arrived
     went_down: Counter[Square] = field(default_factory=Counter)  # downed, or fell and did not get up
     seeds: dict[str, int] = field(default_factory=dict)  # of the first trial to end each way
-    proven: bool = True  # false if a search on the way had to stop
 
     def add(self, seed: int, events: list[Event], rounds: int) -> None:
         ended = cast(Ended, events[-1])
@@ -42,32 +37,22 @@ class Tally:
             self.went_down[ended.square] += 1
 
 
-def roll_route(plan: Plan, seeds: range) -> Tally:
-    """An attempt at the plan's route for each seed: the one that `sim.roll` gives."""
-    tally, attempt = Tally(), _attempt(plan)
-    for seed in seeds:
-        tally.add(seed, attempt(seed), plan.turns)
-    return tally
+def trial(plan: Plan) -> Callable[[int], tuple[list[Event], int]]:
+    """From a seed to what happens, and the rounds that it takes. The last event says how it ended.
 
-
-def _attempt(plan: Plan) -> Callable[[int], list[Event]]:
-    encounter = plan.scenario.encounter(plan.mover)
+    Where the foes chase it is a whole crossing by the plan's strategy, and where they hold one attempt at its route.
+    """
+    encounter = Encounter(plan.scenario, plan.mover)
     if plan.route is None:
-        return lambda _: [Ended("blocked", encounter.start.square, 0)]
-    script = Script.of(encounter, plan.route)
-    return lambda seed: SeededTable(encounter.mover.downed_at, Random(seed)).attempt(script)
+        return lambda _: ([Ended("blocked", encounter.mover.at, 0)], 0)
+    if plan.crossing and plan.scenario.foes_do == "chase":
+        return plan.crossing().roll
+    timeline = Timeline.of(encounter, plan.route)
+    return lambda seed: (SeededDice(encounter.mover.downed_at, Random(seed)).attempt(timeline), plan.turns)
 
 
-def roll_crossings(scenario: Scenario, mover: str | None, seeds: range) -> Tally:
-    """A crossing with chasing foes for each seed: the one that `chase_events` gives."""
-    tally, moves = Tally(), Moves(scenario, mover)
+def roll_trials(plan: Plan, seeds: range) -> Tally:
+    tally, roll = Tally(), trial(plan)
     for seed in seeds:
-        crossing = Crossing(moves, seed)
-        tally.add(seed, crossing.play(), crossing.rounds)
-    tally.proven = moves.proven
+        tally.add(seed, *roll(seed))
     return tally
-
-
-def chase_events(scenario: Scenario, mover: str | None, seed: int) -> list[Event]:
-    """What happens in the trial of `batch --foes chase` that has this seed. The last event says how it ended."""
-    return Crossing(Moves(scenario, mover), seed).play()

@@ -56,7 +56,7 @@ def show(
     path_or_name: str | None,
     mover: str | None = None,
     seed: int | None = None,
-    prefer: str = "safest",
+    prefer: str = "best",
     events: Sequence[Event] | None = None,
     edited: Scenario | None = None,
 ) -> None:

@@ -11,9 +11,10 @@ from sim.briefing.field import at_square
 from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour, odds_colour
 from sim.draw.sketch import rounded_box
 from sim.draw.text import label, wrapped
-from sim.model.answers import Plan
 from sim.model.creatures import Foe
 from sim.model.events import Stepped
+from sim.play.encounter import Encounter
+from sim.search.answers import Plan
 from sim.window.state.window_state import WindowState
 from sim.wording import counted
 
@@ -47,7 +48,7 @@ def _over_foe(state: WindowState, foe: Foe) -> Hover | None:
     if scene is None:
         return None
     squares = list(scene.threats[foe.name])
-    checks = state.scenario.encounter(scene.mover).checks_set_by(foe) if scene.mover else []
+    checks = Encounter(state.scenario, scene.mover).checks_set_by(foe) if scene.mover else []
     lines = [f"{foe.size}, threatens {counted(len(set(squares) - set(foe.space)), 'square')}", *map(str, checks)]
     return Hover(foe.name, "\n".join(lines), BAD, threatened=squares)
 

@@ -38,7 +38,7 @@ def test_plan_says_what_to_roll(command):
 
 
 def test_without_a_limit_plan_lists_fewer_turns(command):
-    assert "2 turns 63%, 3 turns 71%" in command("plan", "ice_bridge", "--detail").out
+    assert "2 turns 63%, 3 turns 71%" in command("plan", "ice_bridge", "--prefer", "safest").out
 
 
 def test_a_planned_route_can_be_handed_back(command):
@@ -84,7 +84,6 @@ def test_a_missed_expectation_exits_1(command):
         (["render", SCREE, "-o", "plan.bmp"], "end the name in .png"),
         (["render", SCREE, "--vary", "ac=1..3", "-o", "plan.png"], "give each key one value"),
         (["render", SCREE, "--vary", "acrobatic=3", "-o", "plan.png"], "--vary acrobatic: there is no such key"),
-        (["render", SCREE, "--foes", "chase", "--route", "B2", "-o", "trial.gif"], "leave out --route"),
         (["render", SCREE, "-o", "nowhere/plan.png"], "there is no folder nowhere"),
     ],
 )

@@ -1,7 +1,7 @@
 """D100 on a map. The usual mover has an Agility bonus of 4 and Acrobatics at 50; a foe hits on 30."""
 
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from pytest import approx
@@ -9,7 +9,8 @@ from pytest import approx
 import sim
 from sim.board.square import DIRECTIONS, Square
 from sim.board.straight import leads_straight
-from sim.rules.d100.search.lines import charge_lines
+from sim.play.move import BENDS
+from sim.rules.d100.turns import bends_after
 from tests.support import games
 from tests.support.games import refusal, targets, transcript
 
@@ -87,14 +88,13 @@ def test_a_charge_may_bend_until_its_last_four_steps():
     assert sim.plan(board, after="charge A2 B2 C2 D2 E2").unhurt == 1
 
 
-def test_the_search_knows_every_straight_line_and_no_other():
-    lines = charge_lines()
+def test_a_charge_knows_every_straight_line_and_no_other():
     for directions in product(range(8), repeat=4):
-        line, squares = lines.following[0, 5], [Square(0, 0)]
-        for direction in directions:
-            line = lines.following[line, direction]
+        bends, squares = (1, -1), [Square(0, 0)]
+        for before, direction in pairwise((5, *directions)):
+            bends = bends_after(bends, BENDS.get((direction - before) % 8))
             squares.append(squares[-1].shifted(*DIRECTIONS[direction]))
-        assert (line >= lines.first_whole) == leads_straight(squares[0], squares[1:], squares[-1])
+        assert (len(bends) == 3) == leads_straight(squares[0], squares[1:], squares[-1])
 
 
 def test_sure_footing_is_one_test_at_the_worst_ground_in_sight():

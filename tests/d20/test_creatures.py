@@ -5,6 +5,7 @@ import pytest
 
 import sim
 from sim.board.square import Square
+from sim.play.encounter import Encounter
 from tests.support.d20_scenes import best, dcs, orc, outcomes, refusal, scene, unhurt
 
 BOW = {"attack": 2, "damage": "1d8"}  # hits 40%
@@ -38,7 +39,7 @@ def test_an_archer_shoots_what_it_sees_at_the_end_of_a_turn(grid, archer, keys, 
 def test_the_planner_ends_its_turns_out_of_sight():
     # Up its passage the archer sees D1, E1 and F1, where two moves of 20 ft would stop.
     board = scene("......... ####.#### ####.#### ####.####", orc("E4", ranged=BOW), goal="I1", speed=20, pace="move")
-    plan = sim.plan(board)
+    plan = sim.plan(board, prefer="safest")
     assert (plan.turns, plan.unhurt, plan.fewer_turns[0].unhurt) == (3, 1, pytest.approx(0.6))
 
 
@@ -105,7 +106,7 @@ def test_squeezing_costs_double_and_4_ac():
 
 
 def goal_squares(scenario):
-    return {str(Square(*place)) for place in np.argwhere(scenario.encounter().layout.goal).tolist()}
+    return {str(Square(*place)) for place in np.argwhere(Encounter(scenario).goal).tolist()}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 from sim.rules.d20.house import House, Pf1, Srd35
-from sim.rules.d20.move import MARKS
+from sim.rules.d20.steps import MARKS
 from sim.rules.d20.turns import WORDS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "d20.md").read_text("utf-8")

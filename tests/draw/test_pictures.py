@@ -142,7 +142,7 @@ def test_a_trial_goes_on_after_a_fall_and_threat_follows_the_foes(beam):
 def test_a_badge_says_where_a_held_roll_is_made(tmp_path):
     (tmp_path / "held.toml").write_text(BEAM.replace("Orc", "Orc: Ug"))
     plan = sim.odds(sim.load(tmp_path / "held.toml"), "B1 C1 D1 / E1:tumble F1:tumble")
-    plan = replace(plan, ordeals=(replace(plan.checks[-1], rolled_at=Square.parse("B1")), *plan.exposures))
+    plan = replace(plan, risks=(plan.checks[-1]._replace(rolled_at=Square.parse("B1")), *plan.exposures))
     check, *warnings = trail.badges_of(View(0, 0, 50), plan)
     assert check.title == "Tumble past Orc: Ug" and check.text.startswith("DC 11") and "Roll it at B1" in check.text
     assert warnings and all(each.title.startswith("Harm risked") and "Orc: Ug" in each.text for each in warnings)

@@ -1,16 +1,12 @@
 """Second tries, scratches and real rolls, with values worked by hand."""
 
 from math import sqrt
-from random import Random
 
 import pytest
 
 import sim
-from sim.engine.ladder import Climber
-from sim.engine.rolled import SeededTable
-from sim.engine.script import Script
-from sim.engine.start import Start
 from tests.support import boards
+from tests.support.safest import safest
 
 ROGUE = {"name": "Rogue", "at": "A1", "acrobatics": 9, "ac": 15, "hp": 20}
 ORC = {"name": "Orc", "bab": 1, "attack": 4, "damage": "1d8+2"}
@@ -27,39 +23,22 @@ def corridor(**keys):
 
 @pytest.mark.parametrize(("turns", "expected"), [(1, 0.75), (2, 0.9), (3, 0.93), (None, 0.9375)])
 def test_a_stall_on_a_beam_is_tried_again(turns, expected):
-    plan = sim.plan(scene(".==.", "D1", **({"turns": turns} if turns else {})))
+    plan = safest(scene(".==.", "D1", **({"turns": turns} if turns else {})))
     assert (plan.unhurt, plan.unhurt_with_retries) == pytest.approx((0.75, expected))
 
 
 def test_a_block_is_harmless_only_if_both_attacks_miss():
     # DC 16 passes 70% of the time. Blocked, the rogue takes an attack of opportunity and the orc's own, each at 50%.
     scenario = scene("....", "D1", [ORC | {"at": "B1"}])
-    assert sim.plan(scenario).unhurt_with_retries == pytest.approx(0.7 / (1 - 0.3 * 0.25))
-
-
-def crossed_unhurt(scenario, climber, routes, random):
-    encounter = climber.encounter
-    table, stance, used = SeededTable(None, random), encounter.start, 0
-    while not table.damage:
-        if stance not in routes:
-            routes[stance] = climber.climb(Start(encounter, stance))
-        if not (rung := routes[stance].within(scenario.turns - used)):
-            return False
-        table.memory = {}
-        if not (stop := table.play_on(Script.of(encounter, rung.route, stance, used).lines)):
-            return not table.damage
-        if stop.ending.outcome == "fell":
-            return False
-        stance, used = stop.cue.stance_after(stop.ending), stop.cue.turn
-    return False
+    assert safest(scenario).unhurt_with_retries == pytest.approx(0.7 / (1 - 0.3 * 0.25))
 
 
 def test_retries_agree_with_rolled_attempts():
     scenario = scene(".==..=.. #####.##", "H1", [ORC | {"at": "F2"}], {"speed": 20, "acrobatics": 7}, turns=4)
-    exact, trials = sim.plan(scenario).unhurt_with_retries, 3000
-    climber, routes, random = Climber(scenario.encounter()), {}, Random(3)
-    rolled = sum(crossed_unhurt(scenario, climber, routes, random) for _ in range(trials)) / trials
-    assert exact > sim.plan(scenario).unhurt + 0.1
+    plan, trials = safest(scenario), 3000
+    exact, crossings = plan.unhurt_with_retries, (plan.crossing().roll(seed)[0] for seed in range(trials))
+    rolled = sum(str(events[-1]) == "arrived at H1, unhurt" for events in crossings) / trials
+    assert exact > plan.unhurt + 0.1
     assert abs(rolled - exact) < 4 * sqrt(exact * (1 - exact) / trials)
 
 
@@ -71,7 +50,7 @@ def two_ways(drop, acrobatics, dagger):
 
 
 def test_a_scratch_is_offered_beside_a_fall():
-    advice = sim.advise(two_ways(drop=100, acrobatics=9, dagger=0))
+    advice = sim.advise(two_ways(drop=100, acrobatics=9, dagger=0), prefer="safest")
     assert (advice.plan.unhurt, advice.plan.deadly) == pytest.approx((0.75, 0.05))
     assert (advice.less_deadly.unhurt, advice.less_deadly.deadly) == pytest.approx((0.7, 0))
     assert advice.less_deadly.as_json()["optimal"] is False
@@ -79,14 +58,16 @@ def test_a_scratch_is_offered_beside_a_fall():
 
 def test_a_route_that_is_better_with_retries_is_offered():
     # The beam stalls 20% and never drops; the goblin hits 15%.
-    advice = sim.advise(two_ways(drop=100, acrobatics=10, dagger=-3))
+    advice = sim.advise(two_ways(drop=100, acrobatics=10, dagger=-3), prefer="safest")
     assert advice.plan.unhurt_with_retries == pytest.approx(0.85)
-    other = advice.better_with_retries  # after a stall, the safest way on is past the goblin
-    assert (other.unhurt, other.unhurt_with_retries) == pytest.approx((0.8, 0.8 + 0.2 * 0.85))
+    other = advice.better_with_retries  # the beam is tried until it is crossed
+    assert (other.unhurt, other.unhurt_with_retries) == pytest.approx((0.8, 1))
 
 
 def test_what_would_help_and_what_costs_most():
-    advice = sim.advise(corridor(turns=1, mover={"acrobatics": 4}))  # DC 11 fails 30%, and the orc hits 50%
+    advice = sim.advise(
+        corridor(turns=1, mover={"acrobatics": 4}), prefer="safest"
+    )  # DC 11 fails 30%, and the orc hits 50%
     assert advice.plan.costs == pytest.approx({"Orc": 0.15})
     helps = {"+2 Acrobatics": 0.9, "+2 AC": 0.88, "Mobility": 0.91, "one more turn": 0.85}
     assert dict(advice.helps) == pytest.approx(helps)
@@ -98,17 +79,17 @@ def room(**keys):
 
 @pytest.mark.parametrize(("rolls", "damage"), [([15], 0), ([2, 3], 0), ([2, 17, 6], 8), ([2, 20, 20, 9], 13)], ids=str)
 def test_after_the_roll_a_held_pass_or_a_spent_attack_makes_the_rest_safe(rolls, damage):
-    plan = sim.plan(room(), after="B1 C1 D1:tumble", rolls=rolls)
+    plan = safest(room(), after="B1 C1 D1:tumble", rolls=rolls)
     assert (plan.unhurt, str(plan.start)) == (1, "D1")
     assert sum(getattr(event, "amount", 0) for event in plan.so_far) == damage
     assert ("tumble" in str(plan.route)) == (rolls == [15])
 
 
 def test_what_the_dice_have_settled_is_not_asked_for_again():
-    assert sim.plan(room(), after="B1 C1 D1:tumble", rolls=[15]).ordeals == ()
-    assert sim.plan(room(), after="B1 C1 D1:tumble", rolls=[2, 3]).ordeals == ()
+    assert safest(room(), after="B1 C1 D1:tumble", rolls=[15]).risks == ()
+    assert safest(room(), after="B1 C1 D1:tumble", rolls=[2, 3]).risks == ()
     beam = scene(".==.", "D1")
-    assert sim.odds(beam, "C1:fast-balance D1", after="B1", rolls=[11]).ordeals == ()
+    assert sim.odds(beam, "C1:fast-balance D1", after="B1", rolls=[11]).risks == ()
     doomed = sim.odds(beam, "C1:fast-balance D1", after="B1", rolls=[10])
     assert (doomed.checks, doomed.outcomes["stalled"]) == ((), 1)
     assert "held 10+9 = 19 against DC 20, failed" in doomed.exposures[0].warning
@@ -121,20 +102,20 @@ def test_a_held_roll_is_listed_where_it_is_hardest_with_where_it_is_made():
 
 def test_a_locked_door_in_the_way_is_named():
     doors = [{"line": [1, 0, 1, 1]}, {"line": [3, 0, 3, 1], "locked": True}]
-    plan = sim.plan(boards.scenario(map={"grid": ".....", "doors": doors}, mover=[ROGUE | {"goal": "E1"}]))
+    plan = safest(boards.scenario(map={"grid": ".....", "doors": doors}, mover=[ROGUE | {"goal": "E1"}]))
     assert '"C1|D1" = "open"' in plan.why_not
 
 
 def test_the_movement_left_and_the_damage_taken_carry_on():
-    assert not sim.plan(room(), after="B1 A1 B1 A1 B1 A1 B1 A1 B1 A1").reachable
-    over = sim.plan(room().with_mover(hp=8), after="B1 C1 D1", rolls=[17, 6])
+    assert not safest(room(), after="B1 A1 B1 A1 B1 A1 B1 A1 B1 A1").reachable
+    over = safest(room().with_mover(hp=8), after="B1 C1 D1", rolls=[17, 6])
     assert "downed at C1" in over.why_not
     hurt = sim.odds(room().with_mover(hp=9), "/ C1", after="B1 C1 D1", rolls=[17, 6])
     assert hurt.outcomes["downed"] == pytest.approx(0.5)
 
 
 def test_there_is_no_way_on_past_the_turn_limit():
-    assert "too far for 1 turn" in sim.plan(scene("....", "D1", turns=1), after="B1 / C1").why_not
+    assert "too far for 1 turn" in safest(scene("....", "D1", turns=1), after="B1 / C1").why_not
 
 
 def test_second_tries_are_not_counted_for_a_route_that_ends_elsewhere():
@@ -142,14 +123,14 @@ def test_second_tries_are_not_counted_for_a_route_that_ends_elsewhere():
 
 
 def test_after_a_stall_the_way_on_starts_a_new_turn():
-    plan = sim.plan(scene(".==.", "D1"), after="B1", rolls=[3])
+    plan = safest(scene(".==.", "D1"), after="B1", rolls=[3])
     assert (str(plan.route), plan.turns, plan.unhurt) == ("B1 C1 D1", 2, 0.75)
 
 
 def test_one_step_with_no_dice_was_a_five_foot_step():
     scenario = scene("...... ......", "F1", [ORC | {"at": "A2"}], pace="move")
-    assert str(sim.plan(scenario, after="B1").route).startswith("/")
-    assert sim.plan(scenario, after="B1", rolls=[2]).turns == 1
+    assert str(safest(scenario, after="B1").route).startswith("/")
+    assert safest(scenario, after="B1", rolls=[2]).turns == 1
 
 
 @pytest.mark.parametrize(
@@ -164,7 +145,7 @@ def test_one_step_with_no_dice_was_a_five_foot_step():
 )
 def test_a_missing_or_impossible_die_is_named(rolls, message):
     with pytest.raises(sim.BadInput, match=message):
-        sim.plan(room(), after="B1 C1 D1:tumble", rolls=rolls)
+        safest(room(), after="B1 C1 D1:tumble", rolls=rolls)
 
 
 @pytest.mark.parametrize(
@@ -178,7 +159,7 @@ def test_a_missing_or_impossible_die_is_named(rolls, message):
     ],
 )
 def test_an_unreachable_goal_says_why(scenario, why):
-    plan = sim.plan(scenario())
+    plan = safest(scenario())
     assert (plan.reachable, plan.route, plan.unhurt) == (False, None, 0)
     assert why in plan.why_not
 

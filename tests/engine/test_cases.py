@@ -8,7 +8,8 @@ import pytest
 
 import sim
 from sim.errors import IllegalRoute, UnreadableRoute
-from sim.model.layout import threats
+from sim.play.encounter import threatened_squares as threats
+from tests.support.safest import safest
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -35,7 +36,7 @@ def in_order(checks):
 @pytest.mark.parametrize(("path", "answer"), ANSWERS)
 def test_the_safest_route_is_as_safe_as_early_and_as_short(path, answer):
     scenario = sim.load(path)
-    plan = sim.plan(scenario)
+    plan = safest(scenario)
     assert plan.unhurt == close(answer["best_unhurt"])
     assert plan.optimal
     if answer["best_unhurt"]:

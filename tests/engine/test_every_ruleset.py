@@ -9,13 +9,17 @@ from random import Random
 import pytest
 
 import sim
-from sim.engine.rolled import SeededTable, TypedTable
-from sim.engine.script import Script
 from sim.model.events import Attacked, Checked, Damaged, Rolled
 from sim.model.movement import SQUARE
 from sim.model.route import Route, Turn
+from sim.play.encounter import Encounter
+from sim.play.exact import moments_of
+from sim.play.move import Move
+from sim.play.rolled import SeededDice, TypedDice
+from sim.play.timeline import Timeline
 from tests.support import boards
-from tests.support.brute_force import best_arrivals, legal_turns, rank
+from tests.support.brute_force import BruteForce, legal_turns, rank
+from tests.support.safest import safest
 
 BOARDS = range(int(os.environ.get("FIRST_BOARD", 0)), int(os.environ.get("BOARDS", 4)))
 
@@ -34,13 +38,12 @@ def farthest(scenario):
     field = sim.field(scenario)
     squares = [scenario.board.square(number) for number in field.unhurt.ravel().nonzero()[0]]
     scenario = scenario.with_mover(goal=min(squares, key=lambda square: (field.unhurt[square], -field.turns[square])))
-    return scenario, sim.plan(scenario)
+    return scenario, safest(scenario)
 
 
 def test_the_search_agrees_with_brute_force(scenario):
-    arrivals = best_arrivals(scenario)
-    encounter = scenario.encounter()
-    goals = [(scenario, [answer for square, answer in arrivals.items() if encounter.layout.goal[square]])]
+    arrivals = BruteForce(scenario).arrivals()
+    goals = [(scenario, [arrivals["goal"]] if "goal" in arrivals else [])]
     if not scenario.mover().goal.foe:
         field = sim.field(scenario)
         for square in map(scenario.board.square, range(scenario.board.kinds.size)):
@@ -50,7 +53,7 @@ def test_the_search_agrees_with_brute_force(scenario):
                 priced = sim.odds(scenario, field.route(square))
                 assert (priced.unhurt, priced.turns) == (pytest.approx(field.unhurt[square]), field.turns[square])
     for each, answers in goals:
-        plan = sim.plan(each)
+        plan = safest(each)
         unhurt, turns, length = max(answers, key=rank, default=(0, 0, 0))
         assert plan.unhurt == pytest.approx(unhurt, abs=1e-10), plan
         if unhurt:
@@ -69,8 +72,8 @@ def test_routes_read_back_outcomes_sum_to_one_and_a_seed_repeats(scenario):
 
 def test_rolled_attempts_agree_with_the_exact_odds(scenario):
     scenario, plan = farthest(scenario)
-    script, random, trials = Script.of(scenario.encounter(), plan.route), Random(1), 1500
-    ends = [SeededTable(scenario.mover().downed_at, random).attempt(script)[-1] for _ in range(trials)]
+    script, random, trials = Timeline.of(Encounter(scenario), plan.route), Random(1), 1500
+    ends = [SeededDice(scenario.mover().downed_at, random).attempt(script)[-1] for _ in range(trials)]
     counts = Counter(end.outcome for end in ends)
     counts["unhurt"] = sum(end.outcome == "arrived" and not end.damage for end in ends)
     for name, chance in {**plan.outcomes, "unhurt": plan.unhurt}.items():
@@ -80,12 +83,12 @@ def test_rolled_attempts_agree_with_the_exact_odds(scenario):
 
 
 def test_each_preference_does_what_it_says(scenario):
-    scenario, safest = farthest(scenario)
+    scenario, careful = farthest(scenario)
     fastest, survivor, no_rolls = (sim.plan(scenario, prefer=prefer) for prefer in ("fastest", "survive", "no-rolls"))
-    assert fastest.turns <= safest.turns
-    assert fastest.unhurt == pytest.approx(sim.plan(replace(scenario, turns=fastest.turns)).unhurt)
-    assert fastest.turns == 0 or not sim.plan(replace(scenario, turns=fastest.turns - 1)).reachable
-    assert survivor.deadly <= safest.deadly + 1e-12
+    assert fastest.turns <= careful.turns
+    assert fastest.unhurt == pytest.approx(safest(replace(scenario, turns=fastest.turns)).unhurt)
+    assert fastest.turns == 0 or not safest(replace(scenario, turns=fastest.turns - 1)).reachable
+    assert survivor.deadly <= careful.deadly + 1e-12
     if no_rolls.reachable:
         assert (no_rolls.unhurt, no_rolls.expected_opportunity_attacks) == (1, 0)
 
@@ -101,35 +104,42 @@ def dice_of(events):
     return rolls
 
 
+def begun(encounter, turn, count, last=True):
+    """The first steps of a turn."""
+    move = Move(
+        encounter, encounter.start, 0, turn.words, Move.whole(encounter, encounter.start, 0, turn, last).kind, last
+    )
+    move.take(turn.steps[:count])
+    return move
+
+
 def test_the_way_on_from_real_rolls_agrees_with_brute_force(scenario):
     scenario, plan = farthest(replace(scenario, turns=1))
     if not plan.steps:
         return
-    encounter, (words, steps), random = scenario.encounter(), plan.route.turns[0], Random(2)
+    encounter, (words, steps), random = Encounter(scenario), plan.route.turns[0], Random(2)
     for _ in range(4):
         made = Turn(words, steps[: random.randint(1, len(steps))])
-        script = Script(encounter, encounter.start)
-        script.open(made, last=True)
-        script.take(made.steps)
-        table = SeededTable(scenario.mover().downed_at, random)
-        if table.play(script.lines) or "jump" in made.steps[-1].marks:
+        move = begun(encounter, Turn(words, steps), len(made.steps))
+        table = SeededDice(scenario.mover().downed_at, random)
+        if table.play(move.lines) or "jump" in made.steps[-1].marks:
             continue
         history = {"after": Route((made,)), "rolls": dice_of(table.events)}
         best = 0
         for turn, whole in legal_turns(encounter, encounter.start, True, made):
-            if encounter.layout.goal[whole.stance.square]:
+            if encounter.goal[whole.square]:
                 try:
                     best = max(
                         best, sim.odds(scenario, Route((Turn((), turn.steps[len(made.steps) :]),)), **history).unhurt
                     )
                 except sim.BadInput:
                     continue  # a turn of another kind, which would have needed other dice
-        assert sim.plan(scenario, **history).unhurt == pytest.approx(best, abs=1e-10), history
+        assert safest(scenario, **history).unhurt == pytest.approx(best, abs=1e-10), history
 
 
 def harmless_histories(lines, downed_at, rolls=(), chance=1.0):
     """Every way that the dice of these lines can fall with no damage and no stop, and its chance."""
-    table = TypedTable(downed_at, rolls)
+    table = TypedDice(downed_at, rolls)
     try:
         if not table.play(lines) and not table.damage:
             yield rolls, chance
@@ -142,16 +152,14 @@ def test_the_odds_before_the_rolls_are_the_average_of_the_odds_after_them(scenar
     scenario, plan = farthest(scenario)
     if not plan.route.turns:
         return
-    encounter, ((words, steps), *later) = scenario.encounter(), plan.route.turns
+    encounter, ((words, steps), *later) = Encounter(scenario), plan.route.turns
     for count in range(1, len(steps) + 1):
-        script = Script(encounter, encounter.start)
-        script.open(plan.route.turns[0], last=not later)
-        script.take(steps[:count])
-        if len(script.cues) > 1:
+        lines = begun(encounter, plan.route.turns[0], count, last=not later).lines
+        if len(moments_of(lines)) > 1:
             return  # too many ways for the dice to fall
         made, rest = Route((Turn(words, steps[:count]),)), Route((Turn((), steps[count:]), *later))
-        histories = harmless_histories(script.lines, scenario.mover().downed_at)
+        histories = harmless_histories(lines, scenario.mover().downed_at)
         after = (chance * sim.odds(scenario, rest, after=made, rolls=rolls).unhurt for rolls, chance in histories)
         assert sum(after) == pytest.approx(plan.unhurt, abs=1e-12)
-        if script.cues:
+        if moments_of(lines):
             return

@@ -9,13 +9,21 @@ import pytest
 
 import sim
 from sim.board.square import Square
-from sim.engine import workspace
-from sim.engine.field import search_everywhere
 from sim.files import bundled
-from sim.model.tactics import Wave
+from sim.play.encounter import Encounter
+from sim.play.start import Start
+from sim.search import workspace
+from sim.search.field import everywhere
+from sim.search.objective import UNHURT
 from tests.support import boards
+from tests.support.safest import safest
 
 SPEED = Path(__file__).parents[1] / "cases" / "speed"
+
+
+def search_everywhere(scenario):
+    encounter = Encounter(scenario.with_mover(goal=scenario.mover().at))
+    return everywhere(Start(encounter, encounter.start), UNHURT)
 
 
 def skirmish(seed):
@@ -75,7 +83,7 @@ def test_a_square_of_the_field_has_the_figures_of_its_route_and_of_its_plan(scen
     field = sim.field(scenario)
     for number in range(0, field.unhurt.size, 4):
         square = scenario.board.square(number)
-        plan = sim.plan(scenario.with_mover(goal=square))
+        plan = safest(scenario.with_mover(goal=square))
         assert plan.unhurt == pytest.approx(field.unhurt[square], abs=1e-11)
         if plan.unhurt:
             traced = sim.odds(scenario, field.route(square))
@@ -83,19 +91,23 @@ def test_a_square_of_the_field_has_the_figures_of_its_route_and_of_its_plan(scen
             assert (traced.turns, traced.feet) == (plan.turns, plan.feet) == (field.turns[square], traced.feet)
 
 
-def test_haste_and_tolls_lose_nothing(scenario, monkeypatch):
+def test_relaxing_and_tolls_lose_nothing(scenario, monkeypatch):
     quick = search_everywhere(scenario).arrivals
-    monkeypatch.setattr(Wave, "hasty", property(lambda _: False, lambda *_: None))
-    monkeypatch.setattr(Wave, "tolls", property(lambda _: None, lambda *_: None))
+    search = workspace.Workspace.search
+
+    def plainly(self, tables, scene, job):
+        return search(self, tables, scene, job._replace(relaxed=False, tolled=False, tolls=np.ones_like(job.tolls)))
+
+    monkeypatch.setattr(workspace.Workspace, "search", plainly)
     plain = search_everywhere(scenario).arrivals
     np.testing.assert_allclose(quick["odds"], plain["odds"], atol=1e-11)
     assert (quick[["turn", "length"]] == plain[["turn", "length"]]).all()
 
 
-@pytest.mark.parametrize(("name", "labels"), [("pitch", 654), ("skirmish", 19_711), ("melee", 22_180)])
+@pytest.mark.parametrize(("name", "labels"), [("pitch", 741), ("skirmish", 21_750), ("melee", 21_443)])
 def test_the_search_expands_as_many_labels_as_it_did(name, labels):
     """A refactoring keeps these counts, and a new cut lowers them."""
-    assert search_everywhere(sim.load(SPEED / f"{name}.toml")).labels_expanded == labels
+    assert search_everywhere(sim.load(SPEED / f"{name}.toml")).search.workspace.labels_expanded == labels
 
 
 def test_out_of_budget_the_odds_are_exact_and_the_bound_holds(monkeypatch):
@@ -103,7 +115,7 @@ def test_out_of_budget_the_odds_are_exact_and_the_bound_holds(monkeypatch):
     best = sim.field(scenario).unhurt
     goal = Square.parse("N6")
     monkeypatch.setattr(workspace, "LABEL_BUDGET", 4096)
-    field, plan = sim.field(scenario), sim.plan(scenario.with_mover(goal=goal))
+    field, plan = sim.field(scenario), safest(scenario.with_mover(goal=goal))
     assert not field.optimal
     assert (field.unhurt <= best + 1e-12).all()
     assert (best <= field.upper_bound + 1e-12).all()
@@ -116,7 +128,7 @@ def test_out_of_budget_the_odds_are_exact_and_the_bound_holds(monkeypatch):
     "name", [SPEED / "cavern.toml", *bundled.listing("scenarios")], ids=lambda name: Path(name).stem
 )
 def test_the_budget_is_not_needed(name):
-    assert search_everywhere(sim.load(name)).unproven == 0
+    assert search_everywhere(sim.load(name)).search.unproven == 0
 
 
 def test_a_wide_front_is_searched_by_sectors_to_the_same_answers(monkeypatch):
@@ -129,5 +141,5 @@ def test_a_wide_front_is_searched_by_sectors_to_the_same_answers(monkeypatch):
 
 
 def test_a_horde_is_answered():
-    plan = sim.plan(sim.load(SPEED / "horde.toml"))
+    plan = safest(sim.load(SPEED / "horde.toml"))
     assert (plan.unhurt, plan.optimal) == (1, True)

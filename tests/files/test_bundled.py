@@ -6,6 +6,7 @@ import sim
 from sim import rules
 from sim.files import bundled, roster
 from sim.files.scenario import open_file
+from tests.support.safest import safest
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text("utf-8")
 
@@ -15,8 +16,8 @@ def test_a_scenario_meets_its_expectations(name):
     scenario = sim.load(name)
     assert all((scenario.title, scenario.description, scenario.expectations))
     for mover in scenario.movers:
-        plan = sim.plan(scenario.with_mover(mover.name))
-        assert [miss for expect in scenario.expectations for miss in expect.misses(plan)] == []
+        plan = safest(scenario.with_mover(mover.name))
+        assert plan.misses() == []
 
 
 @pytest.mark.parametrize(
@@ -36,11 +37,11 @@ def test_a_scenario_meets_its_expectations(name):
     ],
 )
 def test_the_safest_route_makes_the_point(name, point):
-    assert point in str(sim.plan(sim.load(name)).route)
+    assert point in str(safest(sim.load(name)).route)
 
 
 def test_the_default_shows_tumbling_balancing_and_the_price_of_haste():
-    plan = sim.plan(sim.load(bundled.DEFAULT_SCENARIO))
+    plan = safest(sim.load(bundled.DEFAULT_SCENARIO))
     assert {check.kind for check in plan.checks} == {"tumble", "balance"}
     assert plan.fewer_turns
 

@@ -12,7 +12,7 @@ import sim
 from sim.files.chase import load_chase
 from sim.rules.d100.chase.solve import solve
 from sim.studies.batch.sweep import Sweep
-from sim.studies.trials import chase_events
+from sim.studies.trials import trial
 from tests.support.scenario_files import write
 from tests.support.studies import command, hall, rows_of, text_of
 
@@ -185,7 +185,7 @@ def test_the_seeds_shown_replay_their_trials(folder, capsys):
     assert row["sampled_arrived_low"] < row["sampled_arrived"] < row["sampled_arrived_high"]
     assert sum(row["went_down"].values()) == round(300 * row["sampled_downed"]) > 0
     for end, seed in row["seeds"].items():
-        last = chase_events(sim.load("long.toml"), None, seed)[-1]
+        last = trial(sim.plan(sim.load("long.toml").with_foes("chase")))(seed)[0][-1]
         assert end == (last.outcome if last.outcome != "arrived" else "hurt" if last.damage else "unhurt")
         assert f"{end} {seed}" in out
 

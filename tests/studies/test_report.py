@@ -18,6 +18,7 @@ from sim.studies.report.effort import Effort
 from sim.studies.report.findings import study
 from sim.studies.report.page import html
 from sim.studies.report.sections import sections
+from tests.support.safest import safest
 from tests.support.scenario_files import write
 from tests.support.studies import command, hall, scene, text_of
 
@@ -72,7 +73,7 @@ def test_a_patch_is_taken_away_whole():
     scenario = scene("..::...% ..::....", "A1", "H2", "D1")
     found = {each.obstacle.name: each for each in study(scenario, AMPLE).contributions}
     paved = replace(scenario, board=scenario.board.with_ground(map(sim.Square.parse, ["C1", "C2", "D1", "D2"]), FLOOR))
-    assert found["scree at C1:D2"].gain("Lidda") == pytest.approx(sim.plan(paved).unhurt - sim.plan(scenario).unhurt)
+    assert found["scree at C1:D2"].gain("Lidda") == pytest.approx(safest(paved).unhurt - safest(scenario).unhurt)
     assert found["scree at C1:D2"].gain("Lidda") > 0
     assert found["dense rubble at H1"].is_idle
 
@@ -112,7 +113,7 @@ def test_skill_and_guards_against_trying_everything(rules):
     hurry = "turns = 1\npace = 'run'" if rules == "d100" else ""  # with time to disengage, nothing there is a risk
     scenario = scene("...#... ....... ..:.... ...#...", "A1", "G1", "B2", "F4", rules=rules, top=hurry)
     findings = study(scenario, AMPLE)
-    curve = {value: sim.plan(scenario.with_mover(acrobatics=value)).unhurt for value in scenario.ruleset.skill_values}
+    curve = {value: safest(scenario.with_mover(acrobatics=value)).unhurt for value in scenario.ruleset.skill.values}
     assert findings.curves[0].unhurt == pytest.approx(curve)
     for mark, value in findings.curves[0].passes.items():
         assert value == next((each for each in curve if curve[each] >= mark - 1e-9), None)
@@ -124,7 +125,7 @@ def test_skill_and_guards_against_trying_everything(rules):
             for guard, others in postings
             for square in squares
         )
-        return min(sim.plan(each).unhurt for each in trials if not list(misplacements(each)))
+        return min(safest(each).unhurt for each in trials if not list(misplacements(each)))
 
     def odds(posting):
         return fmean(best.unhurt for best in posting.after.values()) if posting else findings.plans[0].unhurt
@@ -160,7 +161,7 @@ def test_a_report_with_no_time_says_so_and_claims_nothing():
 
 
 def test_a_search_that_had_to_stop_is_owned_up_to(monkeypatch):
-    monkeypatch.setattr("sim.engine.workspace.LABEL_BUDGET", 300)
+    monkeypatch.setattr("sim.search.workspace.LABEL_BUDGET", 300)
     findings = study(scene(" ".join(["." * 9] * 5), "A3", "I3", "D1", "D3", "D5", "F2", "F4"), 0.5)
     assert not findings.plans[0].optimal
     assert findings.as_json()["studies"]["crossings"]["optimal"] is False

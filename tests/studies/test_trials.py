@@ -4,10 +4,9 @@ import pytest
 
 import sim
 from sim.draw.animation import Animation
-from sim.engine.script import Script
 from sim.model.events import Attacked, Damaged, Ended, FoeMoved, PostureChanged, Stepped, TurnBegan
-from sim.studies.chasing.moves import Moves
-from sim.studies.trials import chase_events, roll_crossings, roll_route
+from sim.play.layout import sides_on
+from sim.studies.trials import roll_trials, trial
 from tests.support.studies import scene
 
 GAMES = ["d20", "flip", "d100"]
@@ -27,8 +26,16 @@ def of_kind(events, *kinds):
     return [event for event in events if isinstance(event, kinds)]
 
 
+def chase_plan(scenario):
+    return sim.plan(replace(scenario, foes_do="chase"), prefer="best")
+
+
+def chase_events(scenario, seed):
+    return trial(chase_plan(scenario))(seed)[0]
+
+
 def first_round(scenario, seed=0):
-    events = chase_events(scenario, None, seed)
+    events = chase_events(scenario, seed)
     later = [place for place, event in enumerate(events) if isinstance(event, TurnBegan) and event.turn > 1]
     return events[: later[0]] if later else events
 
@@ -40,7 +47,7 @@ def moves(events):
 @pytest.mark.parametrize("rules", GAMES)
 def test_trials_agree_with_the_exact_odds(rules):
     plan = sim.plan(risky(rules, "B2", "G2"))
-    tally = roll_route(plan, range(4000))
+    tally = roll_trials(plan, range(4000))
     assert 0 < plan.unhurt < 1
     assert near(tally.unhurt, 4000, plan.unhurt)
     assert all(near(tally.outcomes[outcome], 4000, chance) for outcome, chance in plan.outcomes.items())
@@ -48,7 +55,7 @@ def test_trials_agree_with_the_exact_odds(rules):
 
 def test_a_trial_is_the_attempt_that_its_seed_rolls():
     plan = sim.plan(risky("d20", "B2", "G2"))
-    seeds = roll_route(plan, range(500, 900)).seeds
+    seeds = roll_trials(plan, range(500, 900)).seeds
     assert {"unhurt", "hurt", "fell"} <= set(seeds)
     for end, seed in seeds.items():
         last = sim.roll(plan.scenario, plan.route, seed=seed)[-1]
@@ -59,21 +66,21 @@ def test_a_trial_is_the_attempt_that_its_seed_rolls():
 @pytest.mark.parametrize("rules", GAMES)
 def test_foes_that_hold_give_the_exact_odds_with_retries(rules, turns):
     scenario = replace(risky(rules, "B2, holds = true", "G2, holds = true"), turns=turns)
-    tally = roll_crossings(scenario, None, range(3000))
-    assert near(tally.unhurt, 3000, sim.plan(scenario).unhurt_with_retries)
+    tally = roll_trials(chase_plan(scenario), range(3000))
+    assert near(tally.unhurt, 3000, sim.plan(scenario, prefer="best").unhurt_with_retries)
 
 
 @pytest.mark.parametrize(
     ("foe", "moved", "attacks"),
     [
         ("T2", [("Foe 1", "N2")], 1),  # the mover ends on M1, and six squares is one move
-        ("U2", [("Foe 1", "N2")], 0),
+        ("U2", [("Foe 1", "N2")], 1),  # a charge
         ("AF2", [("Foe 1", "T2")], 0),
         ("T2, speed = 10", [("Foe 1", "P2")], 0),
         ("T2, reach = 10", [("Foe 1", "O2")], 1),
         ("T2, holds = true", [], 0),
         ("T2, threatens = false", [], 0),
-        ("T2, ranged = { attack = -20, damage = '1' }", [], 1),
+        ("T2, ranged = { attack = -20, damage = '3d12' }", [], 1),
     ],
 )
 def test_a_foe_moves_and_attacks_or_moves_twice(foe, moved, attacks):
@@ -87,7 +94,7 @@ def test_a_foe_moves_and_attacks_or_moves_twice(foe, moved, attacks):
 
 def test_a_foe_goes_round_dear_ground_and_walls():
     rows = ["." * 25, "#" * 12 + "." + "#" * 12, "#" * 12 + ".&&&..#######", "#" * 12 + "......#######"]
-    events = first_round(scene(" ".join(rows), "A1", "Y1", "Q3", top="turns = 2"))
+    events = first_round(scene(" ".join(rows), "A1", "Y1", "Q3, alert = true", top="turns = 2"))
     assert " ".join(map(str, of_kind(events, FoeMoved)[0].path)) == "Q3 P4 O4 N4 M3 M2"
 
 
@@ -103,72 +110,65 @@ def test_a_runner_has_lost_its_guard_against_a_foe_that_comes_up():
 
 
 def test_a_guarded_step_holds_against_a_foe_that_comes_up():
-    scenario = scene(".=..... ####...", "A1", "G1", "G2", rules="flip")
-    warnings = {}
-    for mark in ("", ":guarded"):
-        script = Script.of(scenario.encounter(), sim.Route.parse(f"B1{mark}"))
-        (beat,) = Moves(scenario, None).encounter((sim.Square(0, 2),)).attacks(script.move, script.stance)
-        there = replace(scenario, foes=(scenario.foes[0].model_copy(update={"at": sim.Square(0, 2)}),))
-        warnings[mark] = beat.warning
-        assert beat.warning == sim.odds(there, f"B1{mark} / A1").exposures[0].warning
-    assert warnings[""] != warnings[":guarded"]
+    scenario = replace(scene(".=..... ####...", "A1", "G1", "G2", rules="flip"), foes_do="chase")
+    assert "vulnerable" in sim.odds(scenario, "B1 / A1").exposures[0].warning
+    assert "vulnerable" not in sim.odds(scenario, "B1:guarded / A1").exposures[0].warning
 
 
-@pytest.mark.parametrize(("rules", "beam"), [("d20", "width = 2"), ("flip", "width = 4, slippery = 'severe'")])
-def test_the_mover_gets_up_on_firm_ground_after_a_fall(rules, beam):
-    scenario = scene("..b..", "A1", "E1", rules=rules, legend=f"b = {{ {beam}, drop = 10 }}")
-    trials = (chase_events(scenario, None, seed) for seed in range(50))
+@pytest.mark.parametrize(
+    ("rules", "beam"), [("d20", "width = 2"), ("flip", "width = 4, slippery = 'severe'"), ("d100", "width = 2")]
+)
+def test_the_mover_gets_up_after_a_fall_on_level_ground(rules, beam):
+    plan = chase_plan(scene("..b..", "A1", "E1", rules=rules, legend=f"b = {{ {beam} }}"))
+    trials = [trial(plan)(seed)[0] for seed in range(50)]
     events = next(events for events in trials if any(end.outcome == "fell" for end in of_kind(events, Ended)))
     fall = next(place for place, event in enumerate(events) if isinstance(event, Ended) and event.outcome == "fell")
-    climb, posture, turn = events[fall + 1 : fall + 4]
-    assert (str(climb), posture) == ("climb from C1 to B1", PostureChanged("prone"))
+    ended, posture, turn = events[fall : fall + 3]
+    assert (str(ended.square), posture) == ("C1", PostureChanged("prone"))
     assert turn.words[0].startswith(("stand", "crawl"))
-
-
-def test_in_a_game_with_no_prone_posture_a_fall_costs_no_getting_up():
-    scenario = scene("..b..", "A1", "E1", rules="d100", legend="b = { width = 2, drop = 10 }")
-    trials = [chase_events(scenario, None, seed) for seed in range(50)]
-    assert {event.posture for events in trials for event in of_kind(events, PostureChanged)} == {"standing"}
     assert all(events[-1].outcome == "arrived" for events in trials)
+    assert (plan.played_out.arrived, plan.played_out.fell) == (1, 0)
 
 
-def test_a_fall_can_down_the_mover_where_it_fell():
+def test_a_fall_off_a_square_with_a_drop_ends_the_crossing():
     scenario = scene("..b..", "A1", "E1", mover="hp = 1", legend="b = { width = 2, drop = 100 }")
-    tally = roll_crossings(scenario, None, range(200))
-    assert set(tally.outcomes) == {"arrived", "downed"}
-    assert tally.went_down == {sim.Square.parse("C1"): tally.outcomes["downed"]}
+    tally = roll_trials(chase_plan(scenario), range(200))
+    assert set(tally.outcomes) == {"arrived", "fell"}
+    assert tally.went_down == {sim.Square.parse("C1"): tally.outcomes["fell"]}
 
 
 def test_the_mover_tries_again_after_a_block():
-    tally = roll_crossings(scene(".....", "A1", "E1", "C1, threatens = false, holds = true"), None, range(300))
+    tally = roll_trials(chase_plan(scene(".....", "A1", "E1", "C1, threatens = false, holds = true")), range(300))
     assert tally.outcomes["arrived"] == 300
     assert len(tally.rounds) > 2
 
 
 def test_a_crossing_with_no_way_on_or_no_time_ends():
-    assert chase_events(scene(".#.", "A1", "C1"), None, 0)[-1].outcome == "blocked"
-    assert chase_events(scene(LANE, "A1", "Z1", top="turns = 1"), None, 0)[-1].outcome == "stalled"
+    assert chase_events(scene(".#.", "A1", "C1"), 0)[-1].outcome == "blocked"
+    beam = chase_plan(scene(".=.", "A1", "C1", top="turns = 1"))
+    assert set(roll_trials(beam, range(200)).outcomes) == {"arrived", "stalled", "fell"}
 
 
 def test_foes_that_leave_their_post_open_the_way():
     scenario = scene("....... ....... .......", "A2", "G2", "G2")
-    assert not sim.plan(scenario).reachable
-    assert roll_crossings(scenario, None, range(50)).outcomes["arrived"] == 50
+    assert not sim.plan(replace(scenario, foes_do="hold")).reachable
+    assert roll_trials(chase_plan(scenario), range(50)).outcomes["arrived"] == 50
 
 
 @pytest.mark.parametrize("rules", GAMES)
 def test_crossings_keep_everyone_apart_and_can_be_filmed(rules):
     grid = "...#........ ...#..::.... ......::..#. ..%...==..#. ......__.... ............"
     scenario = scene(grid, "A1", "L1", "F2", "I5, size = 'large'", "K1", "A6", rules=rules)
-    tally = roll_crossings(scenario, None, range(40))
+    tally = roll_trials(chase_plan(scenario), range(40))
     for seed in {*tally.seeds.values(), 1, 2, 3}:
-        events = chase_events(scenario, None, seed)
+        events = chase_events(scenario, seed)
         assert events[-1].damage == sum(event.amount for event in of_kind(events, Damaged))
         assert of_kind(events, FoeMoved)
         for clip in Animation(scenario, events).clips:
             if isinstance(clip.event, FoeMoved):
                 assert clip.event.path[0] == clip.before.foes[clip.event.foe]
-                spaces = [each for foe in scenario.foes for each in clip.after.foes[foe.name].space(foe.side)]
+                places = [(clip.after.foes[foe.name], foe.side) for foe in scenario.foes]
+                spaces = [each for at, side in places for each in at.space(sides_on(scenario.board, side)[at])]
                 assert len({*spaces, clip.after.square}) == len(spaces) + 1
                 assert all(map(scenario.board.can_enter, spaces))
             elif isinstance(clip.event, Stepped):

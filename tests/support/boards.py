@@ -19,7 +19,7 @@ D20_LEGEND = {
 
 
 def scenario(**keys):
-    return from_document(Document(keys, Path("random.toml")))
+    return from_document(Document({"foes": "hold"} | keys, Path("random.toml")))
 
 
 def scattered(random, rows, columns, marks, creatures):

@@ -1,4 +1,4 @@
-"""The safest route, found by trying every legal turn. It knows the rules only through `Script`."""
+"""The safest route and the best strategy, found by trying every legal turn. They know the rules only through `Move`."""
 
 from collections import deque
 from contextlib import suppress
@@ -6,10 +6,13 @@ from functools import cache
 from itertools import combinations
 
 from sim.board.square import DIRECTIONS
-from sim.engine.harmless import Harmless
-from sim.engine.script import Script
 from sim.errors import IllegalRoute
 from sim.model.route import Step, Turn
+from sim.play.encounter import Encounter
+from sim.play.exact import Attempts, Harmless, moments_of
+from sim.play.moments import DODGE
+from sim.play.move import Move
+from sim.play.timeline import Aftermath, Timeline, aftermath
 
 # These are never a choice: a step needs them or they do nothing. So every step carries them.
 NEEDED_MARKS = ("jump", "bounce", "drop")
@@ -23,37 +26,44 @@ def subsets(names):
 
 @cache
 def steps_from(encounter, origin):
-    needed = tuple(mark for mark in encounter.marks if mark in NEEDED_MARKS)
+    marks = [mark for mark in encounter.rules.marks if mark != "save-nimble" or encounter.mover.nimble_moves]
+    needed = tuple(mark for mark in marks if mark in NEEDED_MARKS)
     steps = []
     for square in (origin.shifted(*offset) for offset in DIRECTIONS):
         if square in encounter.board and not (ground := encounter.board[square]).is_wall:
             level = ground.width is None and ground.slippery == "none" and encounter.mover.side == 1
-            choices = [mark for mark in encounter.marks if mark not in needed and not (level and mark in BALANCE_MARKS)]
-            steps += [Step(square, needed + marks) for marks in subsets(choices) if not {*marks} >= BOTH_TUMBLES]
+            choices = [mark for mark in marks if mark not in needed and not (level and mark in BALANCE_MARKS)]
+            steps += [Step(square, needed + some) for some in subsets(choices) if not {*some} >= BOTH_TUMBLES]
     return steps
 
 
-def legal_turns(encounter, stance, last, begun=None):
-    """Each turn that can be made from a stance, with its script. Of marks that change nothing, one set is tried."""
-    unexplored = deque([begun] if begun else [Turn(words) for words in subsets(encounter.words) if len(words) <= 3])
-    seen = set()
+def beginnings(encounter, state, turn, last):
+    """The turn so far, as each kind that it may yet become."""
+    with suppress(IllegalRoute):
+        for kind in Move.kinds(encounter, state, turn, last):
+            with suppress(IllegalRoute):
+                move = Move(encounter, state, 0, turn.words, kind, last)
+                move.take(turn.steps)
+                yield move
+
+
+def legal_turns(encounter, state, last, begun=None):
+    """Each turn that can be made from a state, with its move. Of marks that change nothing, one set is tried."""
+    openings = [Turn(words) for words in subsets(encounter.rules.words) if len(words) <= 3]
+    unexplored, seen = deque([begun] if begun else [*openings, Turn(("wait",))]), set()
     while unexplored:
         turn = unexplored.popleft()
-        script = Script(encounter, stance)
-        try:
-            script.open(turn, last)
-            script.take(turn.steps)
-        except IllegalRoute:
-            continue
-        beats = [cue.beat for cue in script.cues] + script.closing_attacks
-        effect = (script.move.spent, *((beat.slot, beat.check, beat.warning) for beat in beats))
-        if (key := (turn.words, *(step.square for step in turn.steps), effect)) in seen:
+        moves = list(beginnings(encounter, state, turn, last))
+        effects = tuple((move.spent, move.mode, *(each.trial for each in moments_of(move.lines))) for move in moves)
+        if not moves or (key := (turn.words, *(step.square for step in turn.steps), effects)) in seen:
             continue
         seen.add(key)
-        unexplored += [Turn(turn.words, (*turn.steps, step)) for step in steps_from(encounter, script.move.square)]
-        with suppress(IllegalRoute):
-            script.close(last)
-            yield turn, script
+        unexplored += [Turn(turn.words, (*turn.steps, step)) for step in steps_from(encounter, moves[0].square)]
+        for move in moves:
+            with suppress(IllegalRoute):
+                move.close()
+                yield turn, move
+                break
 
 
 def rank(answer):
@@ -61,32 +71,61 @@ def rank(answer):
     return float(f"{unhurt:.10g}"), -turns, -length
 
 
-def best_arrivals(scenario):
-    """For each square, the (unhurt, turns, length) of the safest route that ends there."""
-    encounter = scenario.encounter()
+class BruteForce:
+    def __init__(self, scenario):
+        self.encounter, self.limit = Encounter(scenario), scenario.turns
+        self.moves, self.best_play = cache(self._moves), cache(self._best_play)
 
-    @cache
-    def scripts(stance, last):
-        return [script for _, script in legal_turns(encounter, stance, last)]
+    def _moves(self, state, last):
+        return [move for _, move in legal_turns(self.encounter, state, last)]
 
-    @cache
-    def outcomes(stance, last):
-        found = set()
-        for script in scripts(stance, last and bool(encounter.mover.goal.foe)):
-            cues = script.cues
-            if last and not script.move.last:
-                cues = cues[: len(cues) - len(script.closing_attacks)]
-            found.add((script.stance, Harmless(cues, {}).unhurt, script.turns, script.length))
-        return found
+    def timelines(self, state, last):
+        seeks_foe = bool(self.encounter.mover.goal.foe)
+        for move in self.moves(state, last and seeks_foe):
+            if not (last and seeks_foe and move.words == ("wait",) and state.mover.stance != move.kind.stance):
+                timeline = Timeline(self.encounter, state)
+                timeline.add_move(move, last)
+                yield timeline
 
-    arrivals = {encounter.start.square: (1, 0, 0)}
-    rests = {0: {encounter.start: (1, 0, 0)}}
-    for turns in range(scenario.turns):
-        for stance, (so_far, _, length) in rests.get(turns, {}).items():
-            for last in (True, False) if turns + 1 < scenario.turns else (True,):
-                for end, unhurt, rounds, more in outcomes(stance, last):
-                    answer = (so_far * unhurt, turns + rounds, length + more)
-                    best, key = (arrivals, end.square) if last else (rests.setdefault(answer[1], {}), end)
-                    if unhurt and answer[1] <= scenario.turns:
-                        best[key] = max(best.get(key, answer), answer, key=rank)
-    return arrivals
+    def arrivals(self):
+        """For each square, and for the goal, the (unhurt, turns, length) of the safest route that ends there."""
+        start = self.encounter.start
+
+        @cache
+        def outcomes(state, last):
+            found = ((each, Harmless(each.moments, {}).unhurt) for each in self.timelines(state, last))
+            return {(each.state, unhurt, each.turns, each.length, last and each.on_goal) for each, unhurt in found}
+
+        arrivals = dict.fromkeys([start.mover.square, *["goal"] * Timeline(self.encounter).on_goal], (1, 0, 0))
+        rests = {0: {start: (1, 0, 0)}}
+        for turns in range(self.limit):
+            for state, (so_far, _, length) in rests.get(turns, {}).items():
+                for last in (True, False) if turns + 1 < self.limit else (True,):
+                    for end, unhurt, rounds, more, on_goal in outcomes(state, last):
+                        answer = (so_far * unhurt, turns + rounds, length + more)
+                        best = arrivals if last else rests.setdefault(answer[1], {})
+                        for key in (end.mover.square, *["goal"] * on_goal) if last else (end,):
+                            if unhurt and answer[1] <= self.limit:
+                                best[key] = max(best.get(key, answer), answer, key=rank)
+        return arrivals
+
+    def _best_play(self, state, turns_left):
+        """The highest chance of arriving unhurt, going on after each harmless setback."""
+
+        def worth(attempts, planned, arrives):
+            total = 0
+            for moment, ending, stopped in attempts.play(moments_of(planned.lines), (planned.turns, DODGE)):
+                if ending.stop and not stopped.are_down:
+                    total += worth(stopped, aftermath(self.encounter, moment, ending, turns_left), False)
+            unhurt = attempts.damage[0]
+            return total + (
+                unhurt and unhurt * (1 if arrives else self.best_play(planned.state, turns_left - planned.turns))
+            )
+
+        choices = [
+            worth(Attempts(1, {}), Aftermath(each.lines, each.state, each.turns), last)
+            for last in ((True, False) if turns_left > 0 else ())
+            for each in self.timelines(state, last)
+            if each.turns <= turns_left and (each.on_goal or not last)
+        ]
+        return max(choices, default=0)

@@ -21,12 +21,16 @@ def orc(at, name="Orc", **keys):
 
 def scene(grid, *foes, x=None, y=None, walls=(), doors=(), **keys):
     """Rows are parted by spaces; `x` and `y` are legend entries. A key is the mover's unless it is a scenario's."""
-    settings = {key: keys.pop(key) for key in ("rules", "pace", "turns", "diagonals", "house", "ally") if key in keys}
+    settings = {
+        key: keys.pop(key) for key in ("rules", "pace", "turns", "diagonals", "house", "ally", "foes") if key in keys
+    }
     legend = {mark: ground for mark, ground in (("x", x), ("y", y)) if ground}
     board = {"grid": grid.replace(" ", "\n"), "legend": legend, "walls": list(walls), "doors": list(doors)}
     mover = {key: value for key, value in (MOVER | keys).items() if value is not None}
     mover.setdefault("goal", mover["at"])
-    return from_document(Document({"map": board, "mover": [mover], "foe": list(foes), **settings}, Path("tiny.toml")))
+    return from_document(
+        Document({"foes": "hold", "map": board, "mover": [mover], "foe": list(foes), **settings}, Path("tiny.toml"))
+    )
 
 
 def unhurt(scenario, route):
@@ -43,7 +47,7 @@ def dcs(scenario, route):
 
 
 def best(scenario):
-    plan = sim.plan(scenario)
+    plan = sim.plan(scenario, prefer="safest")
     return plan.route and str(plan.route), pytest.approx(plan.unhurt, abs=1e-12)
 
 

@@ -44,4 +44,4 @@ def asked(game, kind, **options):
 
 def transcript(name, seed):
     bundled = sim.load(name)
-    return [str(event) for event in sim.roll(bundled, sim.plan(bundled).route, seed=seed)]
+    return [str(event) for event in sim.roll(bundled, sim.plan(bundled, prefer="safest").route, seed=seed)]

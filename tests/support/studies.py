@@ -30,6 +30,7 @@ def text_of(grid, at, goal, *foes, rules="d20", mover="", top="", name="Lidda"):
     ]
     rows = "\n".join(grid.split())
     creatures = f"mover = [{{ {own} }}]\nfoe = [{', '.join(tables)}]"
+    top += "" if "foes" in top else "\nfoes = 'hold'"
     return f"rules = '{rules}'\n{creatures}\n{top}\n[map]\ngrid = '''\n{rows}\n'''\n"
 
 

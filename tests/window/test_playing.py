@@ -6,6 +6,8 @@ import sim
 from sim.board.square import Square
 from sim.errors import BadInput
 from sim.model.events import Ended
+from sim.play.encounter import Encounter
+from sim.play.timeline import Timeline
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
 from tests.support.window import settle, stroke
@@ -36,7 +38,7 @@ def test_waypoints_are_passed_on_the_way_to_the_goal(state):
 def test_a_route_of_ones_own_can_end_in_an_attack(state):
     state.set_goal({"attack": "Orc"})
     stroke(state, "B1")
-    assert state.scenario.encounter().layout.goal[settle(state).route.steps[-1].square]
+    assert Timeline.of(Encounter(state.scenario), settle(state).route).on_goal
 
 
 def test_marked_steps_that_no_longer_fit_go_into_the_next_turn(state):
@@ -73,7 +75,7 @@ def test_the_best_of_dice_at_the_table_reach_the_goal(name):
         state.go_on()
         while missing := state.table.missing:
             state.type_roll(str(missing.low if "attack" in missing.purpose else missing.high))
-    assert state.scenario.encounter().layout.goal[plan.start]
+    assert Encounter(state.scenario).goal[plan.start]
     assert not any(isinstance(event, Ended) for event in state.table.events)
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from sim.model.check import Check, Part
+from sim.model.risks import BLOCK, OPPORTUNITY, Risk
 from sim.rules.d100.percentile import STEP, check
-from sim.wording import counted
 
 EVADED_BADLY = 10  # to the free attacks that follow a failed evasion
 PLAIN_LEAP = 2  # metres that any success clears; each degree adds one
@@ -49,11 +49,12 @@ class Agile:
         failure = f"stall; by {TOPPLING_DEGREES} degrees or more, {_fall(drop)}"
         return check("balance", "balance", *self.skill, difficulty, failure=failure)
 
-    def somersault(self, foe: str, difficulty: int, earlier_foes: int, attacks: bool = True) -> Check:
-        further = Part(-STEP * earlier_foes, f"for {counted(earlier_foes, 'earlier foe')}")
-        parts = (*self.skill, Part(difficulty, "difficulty"), further)
+    def somersault(self, foe: str, difficulty: int, attacks: bool = True) -> Risk:
         failure = "blocked" + f", and {foe} attacks" * attacks
-        return check("vault", f"somersault over {foe}", *parts, failure=failure, foe=foe)
+        test = check(
+            "vault", f"somersault over {foe}", *self.skill, Part(difficulty, "difficulty"), failure=failure, foe=foe
+        )
+        return Risk(test, BLOCK, slot="somersault", provokes=OPPORTUNITY * attacks, per_earlier_foe=-STEP)
 
     def leap(self, metres: int, drop: int) -> Check:
         strength = self.strength or 0

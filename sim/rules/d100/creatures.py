@@ -1,10 +1,15 @@
 """The numbers of a d100 mover and its foes, and the scenario's [d100] table."""
 
+from typing import Any
+
 from pydantic import Field
 
 from sim.model import creatures
+from sim.model.movement import SQUARE
 from sim.model.values import Damage, Reach, Record, Score
 from sim.rules.d100.percentile import Characteristic, Difficulty, Training, bonus
+
+LAST_STRAIGHT = 4  # steps of a charge
 
 
 class _ArmsLength(creatures.Creature):
@@ -43,6 +48,17 @@ class Foe(_ArmsLength, creatures.Foe):
     weapon_skill: Characteristic
     damage: Damage
     penetration: Score = 0
+    agility: Characteristic = Field(30, description="it takes a narrow square only where this cannot fail")
+
+    @property
+    def movement(self) -> creatures.FoeMovement:
+        """A half move is a metre for each 10 ft of speed, so the usual 30 is an Agility bonus of 3."""
+        half = -(-self.speed // 10) * SQUARE
+        return creatures.FoeMovement(half, 2 * half, 3 * half, LAST_STRAIGHT)
+
+    @property
+    def as_mover(self) -> dict[str, Any]:
+        return {"agility": self.agility}
 
 
 class Options(Record):

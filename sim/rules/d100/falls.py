@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from sim.chance.dice import Dice
 from sim.chance.percent import percent
+from sim.model import risks
 from sim.model.check import Check
-from sim.model.table import Table
-from sim.rules.d100.agile import Agile
+from sim.model.roller import Harm, Roller
+from sim.rules.d100.agile import Agile, metres_of
 from sim.rules.d100.percentile import STEP, Result, bonus, results
 
 LOWEST_FALL, HIGHEST_FALL = 3, 25  # metres
@@ -24,14 +25,22 @@ def fall_damage(metres: int, toughness: int) -> Dice | None:
     return Dice((10,), added - bonus(toughness))
 
 
-def fall(table: Table, metres: int, toughness: int) -> str:
-    """Roll the damage; returns what `Table.hurt` does."""
+def _hit_the_ground(roller: Roller, metres: int, toughness: int) -> Harm:
     damage = fall_damage(metres, toughness)
-    return table.hurt("the fall", damage) if damage else "unharmed"
+    return roller.hurt("the fall", damage) if damage else "unharmed"
 
 
 @dataclass(frozen=True)
-class JumpDown:
+class Fall(risks.Fall):
+    feet: int
+    toughness: int
+
+    def play(self, roller: Roller) -> Harm:
+        return _hit_the_ground(roller, metres_of(self.feet), self.toughness)
+
+
+@dataclass(frozen=True)
+class JumpDown(risks.Fall):
     """A success takes the Agility bonus off the height, and a metre more for each degree."""
 
     agile: Agile
@@ -54,10 +63,10 @@ class JumpDown:
             chances[fall_damage(self.fallen(result), self.toughness)] += chance
         return dict(chances)
 
-    def play(self, table: Table) -> str:
+    def play(self, roller: Roller) -> Harm:
         check = self.check
-        roll = table.test(check, cuts=range(check.cut, 0, -STEP))
-        return fall(table, self.fallen(Result.of(roll.low, check.dc)), self.toughness)
+        roll = roller.test(check, cuts=range(check.cut, 0, -STEP))
+        return _hit_the_ground(roller, self.fallen(Result.of(roll.low, check.dc)), self.toughness)
 
     @property
     def warning(self) -> str:

@@ -46,6 +46,4 @@ def why_closed(ground: Ground) -> str:
         return "is liquid, which bears no weight"
     if ground.tight:
         return "is tight, and this game has no squeezing"
-    if ground.can_enter or ground.is_chasm:
-        return ""
-    return "is a wall" if ground.is_wall else "is too steep"
+    return "" if ground.is_chasm else ground.why_closed

@@ -96,7 +96,7 @@ class Somersault(Attempt):
     foes: Annotated[Score, Field(ge=1)] = Field(1, description="how many are crossed")
 
     def answer(self, options: Options) -> Answer:
-        check = self.acrobat.somersault("the foe", options.somersault, self.foes - 1)
+        check = self.acrobat.somersault("the foe", options.somersault).check_after(self.foes - 1)
         return Answer.either(check, "gets over", "blocked and attacked", "a full action, with the move")
 
 

@@ -2,18 +2,12 @@
 
 from typing import Any
 
-from sim.model.ruleset import METRES, Boost, Encounter, Ruleset
-from sim.model.scenario import Scenario
+from sim.model.ruleset import METRES, Boost, Ruleset, Skill
 from sim.rules.d100.creatures import Foe, Mover, Options
 from sim.rules.d100.questions import QUESTIONS
+from sim.rules.d100.rules import D100Rules
 
 TRAININGS = (0, 10, 20)
-
-
-def _encounter(scenario: Scenario, mover: Mover) -> Encounter:
-    from sim.rules.d100.encounter import D100Encounter  # loads Numba, which reading a file does not need
-
-    return D100Encounter(scenario, mover)
 
 
 def _more_acrobatics(mover: Mover) -> dict[str, Any]:
@@ -33,4 +27,8 @@ BOOSTS = (
     Boost("+2 armor", lambda mover: {"armor_points": mover.armor_points + 2}),
 )
 
-RULESETS = {"d100": Ruleset("d100", Mover, Foe, "d100", Options, _encounter, METRES, TRAININGS, BOOSTS, QUESTIONS)}
+RULESETS = {
+    "d100": Ruleset(
+        "d100", Mover, Foe, "d100", Options, D100Rules, METRES, Skill("acrobatics", TRAININGS), BOOSTS, QUESTIONS
+    )
+}

@@ -1,44 +1,66 @@
 """The kinds of turn."""
 
+from functools import cache
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
-from sim.errors import IllegalRoute
-from sim.model.movement import SQUARE, Pace
-from sim.rules.d100.creatures import Mover
+from sim.board.ground import Ground
+from sim.board.square import DIRECTIONS, Square
+from sim.board.straight import leads_straight
+from sim.model.check import Part
+from sim.model.movement import SQUARE
+from sim.model.risks import STALL, Risk
+from sim.model.rules import Refused, Setting, TurnKind, Words
+from sim.model.state import Stance
+from sim.rules.d100 import ground
+from sim.rules.d100.agile import Agile
+from sim.rules.d100.creatures import LAST_STRAIGHT, Mover
 
-MANNERS = {"": 2, "disengage": 1, "evade": 2, "run": 6, "charge": 3}  # the budget, in Agility bonuses
+MANNERS = {"": 2, "disengage": 1, "evade": 2, "run": 6, "charge": 3, "stand": 1}  # the budget, in Agility bonuses
 WORDS = (*filter(None, MANNERS), "sure")
-LAST_STRAIGHT = 4  # steps of a charge
+FLEEING, EVADING = "fleeing", "evading"  # ways of breaking off
 
 
-class TurnKind(NamedTuple):
+class Flight(NamedTuple):
+    metres: int
+    take_off: int  # its elevation
+
+
+class Mode(NamedTuple):
     manner: str
-    sure: bool
-    budget: int
-    somersaults: bool
+    sure: bool = False
+    somersaults: bool = False
+    worst: Part | None = None  # the difficulty of the turn's one test for treacherous ground
+    has_tested: bool = False
+    flight: Flight | None = None
+    bends: tuple[int, ...] = ()  # between those latest steps of a charge that could be part of its straight end
+    guard: str = "standing"
 
     @property
     def hurries(self) -> bool:
         return self.manner in ("run", "charge")
 
     @property
-    def flees(self) -> bool:
-        return self.manner in ("", "run")
+    def watched_bends(self) -> tuple[int, ...]:
+        return (0, 1, -1) if self.manner == "charge" else (0,) if self.flight else ()
 
 
-def turn_kind(mover: Mover, pace: Pace, words: tuple[str, ...], engaged: bool, attacks_next: bool) -> TurnKind:
-    """`attacks_next` is true for the last turn on the way to a foe, which has to leave a half action."""
+def turn_kinds(
+    mover: Mover, setting: Setting, words: Words, stance: Stance, attacks_next: bool, engaged: bool
+) -> list[TurnKind]:
     manners, sure = [word for word in words if word != "sure"], "sure" in words
     if len(manners) > 1 or len(words) > len(manners) + 1:
-        raise IllegalRoute(f"a turn takes sure and one other word at most, not {' '.join(words)}")
-    manner = manners[0] if manners else ""
-    halved = MANNERS[manner] == 2 and (pace == "move" or attacks_next)
-    budget = (1 if halved else MANNERS[manner]) * mover.agility_bonus * SQUARE
-    skilled = mover.acrobatics is not None
-    kind = TurnKind(manner, sure, budget, skilled and manner != "run" and not attacks_next)
+        raise Refused(f"a turn takes sure and one other word at most, not {' '.join(words)}")
+    manner, skilled, pace = manners[0] if manners else "", mover.acrobatics is not None, setting.pace
+    mode = Mode(manner, sure, skilled and manner not in ("run", "stand") and not attacks_next)
+    prone = stance.posture == "prone"
     refusals = (
+        (
+            prone != (manner == "stand"),
+            f"{mover.name} is prone; open with stand" if prone else f"{mover.name} is not prone",
+        ),
         (not skilled and (sure or manner == "evade"), f"{mover.name} has no acrobatics, which evade and sure need"),
-        (sure and kind.hurries, f"sure does not combine with a {manner}"),
+        (sure and mode.hurries, f"sure does not combine with a {manner}"),
         (manner in ("disengage", "evade") and not engaged, f"there is no foe at hand to {manner}"),
         (manner == "run" and pace != "run", 'a run needs pace = "run"'),
         (manner == "charge" and not attacks_next, "a charge is the last turn of a route to an attack or flank goal"),
@@ -47,5 +69,55 @@ def turn_kind(mover: Mover, pace: Pace, words: tuple[str, ...], engaged: bool, a
     )
     for applies, refusal in refusals:
         if applies:
-            raise IllegalRoute(refusal)
-    return kind
+            raise Refused(refusal)
+    one_action = pace == "move" or attacks_next
+    bonuses = MANNERS[manner] - (one_action and manner in ("", "evade", "stand"))
+    passing = EVADING if manner == "evade" else FLEEING if manner in ("", "run", "stand") else None
+    kind = TurnKind("charge" * (manner == "charge"), mode, bonuses * mover.agility_bonus * SQUARE, passing=passing)
+    kind = kind._replace(ends_on_goal=manner == "charge")
+    # Only a turn with no step breaks off from nobody.
+    still = [TurnKind("", mode, most_steps=0, needs_step=False)] if prone or (attacks_next and not words) else []
+    return [*still, kind, *_tested(kind, Agile(mover.agility, mover.acrobatics), setting)]
+
+
+def _tested(kind: TurnKind, agile: Agile, setting: Setting) -> list[TurnKind]:
+    """One test is made at the worst difficulty that the turn enters, so there is a kind for each, the easiest first."""
+    mode = kind.mode
+    difficulties = sorted({each for each in (tested(mode, square) for square in setting.grounds) if each}, reverse=True)
+    on_the_way = [
+        kind._replace(mode=mode._replace(worst=worst), searched=not harder or harder.amount != worst.amount)
+        for worst, harder in pairwise([*difficulties, None])
+        if worst
+    ]
+    if not mode.sure:
+        return on_the_way
+    # Sure footing is tested before the first step. A player who is asked mid-turn may not have rolled yet.
+    at_once = [
+        each._replace(mode=each.mode._replace(has_tested=True), opening=(Risk(agile.sure(each.mode.worst), STALL),))
+        for each in on_the_way
+    ]
+    return at_once + [each._replace(searched=False) for each in on_the_way]
+
+
+def tested(mode: Mode, square: Ground) -> Part | None:
+    """The difficulty of a square, if this turn's test counts it."""
+    return ground.sure_treachery(square) if mode.sure else ground.treachery(square) if mode.hurries else None
+
+
+def bends_after(bends: tuple[int, ...], bend: int | None) -> tuple[int, ...]:
+    """The longest run of the latest bends that could begin the straight end of a charge."""
+    latest = () if bend is None else (*bends, bend)
+    while latest not in _straight_beginnings():
+        latest = latest[1:]
+    return latest
+
+
+@cache
+def _straight_beginnings() -> set[tuple[int, ...]]:
+    found = set()
+    for first, bends in product((0, 1), product((-1, 0, 1), repeat=LAST_STRAIGHT - 1)):
+        offsets = (DIRECTIONS[heading] for heading in accumulate(bends, initial=first))
+        start, *squares = accumulate(offsets, lambda square, offset: square.shifted(*offset), initial=Square(0, 0))
+        if leads_straight(start, squares, squares[-1]):
+            found |= {bends[:count] for count in range(LAST_STRAIGHT)}
+    return found

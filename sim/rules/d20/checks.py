@@ -8,16 +8,14 @@ from sim.model.check import Check, Part
 from sim.rules.d20.creatures import Bond, Foe
 from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.house import House
-from sim.rules.d20.underfoot import Parts, Underfoot
-from sim.wording import counted
+from sim.rules.d20.underfoot import Exposure, Parts, Underfoot
 
 MINUTE = 10  # rounds
 TAKE_20_TIMES = 20
 
 
 def _check(kind: str, title: str, parts: Parts, bonus: int, failure: str, foe: str | None = None) -> Check:
-    first, *rest = parts
-    return Check(kind, title, (first, *(part for part in rest if part.amount)), bonus, failure, foe)
+    return Check(kind, title, (parts[0], *[part for part in parts[1:] if part.amount]), bonus, failure, foe)
 
 
 def tumble_base(house: House, foe: Foe, through: bool) -> Parts:
@@ -29,32 +27,14 @@ def tumble_base(house: House, foe: Foe, through: bool) -> Parts:
     return base, Part(foe.bab if house.tumble_adds == "bab" else 0, "BAB")
 
 
-def tumble(
-    house: House,
-    bonus: int,
-    foe: Foe,
-    *,
-    through: bool,
-    earlier_foes: int = 0,
-    surface: Parts = (),
-    fast: bool = False,
-    prone: bool = False,
-) -> Check:
-    parts = (
-        *tumble_base(house, foe, through),
-        Part(house.extra_foe * earlier_foes, f"for {counted(earlier_foes, 'earlier foe')}"),
-        *surface,
-        Part(house.fast_tumble * fast, "full speed"),
-        Part((house.prone_tumble or 0) * prone, "prone"),
-    )
-    attack = f"{foe.name} attacks" if foe.takes_opportunities else ""
-    failure = ", and ".join(filter(None, ("blocked" * through, attack)))
-    return _check("tumble", f"tumble {'through' if through else 'past'} {foe.name}", parts, bonus, failure, foe.name)
+def tumble(house: House, bonus: int, foe: Foe, through: bool, attacks: bool) -> Check:
+    failure = ", and ".join(["blocked"] * through + [f"{foe.name} attacks"] * attacks)
+    title = f"tumble {'through' if through else 'past'} {foe.name}"
+    return _check("tumble", title, tumble_base(house, foe, through), bonus, failure, foe.name)
 
 
-def balance(house: House, bonus: int, ground: Underfoot, fast: bool = False) -> Check:
-    # Liquid has no slow way across, so its DC is that of full speed.
-    parts = (*ground.narrow, *ground.surface, Part(house.fast_balance * (fast and not ground.liquid), "full speed"))
+def balance(house: House, bonus: int, ground: Underfoot, fast: bool) -> Check:
+    parts = (*ground.narrow, *ground.surface, Part(house.fast_balance * fast, "full speed"))
     return _check("balance", "balance", parts, bonus, _slip(house, ground))
 
 
@@ -62,21 +42,16 @@ def footing(house: House, bonus: int, ground: Underfoot) -> Check:
     return _check("balance", "keep footing", (*ground.footing, *ground.surface), bonus, _slip(house, ground))
 
 
-def stay_up(bonus: int, ground: Underfoot) -> Check:
-    return _check("balance", "stay up after the hit", (*ground.narrow, *ground.surface), bonus, _fall(ground))
-
-
-def keeps_feet(house: House, check: Check, on_liquid: bool = False) -> int:
-    """The lowest roll that is not a fall. There is no stopping on liquid, so there a stall is a fall."""
-    return check.needs if on_liquid else check.needs - house.fall_margin + 1
+def stay_up(bonus: int, exposure: Exposure) -> Check:
+    return _check("balance", "stay up after the hit", exposure.balance, bonus, _fall(exposure.drop))
 
 
 def _slip(house: House, ground: Underfoot) -> str:
-    return f"stall; by {house.fall_margin} or more, {_fall(ground)}"
+    return f"stall; by {house.fall_margin} or more, {_fall(ground.drop)}"
 
 
-def _fall(ground: Underfoot) -> str:
-    return f"fall {ground.drop} ft" if ground.drop else "fall prone"
+def _fall(feet: int) -> str:
+    return f"fall {feet} ft" if feet else "fall prone"
 
 
 def soft_landing(house: House, bonus: int, feet_off: int) -> Check:
@@ -87,10 +62,10 @@ def soft_landing(house: House, bonus: int, feet_off: int) -> Check:
     return _check("landing", f"take {feet_off} ft off a fall", (Part(dc),), bonus, "more damage")
 
 
-def jump(house: House, bonus: int, squares: int, run_up: bool, ground: Underfoot) -> Check:
+def jump(house: House, bonus: int, squares: int, run_up: bool, drop: int) -> Check:
     dc = house.jump_per_square * squares
     parts = (Part(dc, f"for {5 * squares} ft"), Part(dc * (not run_up), "no run-up"))
-    return _check("jump", "jump", parts, bonus, _fall(ground))
+    return _check("jump", "jump", parts, bonus, _fall(drop))
 
 
 def bounce(house: House, bonus: int) -> Check:

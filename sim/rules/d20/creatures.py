@@ -7,7 +7,10 @@ from pydantic import Field, model_validator
 
 from sim.errors import BadInput
 from sim.model import creatures
+from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.model.values import IN_FEET, NOT_SQUARES, Bonus, Damage, HitPoints, Record, Score, Speed, Word, number_in
+
+BOUND = "bound"
 
 Armor = Literal["none", "light", "medium", "heavy"]
 Load = Literal["light", "medium", "heavy"]
@@ -36,6 +39,7 @@ class Mover(creatures.Mover):
     load: Word[Load] = "light"
     slow_and_steady: bool = Field(False, description="armor and load do not lower its speed, as for a dwarf")
     mobility: bool = False
+    nimble_moves: bool = Field(False, description="5 ft of difficult ground a round counts as normal")
     prone: bool = False
     bound: Word[Bond] | None = None
     binder: Bonus | None = Field(None, description="the grappler's check or CMD, or the binder's Use Rope check or CMB")
@@ -67,10 +71,9 @@ class Mover(creatures.Mover):
         return self.hp
 
     @property
-    def posture(self) -> str:
-        if self.bound:
-            return "bound"
-        return "prone" if self.prone else "standing"
+    def stance(self) -> Stance:
+        posture = PRONE if self.prone else STANDING
+        return posture.gaining(BOUND) if self.bound else posture
 
 
 class Attack(Record):
@@ -111,10 +114,19 @@ class Foe(Attack, creatures.Foe):
     ranged: Ranged | None = Field(None, description="made at the end of a turn, at a mover that it does not threaten")
     combat_reflexes: bool = False
     flat_footed: bool = Field(False, description="makes no attacks of opportunity, unless it has Combat Reflexes")
+    balance: Bonus = Field(0, description="it takes a narrow square only where this cannot fail")
 
     @property
-    def takes_opportunities(self) -> bool:
-        return self.threatens and (self.combat_reflexes or not self.flat_footed)
+    def stance(self) -> Stance:
+        return STANDING.gaining(FLAT_FOOTED) if self.flat_footed else STANDING
+
+    @property
+    def shot_range(self) -> int:
+        return self.ranged.range // 5 if self.ranged else 0
+
+    @property
+    def as_mover(self) -> dict[str, Any]:
+        return {"acrobatics": self.balance, "jump": None}
 
     @property
     def full_attack(self) -> tuple[Attack, ...]:

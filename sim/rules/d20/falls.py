@@ -6,24 +6,26 @@ from sim.chance.dice import Dice
 from sim.chance.die import D20
 from sim.chance.percent import percent
 from sim.model.events import Rolled
-from sim.model.table import Table
-from sim.rules.d20.house import House
+from sim.model.risks import Fall
+from sim.model.roller import Harm, Roller
 
 FEET_PER_DIE = 10
 MOST_FALL_DICE = 20
 
 
 @dataclass(frozen=True)
-class Landing:
-    house: House
-    bonus: int | None  # None if the mover may not land softly
+class Landing(Fall):
     feet: int
+    bonus: int | None  # None if the mover may not land softly
+    soft_dcs: tuple[int, ...]  # each takes off 10 ft
+    harmless_dc: int | None
+    knocks_prone: bool = False
 
     def damage(self, roll: int) -> Dice:
         feet = self.feet
         if self.bonus is not None:
-            result, harmless = roll + self.bonus, self.house.harmless_landing
-            feet -= FEET_PER_DIE * sum(result >= dc for dc in self.house.soft_landings)
+            result, harmless = roll + self.bonus, self.harmless_dc
+            feet -= FEET_PER_DIE * sum(result >= dc for dc in self.soft_dcs)
             feet *= harmless is None or result < harmless
         return Dice((6,) * min(max(feet, 0) // FEET_PER_DIE, MOST_FALL_DICE))
 
@@ -32,16 +34,15 @@ class Landing:
         """The damage after each face of the d20."""
         return [self.damage(roll) for roll in D20.weights]
 
-    def play(self, table: Table) -> str:
-        """Roll the landing and its damage; returns what `Table.hurt` does."""
+    def play(self, roller: Roller) -> Harm:
         damages = self.damages
         dice = damages[0]
         if self.bonus is not None and self.feet >= FEET_PER_DIE:
             cuts = [face for face in range(2, 21) if damages[face - 1] != damages[face - 2]]
-            roll = table.draw(D20, "soft landing", cuts)
+            roll = roller.draw(D20, "soft landing", cuts)
             dice = self.damage(roll.low)
-            table.report(Rolled("soft landing", D20, roll, f"{dice} damage" if dice.sides else "no damage"))
-        return table.hurt("the fall", dice) if dice.sides else "unharmed"
+            roller.report(Rolled("soft landing", D20, roll, f"{dice} damage" if dice.sides else "no damage"))
+        return roller.hurt("the fall", dice) if dice.sides else "unharmed"
 
     def __str__(self) -> str:
         damages = self.damages

@@ -11,14 +11,17 @@ from sim.chance.die import D20
 from sim.errors import BadInput, suggest
 from sim.model.check import Check, Part
 from sim.model.creatures import SIZES
+from sim.model.risks import Risk
+from sim.model.rules import Entry, Meeting, Refused, Setting, Way, Words
 from sim.model.ruleset import Answer, Question
+from sim.model.state import PRONE, STANDING, Stance
 from sim.model.values import IN_FEET, Bonus, Score, Word, number_in
 from sim.rules.d20 import checks
-from sim.rules.d20.acrobat import Acrobat
 from sim.rules.d20.creatures import Armor, Bond, Foe, Load, Mover
 from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.house import House
-from sim.rules.d20.underfoot import Parts, Underfoot, underfoot
+from sim.rules.d20.rules import D20Rules
+from sim.rules.d20.underfoot import Leaving, Parts, Underfoot, underfoot
 from sim.wording import counted
 
 Feet = Annotated[int, Field(ge=0, le=10_000), IN_FEET]
@@ -29,8 +32,13 @@ SIZE_IN_CMD = dict(zip(SIZES, (-8, -4, -2, -1, 0, 1, 2, 4, 8), strict=True))
 PART_OF_A_MOVE = "part of a move"
 
 
-def _either(check: Check, passed: str, failed: str) -> dict[str, float]:
-    return {passed: float(check.odds), failed: float(1 - check.odds)}
+def _step(rules: D20Rules, ground: Underfoot, marks: Words, words: Words = (), stance: Stance = STANDING) -> Way:
+    """The first step of a turn that opens with `words`, from plain floor."""
+    kind = rules.turn(words, stance, attacks_next="charge" in words, engaged=False)[0]
+    try:
+        return rules.step(kind.mode, Entry(Leaving(), ground), marks)
+    except Refused as refusal:
+        raise BadInput(str(refusal).replace("{there}", "this ground")) from None
 
 
 def _taking(check: Check, roll: int, when: str = "if neither threatened nor distracted") -> str:
@@ -49,6 +57,12 @@ def _duration(rounds: int) -> str:
 class Skilled(Question):
     bonus: Bonus = Field(0, description="the mover's whole bonus in the skill")
 
+    def rules(self, house: House) -> D20Rules:
+        keys = self.model_dump(include={"armor", "load", "slow_and_steady"})
+        ranks = 0 if getattr(self, "untrained", False) else house.ranks_to_tumble
+        mover = Mover.model_construct(name="the mover", acrobatics=self.bonus, jump=self.bonus, ranks=ranks, **keys)
+        return D20Rules(mover, Setting(house, pace="run"))
+
 
 class Agile(Skilled):
     """A use of tumbling, which armor or load may bar."""
@@ -58,13 +72,8 @@ class Agile(Skilled):
     slow_and_steady: bool = Field(False, description="armor and load do not lower its speed, as for a dwarf")
     untrained: bool = Field(False, description="it has no ranks")
 
-    def acrobat(self, house: House) -> Acrobat:
-        keys = self.model_dump(include={"armor", "load", "slow_and_steady"})
-        ranks = 0 if self.untrained else house.ranks_to_tumble
-        return Acrobat(Mover.model_construct(name="the mover", acrobatics=self.bonus, ranks=ranks, **keys), house)
-
     def require_tumbling(self, house: House) -> None:
-        if reason := self.acrobat(house).cannot_tumble:
+        if reason := self.rules(house).acrobat.cannot_tumble:
             raise BadInput(reason)
 
 
@@ -80,10 +89,11 @@ class OnGround(Skilled):
             raise BadInput(f"there is no surface {self.surface!r}; {suggest(name, SURFACES)}")
         if self.slope > STEEPEST_SLOPE and not house.sheer:
             raise BadInput(f"a slope over {STEEPEST_SLOPE} degrees takes a Climb check instead")
-        if name == "liquid" and house.liquid is None:
-            raise BadInput("these rules have no way to cross liquid")
         features = self.model_dump(include={"obstruction", "slippery", "slope"}, exclude_none=True)
-        return underfoot(replace(TERRAINS[name], width=width, drop=drop, **features), house, self._shaking(house))
+        given = replace(TERRAINS[name], width=width, drop=drop, **features)
+        ground = underfoot([given], house, unsteady=self._shaking(house))
+        # No square of a map is this steep and can be entered, but some tables give it a DC.
+        return replace(ground, closed="") if self.slope > STEEPEST_SLOPE else ground
 
     def _shaking(self, house: House) -> Parts:
         return (Part(getattr(house, self.unsteady.replace(" ", "_")), self.unsteady),) if self.unsteady else ()
@@ -104,21 +114,15 @@ class Tumble(Agile, OnGround):
     stairs: bool = Field(False, description="on steep stairs; counts under srd35 and pf1")
 
     def answer(self, options: House) -> Answer:
-        self.require_tumbling(options)
-        if (ground := self.ground(options)).bars_tumbling:
-            raise BadInput("there is no tumbling in deep bog")
-        if self.prone and options.prone_tumble is None:
-            raise BadInput("these rules have no tumbling while prone; pf1 has")
-        check = checks.tumble(
-            options,
-            self.bonus,
-            self._foe(options),
-            surface=(*ground.surface, Part(options.stairs * self.stairs, "stairs")),
-            **self.model_dump(include={"through", "earlier_foes", "fast", "prone"}),
-        )
+        rules, foe = self.rules(options), self._foe(options)
+        start = (("crawl:tumble",), PRONE) if self.prone else ((), STANDING)
+        way = _step(rules, self.ground(options), ("fast-tumble" if self.fast else "tumble",), *start)
+        risk = rules.meet(Meeting(foe, way.passing, "through" if self.through else "past"))
+        assert risk
+        check = risk.check_after(self.earlier_foes, (*way.modifiers, Part(options.stairs * self.stairs, "stairs")))
         results = ("gets through", "is stopped short, and attacked") if self.through else ("gets past", "is attacked")
         time = "a full round" if self.prone else f"{PART_OF_A_MOVE}, at {'full' if self.fast else 'half'} speed"
-        return Answer(check, _either(check, *results), time, ("One roll for each foe; no taking 10, no second try.",))
+        return Answer.either(check, *results, time, ("One roll for each foe; no taking 10, no second try.",))
 
     def _foe(self, house: House) -> Foe:
         cmd = self.cmd
@@ -136,10 +140,12 @@ class Precarious(OnGround):
     width: Inches | None = Field(None, description="in inches; under 0.1 is hair-thin")
     drop: Feet = Field(0, description="the feet that it would fall")
 
-    def slipping(self, house: House, check: Check, stall: str) -> dict[str, float]:
-        falls = D20.chance(1, checks.keeps_feet(house, check) - 1)
+    def slipping(self, risk: Risk, stall: str) -> tuple[Check, dict[str, float]]:
+        check = risk.check
+        assert check
+        passes, keeps_feet = float(check.odds), check.chance_at(risk.bad_cut)
         fall = f"falls {self.drop} ft" if self.drop else "falls"
-        return {"moves": float(check.odds), stall: float(1 - check.odds - falls), fall: float(falls)}
+        return check, {"moves": passes, stall: keeps_feet - passes, fall: 1 - keeps_feet}
 
 
 class Balance(Precarious):
@@ -150,18 +156,19 @@ class Balance(Precarious):
 
     def answer(self, options: House) -> Answer:
         ground = self.ground(options, self.width, self.drop)
-        if not ground.narrow:
+        risks = _step(self.rules(options), ground, ("fast-balance",) * self.fast).risks
+        if not risks:
             return _no_check("walking here", "Give --width if it is narrow; see `check run` for running or charging.")
         if self.hit:
-            check = checks.stay_up(self.bonus, ground)
-            return Answer(check, _either(check, "stays up", "falls"), "no time")
-        check = checks.balance(options, self.bonus, ground, self.fast)
+            check = checks.stay_up(self.bonus, ground.exposure)
+            return Answer.either(check, "stays up", "falls", "no time")
+        check, results = self.slipping(risks[0], "cannot move")
         speed = "full" if self.fast or ground.liquid else "half"
         time = f"{PART_OF_A_MOVE}, at {speed} speed; one check for each {_stretch(options)}"
         ranks = options.ranks_to_keep_dex
         footed = f"Flat-footed while balancing{'' if ranks is None else f', with under {ranks} ranks'}."
         sinks = ("Once it is on the liquid, to stop is to fall.",) * ground.liquid
-        return Answer(check, self.slipping(options, check, "cannot move"), time, (*sinks, _taking(check, 10), footed))
+        return Answer(check, results, time, (*sinks, _taking(check, 10), footed))
 
 
 def _stretch(house: House) -> str:
@@ -173,12 +180,9 @@ class Run(Precarious):
 
     def answer(self, options: House) -> Answer:
         ground, gait = self.ground(options, self.width, self.drop), type(self).__name__.lower()
-        if not ground.can_run or (ground.narrow and gait == "run"):
-            raise BadInput(f"a {gait} cannot cross {'a narrow surface; a charge can' if ground.can_run else 'this'}")
-        if not ground.footing:
+        if not (risks := _step(self.rules(options), ground, (), (gait,)).risks):
             return _no_check(f"a {gait} here")
-        check = checks.footing(options, self.bonus, ground)
-        results = self.slipping(options, check, f"cannot {gait}, but may do something else")
+        check, results = self.slipping(risks[0], f"cannot {gait}, but may do something else")
         return Answer(
             check, results, f"part of the {gait}; one check for each {_stretch(options)}", (_taking(check, 10),)
         )
@@ -196,7 +200,7 @@ class Fall(Agile):
     on_purpose: bool = Field(False, description="a jump down, not a slip")
 
     def answer(self, options: House) -> Answer:
-        acrobat = self.acrobat(options)
+        acrobat = self.rules(options).acrobat
         landing = acrobat.landing(self.drop or 0, self.on_purpose)
         if landing.bonus is None:
             barred = acrobat.landing(0, on_purpose=True).bonus is None
@@ -206,7 +210,7 @@ class Fall(Agile):
         damages = Counter(f"{dice} damage" if dice.sides else "no damage" for dice in reversed(landing.damages))
         results = {damage: faces / D20.sides for damage, faces in damages.items()}
         if self.drop is None:
-            results = _either(check, f"at least {self.shorter} ft shorter", "not so much")
+            results = {f"at least {self.shorter} ft shorter": float(check.odds), "not so much": float(1 - check.odds)}
         notes = (_taking(check, 10),) * self.on_purpose
         return Answer(
             check, results, "no time", notes + ("Any damage leaves it prone.",) * options.hard_landing_knocks_prone
@@ -221,9 +225,8 @@ class Stand(Agile):
         if options.free_stand is None:
             raise BadInput("these rules have no free stand")
         check = checks.free_stand(options, self.bonus)
-        results = _either(check, "stands", "stays prone")
         notes = (_taking(check, 10), "It may try again, as an ordinary stand: a move action that provokes.")
-        return Answer(check, results, "a free action", notes)
+        return Answer.either(check, "stands", "stays prone", "a free action", notes)
 
 
 class Bounce(Agile):
@@ -234,9 +237,9 @@ class Bounce(Agile):
         if options.wall_bounce is None:
             raise BadInput("these rules have no wall bounce")
         check = checks.bounce(options, self.bonus)
-        results = _either(check, f"climbs up to {options.bounce_height} ft", "stays below")
+        results = f"climbs up to {options.bounce_height} ft", "stays below"
         walls = f"It needs a corner, or two surfaces within {options.bounce_gap} ft of each other."
-        return Answer(check, results, PART_OF_A_MOVE, (_taking(check, 10), "It may try again.", walls))
+        return Answer.either(check, *results, PART_OF_A_MOVE, (_taking(check, 10), "It may try again.", walls))
 
 
 class Jump(Skilled):
@@ -246,11 +249,9 @@ class Jump(Skilled):
     standing: bool = Field(False, description="with no run-up")
 
     def answer(self, options: House) -> Answer:
-        check = checks.jump(
-            options, self.bonus, self.gap // 5, not self.standing, underfoot(TERRAINS["chasm"], options)
-        )
+        check = checks.jump(options, self.bonus, self.gap // 5, not self.standing, TERRAINS["chasm"].drop)
         notes = (_taking(check, 10), f"A run-up is {options.run_up} ft.")
-        return Answer(check, _either(check, "clears it", "falls"), PART_OF_A_MOVE, notes)
+        return Answer.either(check, "clears it", "falls", PART_OF_A_MOVE, notes)
 
 
 class Escape(Skilled):
@@ -264,7 +265,7 @@ class Escape(Skilled):
         rounds, may_retry = checks.ESCAPES[self.bond]
         notes = (_taking(check, 10),) * (self.bond != "grapple")
         retry = "It may try again." if may_retry else "There is no second try."
-        return Answer(check, _either(check, "gets free", "is still held"), _duration(rounds), (*notes, retry))
+        return Answer.either(check, "gets free", "is still held", _duration(rounds), (*notes, retry))
 
 
 class Squeeze(Skilled):
@@ -277,7 +278,7 @@ class Squeeze(Skilled):
         slowly = f"in {_duration(checks.MINUTE * checks.TAKE_20_TIMES)}"
         notes = () if self.opposed else (_taking(check, 10), _taking(check, 20, slowly), "It may try again.")
         time = f"at least {_duration(checks.MINUTE)}; one check for each round of movement"
-        return Answer(check, _either(check, "gets through", "does not"), time, notes)
+        return Answer.either(check, "gets through", "does not", time, notes)
 
 
 QUESTIONS: dict[str, type[Question]] = {

@@ -2,17 +2,11 @@
 
 from typing import Any
 
-from sim.model.ruleset import FEET, Boost, Encounter, Ruleset
-from sim.model.scenario import Scenario
+from sim.model.ruleset import FEET, Boost, Ruleset, Skill
 from sim.rules.d20.creatures import Foe, Mover, PathfinderFoe
 from sim.rules.d20.house import House, Pf1, Srd35
 from sim.rules.d20.questions import QUESTIONS
-
-
-def _encounter(scenario: Scenario, mover: Mover) -> Encounter:
-    from sim.rules.d20.encounter import D20Encounter  # loads Numba, which reading a file does not need
-
-    return D20Encounter(scenario, mover)
+from sim.rules.d20.rules import D20Rules
 
 
 def _more_acrobatics(mover: Mover) -> dict[str, Any]:
@@ -30,6 +24,8 @@ BOOSTS = (
 )
 
 RULESETS = {
-    name: Ruleset(name, Mover, foe, "house", house, _encounter, FEET, range(-2, 31), BOOSTS, QUESTIONS)
+    name: Ruleset(
+        name, Mover, foe, "house", house, D20Rules, FEET, Skill("acrobatics", range(-2, 31)), BOOSTS, QUESTIONS
+    )
     for name, foe, house in (("d20", Foe, House), ("srd35", Foe, Srd35), ("pf1", PathfinderFoe, Pf1))
 }

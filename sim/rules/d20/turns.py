@@ -1,150 +1,174 @@
 """The kinds of turn, and what the words that open one leave for moving."""
 
-from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from sim.errors import IllegalRoute
 from sim.model.movement import Pace, units_of_feet
-from sim.rules.d20.acrobat import Acrobat, Guard
-from sim.rules.d20.checks import ESCAPES
+from sim.model.risks import Risk, Stop
+from sim.model.rules import Refused, TurnKind, Words
+from sim.model.state import STANDING, Stance
+from sim.rules.d20 import checks
+from sim.rules.d20.acrobat import Acrobat
+from sim.rules.d20.creatures import BOUND
 
 FIRST_WORDS = ("stand", "stand:free", "escape")
 MANNERS = ("run", "charge", "crawl", "crawl:tumble", "open", "squeeze", "squeeze:take-20")
 HALVED = "tumbling"
 WORDS = (*FIRST_WORDS, *MANNERS, HALVED)
 
-# Besides standing, prone and bound: after a failed free stand, and after a failed escape that has no second try.
-FLOUNDERING, STUCK = "floundering", "stuck"
-GUARDS = {
-    "standing": Guard.READY,
-    "prone": Guard.PRONE,
-    FLOUNDERING: Guard.PRONE,
-    "bound": Guard.BOUND,
-    STUCK: Guard.BOUND,
-}
+NO_FREE_STAND, NO_SECOND_TRY = "failed a free stand", "failed to escape"  # conditions
+STANDING_UP = "standing up"  # a way of meeting foes, and the attack that it provokes
 
-UNLIMITED = 1 << 50
+Guard = Literal["ready", "running", "charging", "prone", "bound"]
 
 
-@dataclass(frozen=True)
-class TurnKind:
-    name: str
-    budget: int = UNLIMITED
-    most_steps: int | None = None
-    sheltered: bool = False  # its first step
+class Flight(NamedTuple):
+    squares: int
+    had_run_up: bool
+    take_off: int  # its elevation
+
+
+class Mode(NamedTuple):
+    action: str
+    guard: Guard = "ready"
+    sheltered: bool = False  # the next step
     tumbles: bool = False
     halved: bool = False  # every step costs double, and a slow tumble no more
-    only_plain: bool = False
-    opens_door: bool = False
-    squeezes: bool = False
-    guard: Guard = Guard.READY
-    posture: str = "standing"  # once its first word has had its effect
+    must_open: bool = False  # a door
+    from_tight: bool = False  # a squeeze
+    takes_20: bool = False
+    run_up: int = 0  # steps in a row towards a gap
+    flight: Flight | None = None
+    nimble: bool = False  # Nimble Moves is still to be used
+
+    @property
+    def watched_bends(self) -> tuple[int, ...]:
+        return (0,) if self.run_up or self.flight else ()
 
     @property
     def is_straight(self) -> bool:
-        return self.guard in (Guard.RUNNING, Guard.CHARGING)
+        return self.action in ("run", "charge")
 
     @property
-    def is_nimble(self) -> bool:
+    def can_leap(self) -> bool:
         """Whether it can jump, bounce and drop."""
-        return self.name in ("move", "double")
+        return self.action in ("move", "double")
 
 
-FIVE_FOOT_STEP = TurnKind("5-foot step", most_steps=1, sheltered=True, only_plain=True)
-SMALLEST_MOVE = TurnKind("smallest move", most_steps=1)
+def guard_in(stance: Stance) -> Guard:
+    return "bound" if BOUND in stance.conditions else "prone" if stance.posture == "prone" else "ready"
 
 
-def one_step_form(kind: TurnKind) -> TurnKind | None:
-    """What a turn of this kind may become if it has a single step."""
-    if kind.opens_door or kind.halved:
-        return None
-    return {"move": FIVE_FOOT_STEP, "double": SMALLEST_MOVE}.get(kind.name)
-
-
-def turn_kind(acrobat: Acrobat, pace: Pace, posture: str, words: tuple[str, ...], attacks_next: bool) -> TurnKind:
-    """`attacks_next` is true for the last turn on the way to a foe, which has to leave an action."""
+def turn_kinds(acrobat: Acrobat, pace: Pace, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:
     first, manner = _only(words, FIRST_WORDS), _only(words, MANNERS)
-    moves = 1 if pace == "move" or attacks_next else 2
-    posture = _posture_after(acrobat, posture, first, attacks_next)
-    if first == "escape" and ESCAPES[acrobat.mover.bound or "ropes"].rounds:
+    start = _start(acrobat, stance, first, attacks_next)
+    if first == "escape" and checks.ESCAPES[acrobat.mover.bound or "ropes"].rounds:
         if words != (first,):
-            raise IllegalRoute("this escape takes the whole turn")
-        return TurnKind("escape", most_steps=0, guard=GUARDS[posture], posture=posture)
+            raise Refused("this escape takes the whole turn")
+        return [_kind(start, "escape", most_steps=0, hint="the escape takes the whole turn, so add a /")]
     whole_turn = first in (None, "stand:free")
-    moves -= not whole_turn
-    if posture != "standing":
-        kind = _on_the_ground(acrobat, posture, manner, moves)
+    moves = (1 if pace == "move" or attacks_next else 2) - (not whole_turn)
+    if start.stance != STANDING:
+        kinds = [_on_the_ground(acrobat, start, manner, moves)]
     elif manner in (None, "open"):
-        kind = _walking(acrobat, moves, opens_door=manner == "open")
+        kinds = _walking(acrobat, start, moves, opens_door=manner == "open")
     elif manner in ("crawl", "crawl:tumble"):
-        raise IllegalRoute("only a prone mover crawls")
+        raise Refused("only a prone mover crawls")
     elif not whole_turn:
-        raise IllegalRoute(f"{manner} takes the whole turn, so it cannot follow {first}")
+        raise Refused(f"{manner} takes the whole turn, so it cannot follow {first}")
     else:
-        kind = _whole_turn(acrobat, pace, manner or "", attacks_next)
-    if HALVED in words:
-        if acrobat.house.tumbling_halves != "move" or not kind.is_nimble:
-            raise IllegalRoute(f'{HALVED} opens only a move or a double, where [house] has tumbling_halves = "move"')
-        return replace(kind, halved=True)
-    return kind
+        kinds = _whole_turn(acrobat, start, pace, manner or "", attacks_next)
+    halves = acrobat.house.tumbling_halves == "move"
+    halved = [kind._replace(mode=kind.mode._replace(halved=True)) for kind in kinds if halves and kind.mode.can_leap]
+    if HALVED in words and not halved:
+        raise Refused(f'{HALVED} opens only a move or a double, where [house] has tumbling_halves = "move"')
+    # A tumble mark implies the word.
+    return halved if HALVED in words else kinds + [kind._replace(searched=False) for kind in halved]
 
 
-def _only(words: tuple[str, ...], choices: tuple[str, ...]) -> str | None:
+def _only(words: Words, choices: Words) -> str | None:
     chosen = [word for word in words if word in choices]
     if len(chosen) > 1:
-        raise IllegalRoute(f"a turn cannot be both {chosen[0]} and {chosen[1]}")
+        raise Refused(f"a turn cannot be both {chosen[0]} and {chosen[1]}")
     return chosen[0] if chosen else None
 
 
-def _posture_after(acrobat: Acrobat, posture: str, first: str | None, attacks_next: bool) -> str:
-    name = acrobat.mover.name
-    if posture == STUCK:
-        raise IllegalRoute(f"{name} has failed to escape, and has no second try")
-    if (posture == "bound") != (first == "escape"):
-        raise IllegalRoute(f"{name} is bound; open with escape" if posture == "bound" else f"{name} is not bound")
-    if first == "escape":
+def _start(acrobat: Acrobat, stance: Stance, first: str | None, attacks_next: bool) -> TurnKind:
+    """What the first word does, as a turn that has yet to be given its movement."""
+    mover, house, bound = acrobat.mover, acrobat.house, BOUND in stance.conditions
+    if NO_SECOND_TRY in stance.conditions:
+        raise Refused(f"{mover.name} has failed to escape, and has no second try")
+    if bound != (first == "escape"):
+        raise Refused(f"{mover.name} is bound; open with escape" if bound else f"{mover.name} is not bound")
+    after = Stance(stance.posture) if first in (None, "escape") else STANDING
+    mode = Mode("", guard_in(after), nimble=mover.nimble_moves)
+    start = TurnKind("", mode, needs_step=not (first or attacks_next), stance=after)
+    if first == "escape" and mover.bound:
         if attacks_next:
-            raise IllegalRoute("an escape leaves no action for the attack; add a turn with /")
-        return "prone" if acrobat.mover.prone else "standing"
-    if first and posture == "standing":
-        raise IllegalRoute(f"{name} is not prone")
-    if first == "stand:free" and (acrobat.house.free_stand is None or acrobat.cannot_tumble or posture == FLOUNDERING):
-        raise IllegalRoute(acrobat.cannot_tumble or "there is no free stand to be had; use stand")
-    return "standing" if first or posture == "standing" else "prone"
+            raise Refused("an escape leaves no action for the attack; add a turn with /")
+        rounds, may_retry = checks.ESCAPES[mover.bound]
+        failure = Stop(stance=stance if may_retry else stance.gaining(NO_SECOND_TRY))
+        escape = Risk(checks.escape(house, mover.escape_bonus, mover.bound, mover.binder), failure)
+        return start._replace(opening=(escape,), rounds=max(rounds, 1), waiting_guard="bound")
+    if first and stance.posture == "standing":
+        raise Refused(f"{mover.name} is not prone")
+    if first == "stand:free":
+        if house.free_stand is None or acrobat.cannot_tumble or NO_FREE_STAND in stance.conditions:
+            raise Refused(acrobat.cannot_tumble or "there is no free stand to be had; use stand")
+        failure = Stop(stance=stance.gaining(NO_FREE_STAND), ends_turn=False)
+        return start._replace(opening=(Risk(checks.free_stand(house, mover.bonus), failure),))
+    return start._replace(passing=STANDING_UP) if first else start
 
 
-def _on_the_ground(acrobat: Acrobat, posture: str, manner: str | None, moves: int) -> TurnKind:
-    prone = TurnKind("crawl", most_steps=moves, guard=Guard.PRONE, posture=posture)
+def _kind(start: TurnKind, action: str, mode: dict[str, object] | None = None, **keys: object) -> TurnKind:
+    return start._replace(name=action, mode=start.mode._replace(action=action, **mode or {}), **keys)  # type: ignore[arg-type]
+
+
+def _on_the_ground(acrobat: Acrobat, start: TurnKind, manner: str | None, moves: int) -> TurnKind:
     if manner == "crawl:tumble":
         if acrobat.house.prone_tumble is None or moves < 2:
-            raise IllegalRoute("a prone tumble takes a double move, under rules that have it (pf1)")
-        return replace(prone, most_steps=1, tumbles=True)
-    if manner not in (None, "crawl"):
-        raise IllegalRoute(f"a prone mover cannot {manner}")
-    return prone if manner else replace(prone, name="prone", most_steps=0)
+            raise Refused("a prone tumble takes a double move, under rules that have it (pf1)")
+        return _kind(start, "crawl", {"tumbles": True}, most_steps=1)
+    if manner == "crawl":
+        return _kind(start, "crawl", most_steps=moves)
+    if manner:
+        raise Refused(f"a prone mover cannot {manner}")
+    return _kind(start, "prone", most_steps=0, hint="open with stand or crawl")
 
 
-def _walking(acrobat: Acrobat, moves: int, opens_door: bool) -> TurnKind:
+def _walking(acrobat: Acrobat, start: TurnKind, moves: int, opens_door: bool) -> list[TurnKind]:
     moves -= opens_door
     if moves < 0:
-        raise IllegalRoute("no action is left to open a door")
-    if moves == 0:
-        return TurnKind("step through a door", most_steps=1, opens_door=True) if opens_door else FIVE_FOOT_STEP
+        raise Refused("no action is left to open a door")
+    five_foot_step = _kind(start, "5-foot step", {"sheltered": True}, most_steps=1)
     budget = units_of_feet(moves * acrobat.mover.speed)
-    return TurnKind(
-        "move" if moves == 1 else "double", budget, sheltered=moves == 2, tumbles=True, opens_door=opens_door
-    )
+    if opens_door and moves:
+        return [_kind(start, "move", {"tumbles": True, "must_open": True}, budget=budget)]
+    if opens_door:
+        return [_kind(start, "step through a door", {"must_open": True}, most_steps=1)]
+    if moves == 2:
+        double = _kind(start, "double", {"tumbles": True, "sheltered": True}, budget=budget)
+        return [double, _kind(start, "smallest move", most_steps=1, needs_step=True)]
+    return [five_foot_step, _kind(start, "move", {"tumbles": True}, budget=budget)] if moves else [five_foot_step]
 
 
-def _whole_turn(acrobat: Acrobat, pace: Pace, manner: str, attacks_next: bool) -> TurnKind:
-    speed = acrobat.mover.speed
+def _whole_turn(acrobat: Acrobat, start: TurnKind, pace: Pace, manner: str, attacks_next: bool) -> list[TurnKind]:
+    speed, start = acrobat.mover.speed, start._replace(needs_step=True)
     if manner == "charge":
         if not attacks_next:
-            raise IllegalRoute("a charge is the last turn of a route to an attack or flank goal")
-        return TurnKind("charge", units_of_feet(2 * speed), guard=Guard.CHARGING)
+            raise Refused("a charge is the last turn of a route to an attack or flank goal")
+        return [_kind(start, "charge", {"guard": "charging"}, budget=units_of_feet(2 * speed), line="nearest")]
     if attacks_next:
-        raise IllegalRoute(f"the last turn has to leave an action for the attack, so it cannot be a {manner}")
+        raise Refused(f"the last turn has to leave an action for the attack, so it cannot be a {manner}")
     if manner == "run":
         if pace != "run":
-            raise IllegalRoute('a run needs pace = "run"')
-        return TurnKind("run", units_of_feet(acrobat.run_multiple * speed), guard=Guard.RUNNING)
-    return TurnKind("squeeze", most_steps=1, squeezes=True)
+            raise Refused('a run needs pace = "run"')
+        budget = units_of_feet(acrobat.run_multiple * speed)
+        return [_kind(start, "run", {"guard": "running"}, budget=budget, line="any")]
+    # A tight space takes a minute to get into, and a round for each further square.
+    takes_20 = manner == "squeeze:take-20"
+    slow = start._replace(most_steps=1, waiting_guard="ready", unopposed=takes_20)
+    times = checks.TAKE_20_TIMES if takes_20 else 1
+    return [
+        _kind(slow, "squeeze", {"from_tight": inside, "takes_20": takes_20}, rounds=rounds * times)
+        for inside, rounds in ((False, checks.MINUTE), (True, 1))
+    ]

@@ -2,75 +2,98 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from sim.board.ground import STEEPEST_SLOPE, TERRAINS, Ground
-from sim.model.check import Part
+from sim.model import rules
+from sim.model.check import Part, total
 from sim.rules.d20.house import House
-
-if TYPE_CHECKING:
-    from sim.model.layout import Layout
 
 GENTLE_SLOPE, STEEP_SLOPE = 15, 30  # degrees
 Parts = tuple[Part, ...]
 
 
-def total(parts: Parts) -> int:
-    return sum(part.amount for part in parts)
+class Leaving(NamedTuple):
+    bog: bool = False  # deep bog, which bars tumbling
+    liquid: bool = False
+    tight: bool = False
+
+
+class Exposure(NamedTuple):
+    balance: Parts  # the DC to stay up after a hit; empty if the ground is not narrow
+    drop: int
+    squeezed: bool
+    concealment: int  # percent
 
 
 @dataclass(frozen=True)
-class Underfoot:
-    name: str
-    can_enter: bool
+class Underfoot(rules.Underfoot):
+    leaving: Leaving
+    exposure: Exposure
+    closed: str  # why it cannot be entered, if so
     cost: int
     surface: Parts
     narrow: Parts  # the base DC to balance here; empty if it is not narrow
     footing: Parts  # the base DC to run or charge here; empty if there is none
     can_run: bool  # or charge, narrowness aside
-    bars_tumbling: bool
+    bog: bool
     liquid: bool
-    chasm: bool
     tight: bool
-    squeezed: bool
-    concealment: int  # percent
     drop: int
-    elevation: int
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether a 5-foot step can go here."""
-        return self.can_enter and self.cost == 1 and not self.narrow and not self.tight
+    def made_normal(self) -> "Underfoot":
+        """As if it were not difficult."""
+        squeezed = self.exposure.squeezed and not self.tight
+        return replace(self, cost=1 + squeezed, can_run=not (self.tight or squeezed))
 
 
-def underfoot(ground: Ground, house: House, unsteady: Parts = ()) -> Underfoot:
-    surface = surface_of(ground, house) + unsteady
-    narrow = _narrow(ground, house, total(surface))
-    liquid = ground.terrain == "liquid"
+def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool = False, unsteady: Parts = ()) -> Underfoot:
+    """A big mover has the worst of each feature of the ground under it."""
+    surfaces = [surface_of(ground, house) + unsteady for ground in grounds]
+    narrows = [_narrow(ground, house, total(surface)) for ground, surface in zip(grounds, surfaces, strict=True)]
+    footings = [_footing(ground, house, narrow) for ground, narrow in zip(grounds, narrows, strict=True)]
+    surface, narrow = _hardest(surfaces), _hardest(narrows)
+    terrains, tight = [ground.terrain for ground in grounds], any(ground.tight for ground in grounds)
+    bog, liquid, drop = "deep bog" in terrains, "liquid" in terrains, max(ground.drop for ground in grounds)
+    closed = next(filter(None, (_why_closed(ground, house) for ground in grounds)), "")
+    dearest, slippery = max(grounds, key=lambda ground: ground.cost), [each.slippery != "none" for each in grounds]
+    cost = dearest.cost * (1 + squeezed)
     conceals = {
         "light undergrowth": house.light_undergrowth_conceals,
         "heavy undergrowth": house.heavy_undergrowth_conceals,
     }
+    concealment = min(conceals.get(terrain, 0) for terrain in terrains)
+    gap = grounds[0].is_chasm
+    easy = all(ground.cost == 1 or slick for ground, slick in zip(grounds, slippery, strict=True))
     return Underfoot(
-        name=ground.terrain,
-        can_enter=ground.can_enter and not (liquid and house.liquid is None),
-        cost=ground.cost,
+        name="liquid" if liquid else dearest.terrain,
+        elevation=max(ground.elevation for ground in grounds),
+        is_gap=gap,
+        can_stop=not (closed or gap or liquid),
+        is_firm=cost == 1 and not narrow and not any(slippery),
+        leaving=Leaving(bog, liquid, tight),
+        exposure=Exposure(narrow and narrow + surface, drop * bool(narrow), squeezed or tight, concealment),
+        closed=closed,
+        cost=cost,
         surface=surface,
         narrow=narrow,
-        footing=_footing(ground, house, narrow),
-        can_run=ground.can_enter and not ground.tight and (ground.cost == 1 or ground.slippery != "none"),
-        bars_tumbling=ground.terrain == "deep bog",
+        footing=_hardest(footings),
+        can_run=easy and not (closed or gap or tight or squeezed),
+        bog=bog,
         liquid=liquid,
-        chasm=ground.is_chasm,
-        tight=ground.tight,
-        squeezed=ground.tight,
-        concealment=conceals.get(ground.terrain, 0),
-        drop=ground.drop,
-        elevation=ground.elevation,
+        tight=tight,
+        drop=drop,
     )
+
+
+def _hardest(dcs: Sequence[Parts]) -> Parts:
+    return max(filter(None, dcs), key=total, default=())
+
+
+def _why_closed(ground: Ground, house: House) -> str:
+    if ground.terrain == "liquid" and house.liquid is None:
+        return "is liquid, which these rules have no way to cross"
+    return "" if ground.is_chasm else ground.why_closed
 
 
 def surface_of(ground: Ground, house: House) -> Parts:
@@ -118,41 +141,4 @@ def _footing(ground: Ground, house: House, narrow: Parts) -> Parts:
     footings: list[Parts] = [(Part(dc, reason),) for fits, dc, reason in rows if fits and dc is not None]
     if narrow:
         footings.append(narrow if ground.terrain == "liquid" else (*narrow, Part(house.fast_balance, "full speed")))
-    return max(footings, key=total, default=())
-
-
-def survey(layout: "Layout", house: House) -> tuple[list[Underfoot], NDArray[np.intp]]:
-    """The kinds of footing on the map, and which of them the mover has at each position, as [row, column]."""
-    board, side = layout.board, layout.mover.side
-    kinds = [underfoot(ground, house) for ground in board.grounds]
-    if side == 1:
-        return kinds, board.kinds
-    under = np.lib.stride_tricks.sliding_window_view(np.pad(board.kinds, (0, side - 1)), (side, side))
-    covered = np.maximum(*np.indices((side, side))) < (layout.sides * board.enterable)[..., None, None]
-    under = np.where(covered, under, board.kinds[..., None, None]).reshape(board.kinds.size, -1)
-    spaces, numbers = np.unique(np.column_stack([layout.sides.ravel(), np.sort(under)]), axis=0, return_inverse=True)
-    worst = [_worst([kinds[kind] for kind in dict.fromkeys(space)], across, side) for across, *space in spaces.tolist()]
-    return worst, numbers.reshape(board.shape)
-
-
-def _worst(kinds: Sequence[Underfoot], across: int, side: int) -> Underfoot:
-    if not across or not kinds[0].can_enter:
-        return replace(kinds[0], can_enter=False, chasm=kinds[0].chasm and across > 0)
-    squeezed = across < side
-    return Underfoot(
-        name=max(kinds, key=lambda kind: kind.cost).name,
-        can_enter=all(kind.can_enter for kind in kinds),
-        cost=max(kind.cost for kind in kinds) * (1 + squeezed),
-        surface=max((kind.surface for kind in kinds), key=total),
-        narrow=max((kind.narrow for kind in kinds if kind.narrow), key=total, default=()),
-        footing=max((kind.footing for kind in kinds if kind.footing), key=total, default=()),
-        can_run=not squeezed and all(kind.can_run for kind in kinds),
-        bars_tumbling=any(kind.bars_tumbling for kind in kinds),
-        liquid=any(kind.liquid for kind in kinds),
-        chasm=False,
-        tight=any(kind.tight for kind in kinds),
-        squeezed=squeezed or any(kind.squeezed for kind in kinds),
-        concealment=min(kind.concealment for kind in kinds),
-        drop=max(kind.drop for kind in kinds),
-        elevation=max(kind.elevation for kind in kinds),
-    )
+    return _hardest(footings)

@@ -65,6 +65,11 @@ def is_uneven(ground: Ground) -> bool:
     return ground.obstruction != "none" or ground.terrain == "flagstone"
 
 
+def always_checks(ground: Ground) -> bool:
+    """Whether it takes a balance check even at half speed."""
+    return ground.slippery != "none" or (is_precarious(ground) and is_uneven(ground))
+
+
 def _width_rung(inches: float | None) -> int:
     if inches is None or inches >= 60:
         return EXTREMELY_EASY
@@ -91,11 +96,3 @@ def stays_up_on(check: Check) -> int:
     """The lowest card that does not fall on entering a square: it meets the rung below, if there is one."""
     rung = TARGETS.index(check.dc)
     return TARGETS[rung - 1] - check.bonus if rung else check.die.anything.low
-
-
-def falling_odds(check: Check) -> float:
-    return float(check.die.chance(check.die.anything.low, stays_up_on(check) - 1))
-
-
-def stalling_odds(check: Check) -> float:
-    return float(check.die.chance(stays_up_on(check), check.needs - 1))

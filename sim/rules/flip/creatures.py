@@ -1,10 +1,12 @@
 """The numbers of a flip mover and its foes, and the scenario's [flip] table."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from sim.model import creatures
+from sim.model.movement import units_of_feet
+from sim.model.state import PRONE, STANDING, Stance
 from sim.model.values import Bonus, Damage, HitPoints, Record, Score, Speed
 
 MOST_CARDS = 200
@@ -29,13 +31,23 @@ class Mover(creatures.Mover):
         return self.hp
 
     @property
-    def posture(self) -> str:
-        return "prone" if self.prone else "standing"
+    def stance(self) -> Stance:
+        return PRONE if self.prone else STANDING
 
 
 class Foe(creatures.Foe):
     attack: Bonus = 0
     damage: Damage
+    acrobatics: Bonus = Field(0, description="it takes a square with a check only where this cannot fail")
+
+    @property
+    def movement(self) -> creatures.FoeMovement:
+        """A turn is one move, and there is no charge."""
+        return creatures.FoeMovement(units_of_feet(self.speed), units_of_feet(self.speed))
+
+    @property
+    def as_mover(self) -> dict[str, Any]:
+        return {"acrobatics": self.acrobatics}
 
 
 class Options(Record):

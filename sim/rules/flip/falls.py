@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sim.chance.cards import flip_of
 from sim.chance.dice import Dice
+from sim.model import risks
 from sim.model.events import Rolled
-from sim.model.table import Table
+from sim.model.roller import Harm, Roller
 from sim.rules.flip.creatures import Options
 
 FEET_PER_LEVEL = 10
@@ -22,7 +23,7 @@ BREAKFALL: dict[int, Callable[[int], int]] = {
 }
 
 
-class Harm(NamedTuple):
+class Injury(NamedTuple):
     stun: int
     lethal: int
 
@@ -31,29 +32,28 @@ class Harm(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fall:
+class Fall(risks.Fall):
     options: Options
     acrobatics: int
     resilience: int
     feet: int
 
     @property
-    def full(self) -> Harm:
+    def full(self) -> Injury:
         levels = self.feet // FEET_PER_LEVEL
-        return Harm(levels * self.options.fall_stun, levels * self.options.fall_lethal)
+        return Injury(levels * self.options.fall_stun, levels * self.options.fall_lethal)
 
-    def harm(self, card: int) -> Harm:
+    def harm(self, card: int) -> Injury:
         reached = [takes_off for result, takes_off in BREAKFALL.items() if card + self.acrobatics >= result]
         left = (total - max((takes_off(total) for takes_off in reached), default=0) for total in self.full)
-        return Harm(*(max(total - self.resilience, 0) for total in left))
+        return Injury(*(max(total - self.resilience, 0) for total in left))
 
-    def play(self, table: Table) -> None:
+    def play(self, roller: Roller) -> Harm:
         if not any(self.full):
-            return
+            return "unharmed"
         cards = flip_of(self.options.deck)
-        roll = table.draw(cards, "breakfall", [result - self.acrobatics for result in BREAKFALL])
+        roll = roller.draw(cards, "breakfall", [result - self.acrobatics for result in BREAKFALL])
         harm = self.harm(roll.low)
-        table.report(Rolled("breakfall", cards, roll, str(harm)))
-        table.tally("stun", harm.stun)
-        if harm.lethal:
-            table.hurt("the fall", Dice(bonus=harm.lethal))
+        roller.report(Rolled("breakfall", cards, roll, str(harm)))
+        roller.tally("stun", harm.stun)
+        return roller.hurt("the fall", Dice(bonus=harm.lethal)) if harm.lethal else "unharmed"

@@ -98,9 +98,9 @@ class Balance(Acrobatics):
         check = checks.balance(self.skill(options), ground, self.guarded, after_hit=self.hit)
         if self.hit:
             return Answer.either(check, "stays up", "falls", "no time")
-        passes, falls = float(check.odds), checks.falling_odds(check)
-        results = {"moves": passes, "stalls": checks.stalling_odds(check), "falls": falls}
-        is_optional = not (self.guarded or self.uneven or self.slippery != "none")
+        passes, stays_up = float(check.odds), check.chance_at(checks.stays_up_on(check))
+        results = {"moves": passes, "stalls": stays_up - passes, "falls": 1 - stays_up}
+        is_optional = not (self.guarded or checks.always_checks(ground))
         return Answer(check, results, _PART_OF_A_MOVE, ("At half speed no check is needed.",) * is_optional)
 
 

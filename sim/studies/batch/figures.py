@@ -4,21 +4,29 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.chance.estimate import Estimate, mean, share
-from sim.engine.planner import Planner
 from sim.errors import BadInput
 from sim.files import chase as chase_files
 from sim.files.document import Document
 from sim.model.events import OUTCOMES
-from sim.model.scenario import Scenario
+from sim.model.scenario import Foes, Scenario
 from sim.rules.d100.chase.solve import sample, solve
+from sim.search.planner import DEFAULT, Planner, Preference
 from sim.studies.batch.sweep import NOTHING, Variation, varied
-from sim.studies.trials import Foes, Tally, roll_crossings, roll_route
+from sim.studies.trials import Tally, roll_trials
 
 Row = dict[str, Any]
 
 INTERVAL = ("", "_low", "_high")  # the endings of a sampled figure's three columns
 _MOST_SQUARES_LISTED = 20
-PLAN_COLUMNS = ("expected_damage", *OUTCOMES, "optimal", "upper_bound")
+_PLAYED = ("arrived", "downed", "fell", "stuck", "expected_damage", "expected_rounds", "unknown")
+PLAN_COLUMNS = (
+    "expected_damage",
+    *OUTCOMES,
+    "unhurt_with_retries",
+    *(f"played_{name}" for name in _PLAYED),
+    "optimal",
+    "upper_bound",
+)
 PURSUIT_COLUMNS = ("escaped", "caught", "expected_rounds")
 
 
@@ -26,7 +34,8 @@ PURSUIT_COLUMNS = ("escaped", "caught", "expected_rounds")
 class Sampling:
     trials: int = 0
     seed: int = 0
-    foes: Foes = "hold"
+    foes: Foes | None = None  # in place of each scenario's own
+    prefer: Preference = DEFAULT
 
 
 def sampled_columns(*names: str) -> list[str]:
@@ -34,24 +43,27 @@ def sampled_columns(*names: str) -> list[str]:
 
 
 def trial_columns() -> list[str]:
-    figures = sampled_columns("unhurt", *OUTCOMES, "damage", "rounds")
+    figures = sampled_columns("unhurt", *OUTCOMES, "stuck", "damage", "rounds")
     return ["trials", "foes", *figures, "went_down", "first_seed", "seeds"]
 
 
 def plan_figures(scenario: Scenario, mover: str, variation: Variation, sampling: Sampling, first_seed: int) -> Row:
-    scenario = varied(scenario, mover, variation)
-    plan = Planner(scenario).plan()
+    scenario = varied(scenario.with_foes(sampling.foes), mover, variation)
+    planner = Planner(scenario)
+    plan = planner.plan(sampling.prefer)
     row: Row = {"reachable": plan.reachable, "unhurt": float(plan.unhurt), "optimal": plan.optimal}
     row |= {"upper_bound": plan.upper_bound, "why_not": plan.why_not or None}
-    row["missed"] = "; ".join(miss for expect in scenario.expectations for miss in expect.misses(plan)) or None
+    row["missed"] = "; ".join(planner.plan("safest").misses()) or None if scenario.expectations else None
     if plan.route is not None:
         row["turns_taken" if "turns" in variation else "turns"] = plan.turns
         row |= {"route": str(plan.route), scenario.ruleset.unit.name: plan.distance}
         row |= {"expected_damage": plan.expected_damage, **{str(end): float(plan.outcomes[end]) for end in OUTCOMES}}
+    if played := plan.played_out:
+        row["unhurt_with_retries"] = plan.unhurt_with_retries
+        row |= {f"played_{name}": figure for name, figure in played.as_json().items()}
     if sampling.trials:
         seeds = range(first_seed, first_seed + sampling.trials)
-        tally = roll_crossings(scenario, mover, seeds) if sampling.foes == "chase" else roll_route(plan, seeds)
-        row |= _trial_figures(tally, seeds) | {"foes": sampling.foes, "optimal": plan.optimal and tally.proven}
+        row |= _trial_figures(roll_trials(plan, seeds), seeds) | {"foes": scenario.foes_do}
     return row
 
 
@@ -59,6 +71,7 @@ def _trial_figures(tally: Tally, seeds: range) -> Row:
     row: Row = {"trials": len(seeds), "first_seed": seeds[0]}
     for name, count in (("unhurt", tally.unhurt), *((outcome, tally.outcomes[outcome]) for outcome in OUTCOMES)):
         row |= _sampled(name, share(count, len(seeds)))
+    row |= _sampled("stuck", share(tally.outcomes["blocked"] + tally.outcomes["stalled"], len(seeds)))
     row |= _sampled("damage", mean(tally.damage)) | _sampled("rounds", mean(tally.rounds))
     row["went_down"] = {str(square): count for square, count in tally.went_down.most_common(_MOST_SQUARES_LISTED)}
     row["seeds"] = {end: tally.seeds[end] for end in ("unhurt", "hurt", *OUTCOMES) if end in tally.seeds}

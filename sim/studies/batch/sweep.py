@@ -20,7 +20,7 @@ Variation = dict[str, Value]  # one value for each varied key
 Table = TypeVar("Table", bound=Record)
 
 MOST_VARIATIONS = 100_000
-SETTINGS = ("turns", "pace", "diagonals")
+SETTINGS = ("turns", "pace", "diagonals", "foes")
 NOTHING = "none"  # leaves out a key that may be left out
 _WORDS: dict[str, Value] = {"true": True, "false": False, NOTHING: NOTHING}
 _WHOLE = r"[+-]?[0-9]{1,9}"
@@ -144,13 +144,13 @@ def _keys(group: Iterable[Creature]) -> list[str]:
 def varied(scenario: Scenario, mover: str, variation: Variation) -> Scenario:
     """The scenario with that mover alone. It keeps its expectations only if the values are those that it had."""
     changes: dict[int, Variation] = {}
-    settings = Settings.model_validate({key: getattr(scenario, key) for key in SETTINGS})
+    settings = Settings.model_validate({key: Settings.keys_of(scenario)[key] for key in SETTINGS})
     for key, value in variation.items():
         for owner in tuple(_owners(scenario, key)) or (settings,):
             changes.setdefault(id(owner), {})[split_key(key)[1]] = value
     before = (settings, scenario.mover(mover), *scenario.foes)
     after: list[Any] = [_changed(each, changes[id(each)]) if id(each) in changes else each for each in before]
-    own = {key: getattr(after[0], key) for key in SETTINGS}
+    own = after[0].attributes(*SETTINGS)
     changed = replace(scenario, movers=(after[1],), foes=tuple(after[2:]), expectations=(), **own)
     if all(old is new or vars(old) == vars(new) for old, new in zip(before, after, strict=True)):
         return replace(changed, expectations=scenario.expectations)

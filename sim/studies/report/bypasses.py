@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sim.engine.ladder import NO_ROLLS
-from sim.engine.planner import Planner
-from sim.model.answers import Plan
 from sim.model.scenario import Scenario
+from sim.search.answers import Plan
+from sim.search.objective import NO_ROLLS
+from sim.search.planner import Planner
 from sim.studies.report.contributions import without
 from sim.studies.report.effort import Effort
 
@@ -45,11 +45,11 @@ def find_bypasses(scenario: Scenario, effort: Effort) -> list[Bypass]:
 
 def _bypass(scenario: Scenario, mover: str, effort: Effort) -> Bypass:
     planner = Planner(replace(scenario, turns=None), mover)
-    rungs, bound = planner.ladder(NO_ROLLS)
+    found, bound = planner.routes(NO_ROLLS).best(planner.starts, planner.limit)
     effort.optimal &= bound is None
-    if not rungs:
+    if not found:
         return Bypass(Plan(scenario, mover, None))
-    plan = planner.odds(rungs[-1].route)
+    plan = planner.odds(found[-1].route)
     direct = Planner(without(planner.scenario, scenario.foes, mover), mover).plan("fastest")
     effort.optimal &= direct.optimal
     return Bypass(plan, direct if direct.reachable else None, plan.turns <= (scenario.turns or plan.turns))

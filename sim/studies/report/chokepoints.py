@@ -13,11 +13,14 @@ import networkx as nx
 import numpy as np
 
 from sim.board.board import neighbours
+from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.board.square import Square
-from sim.engine.kernel.distances import UNREACHABLE, halves_to, offsets
-from sim.engine.ladder import SAFEST, Climber
-from sim.engine.start import Start
 from sim.model.scenario import Scenario
+from sim.play.encounter import NO_LIMIT, Encounter
+from sim.play.start import Start
+from sim.search.holding import HoldingSearch
+from sim.search.objective import Objective
+from sim.search.turns import TurnSearch
 from sim.studies.report.effort import Effort
 
 MOST_SQUARES = 12_000  # in the graph
@@ -49,16 +52,16 @@ class _Cutter:
 
     def __init__(self, scenario: Scenario, mover: str, effort: Effort) -> None:
         effort.check_time()
-        self.encounter, self.board, self.effort = scenario.encounter(mover), scenario.board, effort
-        self.climber = Climber(self.encounter)
-        self.halves = self.climber.tactics(SAFEST).halves
-        self.start = self.board.number(self.encounter.start.square)
-        goal = self.encounter.layout.goal & self.encounter.stops
+        self.encounter, self.board, self.effort = Encounter(scenario, mover), scenario.board, effort
+        self.turns = TurnSearch(self.encounter, Objective("possible", downed_at=self.encounter.mover.downed_at))
+        halves = self._search().scene.halves
+        self.start = self.board.number(self.encounter.mover.at)
+        goal = self.encounter.goal
         self.goal = goal.ravel()
         start = np.arange(goal.size).reshape(goal.shape) == self.start
         self.beside = {"start": neighbours(start).any(axis=2).ravel(), "goal": neighbours(goal).any(axis=2).ravel()}
         firm = self.encounter.stops
-        self.walks = ((self.halves > 0) & (firm[..., None] & neighbours(firm)).reshape(-1, 8)).astype(np.int16)
+        self.walks = ((halves > 0) & (firm[..., None] & neighbours(firm)).reshape(-1, 8)).astype(np.int16)
         self.graph: nx.DiGraph[int] = nx.DiGraph()
         self.known = np.zeros(goal.size, np.bool_)
 
@@ -77,20 +80,23 @@ class _Cutter:
         surrounds = next((end for end, beside in self.beside.items() if len(cut) > 2 and beside[cut].all()), "")
         return Chokepoint(self.encounter.mover.name, [self.board.square(number) for number in cut], surrounds)
 
+    def _search(self) -> HoldingSearch:
+        return HoldingSearch(self.turns, Start(self.encounter, self.encounter.start))
+
     def _way_round(self, closed: list[int]) -> list[int]:
         """The squares of a route that leaves none of these, up to the first that is a goal."""
         self.effort.check_time()
-        kept, self.halves[closed] = self.halves[closed], 0
-        rungs, bound = self.climber.climb(Start(self.encounter, self.encounter.start), first_only=True)
-        self.halves[closed] = kept
-        self.effort.optimal &= bool(rungs) or bound is None
-        steps = [self.board.number(step.square) for step in rungs[0].route.steps] if rungs else []
+        search = self._search()
+        search.scene.halves[closed] = 0
+        found = search.by_turns(NO_LIMIT, first_only=True)
+        self.effort.optimal &= bool(found) or not self.turns.unproven
+        steps = [self.board.number(step.square) for step in found[0].route.steps] if found else []
         return [self.start, *steps[: int(self.goal[steps].argmax()) + 1]] if steps else []
 
     def _add(self, way: list[int]) -> None:
         on_way = np.zeros(self.board.shape, np.bool_)
         on_way.ravel()[way] = True
-        near = halves_to(on_way, self.walks, _BESIDE) < UNREACHABLE
+        near = distances_to(on_way, self.walks, _BESIDE) < UNREACHABLE
         fresh, self.known = near & ~self.known, self.known | near
         if self.known.sum() > MOST_SQUARES:
             self.effort.give_up()

@@ -6,11 +6,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sim.engine.ladder import SAFEST
-from sim.engine.planner import Planner
-from sim.engine.script import Script
 from sim.model.route import Route
 from sim.model.scenario import Scenario
+from sim.play.timeline import Timeline
+from sim.search.planner import Planner
 
 SAME_ODDS = 1e-9
 
@@ -53,12 +52,12 @@ class Effort:
     def best(self, scenario: Scenario, mover: str) -> Best:
         self.check_time()
         planner = Planner(scenario, mover)
-        rungs, bound = planner.ladder(SAFEST)
+        found, bound = planner.routes().best(planner.starts, planner.limit)
         self.optimal &= bound is None
-        if not rungs:
+        if not found:
             return Best(None)
-        turns, unhurt, route = rungs[-1]
-        return Best(route, unhurt, turns, Script.of(planner.encounter, route).distance)
+        turns, unhurt, route = found[-1]
+        return Best(route, unhurt, turns, Timeline.of(planner.encounter, route).distance)
 
     def as_json(self) -> dict[str, Any]:
         return {"complete": self.complete, "optimal": self.optimal}

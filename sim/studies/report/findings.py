@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.board.square import Square
-from sim.engine.field import field
-from sim.engine.planner import Planner
-from sim.model.answers import Field, Plan
 from sim.model.scenario import Scenario
+from sim.search.answers import Field, Plan
+from sim.search.field import field
+from sim.search.planner import Planner
 from sim.studies.report.bypasses import Bypass, find_bypasses
 from sim.studies.report.chokepoints import Chokepoint, find_chokepoints
 from sim.studies.report.contributions import Contribution, Obstacle, find_contributions
@@ -45,10 +45,7 @@ class Findings:
     added_guard: Posting | None
     moved_guard: Posting | None
     efforts: dict[str, Effort]
-
-    @property
-    def misses(self) -> list[str]:
-        return [miss for plan in self.plans for expect in self.scenario.expectations for miss in expect.misses(plan)]
+    misses: list[str]  # of the scenario's [[expect]]
 
     @property
     def greatest_contributions(self) -> list[Contribution]:
@@ -82,7 +79,8 @@ class Findings:
 
 def study(scenario: Scenario, seconds: float) -> Findings:
     """The clock starts after the first mover's plan and field, which are always made and may wait for the compiler."""
-    plans, fields = [Planner(scenario).plan()], [field(scenario)]
+    expected, scenario = scenario, replace(scenario, foes_do="hold")  # the studies take the foes to hold
+    plans, fields = [Planner(scenario).plan("safest")], [field(scenario)]
     deadline, efforts = time.monotonic() + seconds, {}
 
     def effort(name: str, optimal: bool = True) -> Effort:
@@ -94,7 +92,7 @@ def study(scenario: Scenario, seconds: float) -> Findings:
     with crossings.while_there_is_time():
         for mover in scenario.movers[1:MOST_MOVERS]:
             crossings.check_time()
-            plans.append(Planner(scenario, mover.name).plan())
+            plans.append(Planner(scenario, mover.name).plan("safest"))
             fields.append(field(scenario, mover.name))
     proven = all(plan.optimal for plan in plans)  # some studies compare with these
     crossings.optimal = proven and all(each.optimal for each in fields)
@@ -114,4 +112,10 @@ def study(scenario: Scenario, seconds: float) -> Findings:
         best_addition(scenario, safest, contributions, effort("added_guard", proven)),
         best_move(scenario, safest, contributions, effort("moved_guard", proven)),
         efforts,
+        [
+            miss
+            for plan in plans
+            if expected.expectations
+            for miss in Planner(expected, plan.mover).plan("safest").misses()
+        ],
     )

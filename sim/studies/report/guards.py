@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from sim.board.board import Mask
+from sim.board.distances import distances_to
 from sim.board.square import Square
-from sim.engine.harmless import Harmless
-from sim.engine.kernel.distances import halves_to
-from sim.engine.script import Script
 from sim.errors import IllegalRoute
 from sim.files import roster
 from sim.model.creatures import Foe
-from sim.model.layout import Layout, all_under
 from sim.model.route import Route
-from sim.model.ruleset import Encounter
 from sim.model.scenario import Scenario
+from sim.play.encounter import Encounter
+from sim.play.exact import Harmless
+from sim.play.layout import all_under, sides_on
+from sim.play.timeline import Timeline
 from sim.studies.report.contributions import Contribution, route_squares
 from sim.studies.report.effort import SAME_ODDS, Best, Effort
 
@@ -88,7 +88,7 @@ class _Search:
         self.routes = {mover: [best.route] if best.route else [] for mover, best in safest.items()}
         trodden = np.zeros(scenario.board.shape, np.bool_)
         trodden[tuple(route_squares(scenario, safest).T)] = True
-        self.remoteness = halves_to(trodden, scenario.board.steps.reshape(-1, 8).astype(np.int16))
+        self.remoteness = distances_to(trodden, scenario.board.steps.reshape(-1, 8).astype(np.int16))
 
     def squares(self, guard: Foe, others: tuple[Foe, ...]) -> list[Square]:
         """Where the guard has firm footing, clear of the starts and the goals; nearest the routes first."""
@@ -102,8 +102,7 @@ class _Search:
         for mover in self.scenario.movers:
             for row, column in mover.goal.squares:
                 free[row : row + mover.side, column : column + mover.side] = False
-        shape = self.scenario.movers[0].model_copy(update={"size": guard.size})
-        roomy = all_under(free, guard.side, guard.side) & (Layout(self.scenario, shape).sides == guard.side)
+        roomy = all_under(free, guard.side, guard.side) & (sides_on(board, guard.side) == guard.side)
         numbers = np.flatnonzero(roomy)
         return [board.square(number) for number in numbers[np.argsort(self.remoteness[numbers], kind="stable")]]
 
@@ -114,7 +113,7 @@ class _Search:
         # The safest route is at least as safe as any that is known, and pricing one costs less than a search.
         floors = dict.fromkeys(self.routes, 0.0)
         for mover, routes in self.routes.items():
-            encounter = scenario.encounter(mover)
+            encounter = Encounter(scenario, mover)
             for place, route in enumerate(routes):
                 floors[mover] = max(floors[mover], _unhurt(encounter, route))
                 if self._cannot_win(floors):
@@ -136,7 +135,7 @@ class _Search:
 
 def _unhurt(encounter: Encounter, route: Route) -> float:
     try:
-        script = Script.of(encounter, route)
+        timeline = Timeline.of(encounter, route)
     except IllegalRoute:
         return 0
-    return Harmless(script.cues, {}).unhurt if encounter.layout.goal[script.stance.square] else 0
+    return Harmless(timeline.moments, {}).unhurt if timeline.on_goal else 0

@@ -10,9 +10,9 @@ from sim.board.square import Square
 from sim.briefing.plan import Briefing, brief
 from sim.draw.palette import EDGE, MUTED, TEXT
 from sim.draw.picture import png
-from sim.engine.planner import Planner
-from sim.model.answers import Plan
 from sim.model.scenario import Scenario
+from sim.search.answers import Plan
+from sim.search.planner import Planner
 from sim.studies import charts
 from sim.studies.report import sentences
 from sim.studies.report.effort import Best

@@ -93,7 +93,7 @@ def _contribution(found: Contribution) -> str:
 
 
 def skill(findings: Findings) -> Iterator[str]:
-    values = findings.scenario.ruleset.skill_values
+    values = findings.scenario.ruleset.skill.values
     yield from (_curve(curve, values[0], values[-1]) for curve in findings.curves if curve.passes)
 
 

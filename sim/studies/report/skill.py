@@ -26,8 +26,8 @@ class Curve:
 
 def find_curves(scenario: Scenario, safest: dict[str, Best], effort: Effort) -> list[Curve]:
     """More skill never lowers the odds, so a value between two with the same odds needs no search."""
-    values = scenario.ruleset.skill_values
-    curves = [Curve(mover.name, dict(mover)["acrobatics"]) for mover in scenario.movers]
+    key, values = scenario.ruleset.skill
+    curves = [Curve(mover.name, getattr(mover, key)) for mover in scenario.movers]
     for curve in curves:
         if curve.own is not None and curve.own in values:
             curve.unhurt[curve.own] = safest[curve.mover].unhurt
@@ -36,7 +36,7 @@ def find_curves(scenario: Scenario, safest: dict[str, Best], effort: Effort) -> 
         least = max((odds for known, odds in curve.unhurt.items() if known <= value), default=0)
         most = min((odds for known, odds in curve.unhurt.items() if known >= value), default=1)
         if least != most:
-            least = effort.best(scenario.with_mover(curve.mover, acrobatics=value), curve.mover).unhurt
+            least = effort.best(scenario.with_mover(curve.mover, **{key: value}), curve.mover).unhurt
         return curve.unhurt.setdefault(value, least)
 
     with effort.while_there_is_time():

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from sim.board.square import Square
-from sim.engine.field import field
-from sim.model.answers import Field
 from sim.model.scenario import Scenario
+from sim.play.encounter import Encounter
+from sim.search.answers import Field
+from sim.search.field import field
 from sim.studies.report.effort import Effort
 from sim.studies.report.patches import patches
 
@@ -22,10 +23,10 @@ def find_unreached(scenario: Scenario, fields: list[Field], effort: Effort) -> l
                 effort.check_time()
             unlimited = own if scenario.turns is None else field(replace(scenario, turns=None), own.mover)
             effort.optimal &= unlimited.optimal
-            encounter = scenario.encounter(own.mover)
+            encounter = Encounter(scenario, own.mover)
             sides, ends = encounter.layout.sides, unlimited.turns >= 0
             for down, across in Square(0, 0).space(encounter.mover.side):
                 reached |= np.roll(ends & (sides > max(down, across)), (down, across), (0, 1))
-            wanted |= scenario.with_mover(own.mover, size="medium").encounter().stops
+            wanted |= Encounter(scenario.with_mover(own.mover, size="medium")).stops
         return patches(wanted & ~reached, wanted)
     return []

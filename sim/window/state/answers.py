@@ -7,9 +7,9 @@ from typing import Any, Literal, cast
 import sim
 from sim.board.square import Square
 from sim.draw.scene import Scene
-from sim.model.answers import Field, Plan
 from sim.model.route import Route
 from sim.model.scenario import Scenario
+from sim.search.answers import Field, Plan
 from sim.window.state.worker import Job, Result, Worker
 
 # Each has a thread of its own, so that a long comparison holds up neither the odds nor the mouse.

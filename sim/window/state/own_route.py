@@ -3,20 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-
 import sim
 from sim.board.square import Square
-from sim.engine.script import Script
 from sim.errors import BadInput, IllegalRoute
-from sim.model.answers import Plan
 from sim.model.route import Route, Step, Turn
-from sim.model.ruleset import Encounter
 from sim.model.scenario import Scenario
+from sim.play.encounter import Encounter
+from sim.play.timeline import Timeline
+from sim.search.answers import Plan
+from sim.search.waypoints import through
 from sim.window.state.answers import Answers
 from sim.window.state.worker import Job
-
-_GOALS_TRIED = 8
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ class OwnRoute:
         if step is None:
             return {}
         ways: dict[str, tuple[str, ...]] = {f"Walk into {square}": ()}
-        for mark in plan.scenario.encounter(plan.mover).marks:
+        for mark in plan.scenario.ruleset.rules.marks:
             # "tumble" and "fast-tumble" are two ways of doing one thing.
             others = tuple(each for each in step.marks if each.split("-")[-1] != mark.split("-")[-1])
             name = mark.replace("-", " ").capitalize()
@@ -49,56 +46,32 @@ class OwnRoute:
         return answers.ask(self, "odds", partial(self.price, answers.scenario, answers.mover))
 
     def price(self, scenario: Scenario, mover: str | None) -> Plan:
-        encounter, marks = scenario.encounter(mover), dict(self.marked)
-        plans, errors = [], []
-        for route in [self.base] if self.base else self._through_waypoints(encounter):
-            turns = [
-                Turn(words, tuple(Step(at, marks.get(at, own)) for at, own in steps)) for words, steps in route.turns
-            ]
-            try:
-                plans.append(sim.odds(scenario, split_into_turns(encounter, turns), mover))
-            except IllegalRoute as error:
-                errors.append(error)
-        if not plans:
-            raise errors[0] if errors else BadInput("No route goes on from your last waypoint to the goal.")
-        return max(plans, key=lambda plan: (round(plan.unhurt, 12), -plan.turns, -plan.distance))
-
-    def _through_waypoints(self, encounter: Encounter) -> list[Route]:
-        """A route to each of the goal's squares that lie nearest the last waypoint."""
-        scenario, name, route = encounter.scenario, encounter.mover.name, Route()
-        for square in self.waypoints:
-            if (longer := sim.extend(scenario, route, square, name)) is None:
+        encounter, marks = Encounter(scenario, mover), dict(self.marked)
+        route = self.base or through(scenario, Route(), self.waypoints, mover)
+        if route is None:
+            stranded = (
+                square for square in self.waypoints if not through(scenario.with_mover(mover, goal=square), Route(), [])
+            )
+            if square := next(stranded, None):
                 raise BadInput(f"No route reaches your waypoint at {square}. Click it to remove it.")
-            route = longer
-        last = self.waypoints[-1] if self.waypoints else encounter.mover.at
-        goals = np.argwhere(encounter.layout.goal)
-        nearest = goals[np.hypot(*(goals - last).T).argsort(kind="stable")[:_GOALS_TRIED]].tolist()
-        return [each for goal in nearest if (each := sim.extend(scenario, route, Square(*goal), name)) is not None]
+            raise BadInput("No route goes on from your last waypoint to the goal.")
+        turns = [Turn(words, tuple(Step(at, marks.get(at, own)) for at, own in steps)) for words, steps in route.turns]
+        return sim.odds(scenario, split_into_turns(encounter, turns), mover)
 
 
 def split_into_turns(encounter: Encounter, turns: list[Turn]) -> Route:
     """The same steps, with those that no longer fit in their turn carried into the next."""
-    fitted: list[Turn] = []
-    stance, waiting = encounter.start, list(turns)
+    timeline, waiting = Timeline(encounter), list(turns)
     while waiting:
         words, steps = waiting.pop(0)
         for kept in range(len(steps), -1, -1):
-            script, turn, last = (
-                Script(encounter, stance, len(fitted)),
-                Turn(words, steps[:kept]),
-                not (waiting or steps[kept:]),
-            )
             try:
-                script.open(turn, last)
-                script.take(turn.steps)
-                script.close(last)
+                timeline.add([Turn(words, steps[:kept])], ends_route=not (waiting or steps[kept:]))
                 break
             except IllegalRoute:
                 if kept <= 1:
                     raise
-        fitted.append(turn)
-        stance = script.stance
         if steps[kept:]:
             following = waiting.pop(0).steps if waiting and not waiting[0].words else ()
             waiting.insert(0, Turn((), steps[kept:] + following))
-    return Route(tuple(fitted))
+    return Route(tuple(timeline.played))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import sim
 from sim.draw.animation import Animation, Moment
-from sim.model.answers import Plan
 from sim.model.events import Event
+from sim.search.answers import Plan
 
 _INSTANT = 1e-6
 _SEEDS = 10_000  # short enough to pass on to `render --seed`

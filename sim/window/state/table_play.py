@@ -10,13 +10,12 @@ from typing import Any
 import sim
 from sim.chance.die import read_roll
 from sim.draw.animation import Animation
-from sim.engine.rolled import MissingRoll
-from sim.engine.start import Start, starts_after
-from sim.errors import BadInput
-from sim.model.answers import Plan
+from sim.errors import BadInput, MissingRoll
 from sim.model.events import Attacked, Checked, Damaged, Event, Rolled, Stepped
 from sim.model.route import Route, Turn
-from sim.model.ruleset import Encounter
+from sim.play.encounter import Encounter
+from sim.play.start import Start, starts_after
+from sim.search.answers import Plan
 from sim.window.state.answers import Answers
 from sim.window.state.worker import Job
 

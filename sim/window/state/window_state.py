@@ -13,11 +13,12 @@ from sim.draw.scene import Scene
 from sim.errors import BadInput
 from sim.files.map_table import LegendEntry
 from sim.files.map_writer import legend_entry
-from sim.model.answers import Plan
 from sim.model.creatures import Creature, Mover
 from sim.model.events import Event
 from sim.model.route import Route
 from sim.model.scenario import Scenario
+from sim.play.encounter import Encounter
+from sim.search.answers import Plan
 from sim.window.state import creature_edits, tools
 from sim.window.state.answers import Answers, Queue
 from sim.window.state.creature_edits import CreatureRef
@@ -29,7 +30,13 @@ from sim.window.state.worker import Job, Worker
 
 Tab = Literal["Routes", "Table", "Map", "Creatures", "Rules"]
 Overlay = Literal["Threat", "Odds", "Turns"]
-PREFERENCES = {"safest": "Safest", "survive": "Least deadly", "fastest": "Fastest", "no-rolls": "No rolls"}
+PREFERENCES = {
+    "best": "Best",
+    "safest": "Safest",
+    "survive": "Least deadly",
+    "fastest": "Fastest",
+    "no-rolls": "No rolls",
+}
 
 
 class Notice(NamedTuple):
@@ -42,7 +49,7 @@ class WindowState:
         self._workers = {queue: Worker(on_answer) for queue in get_args(Queue)}
         self._exports: list[tuple[Job[object], Path]] = []
         self.overlay: Overlay = "Threat"
-        self.prefer = "safest"
+        self.prefer = "best"
         self.seed: int | None = None  # of the next attempt, if the user named one
         self.settled = False  # the odds are in and edits have paused, so searches for other routes may start
         self.compiling = False
@@ -209,7 +216,7 @@ class WindowState:
 
     def go_on(self) -> None:
         if self.tab == "Table" and (plan := self.plan) and plan.route:
-            table = self.table or TablePlay(self.scenario.encounter(plan.mover), Route())
+            table = self.table or TablePlay(Encounter(self.scenario, plan.mover), Route())
             self.table = table.following(plan.route)
             self.stop_playing()
 

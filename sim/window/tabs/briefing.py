@@ -10,7 +10,7 @@ from sim.chance.percent import percent
 from sim.draw.palette import BAD, GOLD, GOOD, MUTED, RAISED, TEXT, Colour
 from sim.draw.text import label, tag
 from sim.draw.trail import check_colour
-from sim.model.answers import Plan
+from sim.search.answers import Plan
 from sim.window.panel import Panel
 from sim.wording import sentence
 

@@ -1,6 +1,7 @@
 """The Routes tab: the routes side by side, and all that can happen on the one that is shown."""
 
 from functools import partial
+from typing import cast
 
 import sim
 from sim.briefing import summary
@@ -8,8 +9,9 @@ from sim.briefing.plan import brief
 from sim.chance.percent import percent
 from sim.draw.palette import BAD, MUTED, TEXT, odds_colour
 from sim.draw.text import label
-from sim.engine.advice import Advice
-from sim.model.answers import Plan
+from sim.search.advice import Advice
+from sim.search.answers import Plan
+from sim.search.planner import Preference
 from sim.window.panel import Button, Panel
 from sim.window.state.own_route import OwnRoute
 from sim.window.state.window_state import PREFERENCES
@@ -39,10 +41,14 @@ def _with_retries(ui: Ui, plan: Plan) -> float | None:
 
 
 def _advice(ui: Ui) -> Advice | None:
-    """Advice is for the safest route from the start."""
+    """Advice is for the best strategy or the safest route, from the start."""
     state, answers = ui.state, ui.state.answers
-    if state.settled and state.choice is None and state.prefer == "safest":
-        return answers.ask("advice", "extras", partial(sim.advise, answers.scenario, answers.mover)).result
+    if state.settled and state.choice is None and state.prefer in ("best", "safest"):
+        return answers.ask(
+            ("advice", state.prefer),
+            "extras",
+            partial(sim.advise, answers.scenario, answers.mover, cast(Preference, state.prefer)),
+        ).result
     return None
 
 

@@ -13,8 +13,8 @@ from sim.window.ui import Ui
 def lay_out(ui: Ui, panel: Panel) -> None:
     state, scenario = ui.state, ui.state.scenario
     line(ui, panel, FormField("rules", "Rules", scenario.ruleset.name, tuple(rules.FOLDERS), ""), state.change_rules)
-    settings = Settings(**{key: getattr(scenario, key) for key in Settings.model_fields})
-    form(ui, panel, settings, lambda edited: state.edit(replace(state.scenario, **dict(edited))))
+    settings = Settings(**Settings.keys_of(scenario))
+    form(ui, panel, settings, lambda edited: state.edit(replace(state.scenario, **edited.attributes())))
     if type(scenario.options).model_fields:
         panel.heading(f"Options of {scenario.ruleset.name}")
         form(ui, panel, scenario.options, lambda edited: state.edit(replace(state.scenario, options=edited)))

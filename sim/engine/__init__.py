@@ -1,1 +1,0 @@
-"""For any ruleset: exact odds, rolled attempts and the search."""

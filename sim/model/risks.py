@@ -1,0 +1,101 @@
+"""What a step can risk, as plain data. The dice, the exact odds and the search all read the same `Risk`."""
+
+from abc import ABC, abstractmethod
+from typing import Literal, NamedTuple
+
+from sim.chance.dice import Dice
+from sim.chance.percent import percent
+from sim.model.check import Check, Part
+from sim.model.roller import Harm, Roller
+from sim.model.state import Stance
+from sim.wording import counted
+
+# Kinds of attack. A game may provoke further kinds of its own.
+OPPORTUNITY, FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT = "opportunity", "full attack", "one attack", "charge", "shot"
+
+# Slots for a roll that is held against one foe all turn, and for one that all the foes of a step share.
+EACH_FOE, THIS_STEP = "each foe", "this step"
+
+
+class Stop(NamedTuple):
+    """A failure that only stops the mover, on the last square where its turn could have ended."""
+
+    outcome: Literal["stalled", "blocked"] = "stalled"
+    stance: Stance | None = None  # if the failure changes it
+    ends_turn: bool = True  # false where the mover may do something else at once
+
+
+STALL, BLOCK = Stop("stalled"), Stop("blocked")
+
+
+class Fall(ABC):
+    """A fall of some height, with whatever the game lets the mover do about it."""
+
+    feet: int
+    knocks_prone: bool = False  # if it was made on purpose and does damage
+
+    @abstractmethod
+    def play(self, roller: Roller) -> Harm: ...
+
+
+class Critical(NamedTuple):
+    threatens_from: int  # a second hit confirms it
+    multiplier: int
+
+
+class Attack(NamedTuple):
+    """One attack on the mover where it stands."""
+
+    check: Check  # the foe's
+    cut: int  # as `Check.cut`, but allowing for rolls that always hit or miss
+    damage: Dice
+    least_damage: int = 0
+    critical: Critical | None = None
+    miss_chance: int = 0  # percent of hits
+    soaked: int = 0  # already taken off `damage`
+    dodge: Check | None = None  # the mover's, against the first hit of a turn
+    stay_up: Check | None = None  # the mover's, after damage...
+    fall: Fall | None = None  # ...and what failing it brings
+
+    @property
+    def hits(self) -> float:
+        return self.check.chance_at(self.cut) * (1 - self.miss_chance / 100)
+
+    @property
+    def stakes(self) -> str:
+        check = self.check
+        words = "" if check.roll_under else f"{check.bonus:+} against {check.dc_name} {check.dc}, "
+        words += f"hits {percent(self.hits)} for {self.damage}" + f" ({self.soaked} soaked)" * bool(self.soaked)
+        if self.dodge:
+            words += f", unless the turn's one Dodge passes on {self.dodge.needs} or under"
+        return words + ", and a hit means a balance check" * bool(self.stay_up)
+
+    def __str__(self) -> str:
+        return f"{self.check.title}: {self.stakes}"
+
+
+class Risk(NamedTuple):
+    """A check and what failing it brings. With no check, that simply happens."""
+
+    check: Check | None = None
+    failure: Stop | Fall | None = None  # with none, the step goes on
+    bad_failure: Stop | Fall | None = None  # in place of `failure`, for the rolls on the failing side of...
+    bad_cut: int = 0  # ...this, which parts the rolls as `Check.cut` does
+
+    # A roll is thrown afresh, unless it has a slot. Then one roll meets every DC of that slot in the turn.
+    slot: str | None = None
+    lasts: int = 0  # if set, a new roll is thrown each time that the steps with this risk have spent so much movement
+    same_dc_only: bool = False  # any other DC or die takes a new roll
+
+    provokes: str = ""  # the kind of attack that the foe makes on a failure
+    once: bool = False  # not if it has been provoked already in this turn
+    per_earlier_foe: int = 0  # added to the DC for each foe that was rolled against before this one, in this turn
+
+    drop: Fall | None = None  # taken on purpose, and the route goes on. It makes any `check` itself.
+    warning: str = ""  # harm that is risked whatever the player rolls
+
+    def check_after(self, earlier_foes: int, modifiers: tuple[Part, ...] = ()) -> Check:
+        """The check against a foe, with all that adds to its DC."""
+        assert self.check
+        earlier = Part(self.per_earlier_foe * earlier_foes, f"for {counted(earlier_foes, 'earlier foe')}")
+        return self.check._replace(parts=(*self.check.parts, *(part for part in (earlier, *modifiers) if part.amount)))

@@ -1,0 +1,46 @@
+"""All that changes during a fight, damage aside."""
+
+from typing import NamedTuple
+
+from sim.board.square import Square
+
+ASLEEP, FLAT_FOOTED = "asleep", "flat-footed"  # the conditions of a foe that every game has
+
+
+class Stance(NamedTuple):
+    """A creature's posture and conditions. A game names its own."""
+
+    posture: str = "standing"
+    conditions: frozenset[str] = frozenset()
+
+    def gaining(self, condition: str) -> "Stance":
+        return Stance(self.posture, self.conditions | {condition})
+
+    def losing(self, *conditions: str) -> "Stance":
+        return Stance(self.posture, self.conditions.difference(conditions))
+
+    def __str__(self) -> str:
+        """What an onlooker would see."""
+        return "bound" if "bound" in self.conditions else self.posture
+
+
+STANDING, PRONE = Stance(), Stance("prone")
+
+
+class Token(NamedTuple):
+    """A creature on the map. `square` is the top-left one of its space."""
+
+    square: Square
+    stance: Stance = STANDING
+
+
+class State(NamedTuple):
+    """Foes and allies are in the order of the scenario, and doors are numbered as on the board."""
+
+    mover: Token
+    foes: tuple[Token, ...] = ()
+    allies: tuple[Token, ...] = ()
+    open_doors: frozenset[int] = frozenset()
+
+    def with_mover(self, square: Square, stance: Stance) -> "State":
+        return State(Token(square, stance), self.foes, self.allies, self.open_doors)

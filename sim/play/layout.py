@@ -1,0 +1,186 @@
+"""The board as a creature of one size finds it, with nobody else on it.
+
+A creature's *position* is the number of its top-left square, as `Board.number` gives it.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.board import Board, Mask, neighbours
+from sim.board.square import DIRECTIONS, Square
+from sim.board.walls import Door, under_lines
+from sim.model.rules import HIGHEST_STEP, Entry, Refused, Rules, Underfoot
+
+NO_STEP = -1
+
+
+def all_under(values: Mask, rows: int, columns: int) -> Mask:
+    """Whether a block of that size, placed by its top-left square, lies on the map and on true values only."""
+    height, width = values.shape[:2]
+    result = np.zeros_like(values)
+    if rows <= height and columns <= width:
+        windows = np.lib.stride_tricks.sliding_window_view(values, (rows, columns), axis=(0, 1))
+        result[: height - rows + 1, : width - columns + 1] = windows.all(axis=(-2, -1))
+    return result
+
+
+def sides_on(board: Board, side: int) -> NDArray[np.int64]:
+    """How many squares across a creature is at each square: half its size where squeezed, 0 where it cannot be."""
+
+    def fits(across: int) -> Mask:
+        in_the_air = board.table(lambda ground: ground.is_chasm) & all_under(~board.solid, across, across)
+        fitting: Mask = all_under(board.enterable, across, across) | in_the_air
+        if across > 1:
+            east, south = board.steps[..., 0], board.steps[..., 2]
+            fitting &= all_under(east, across, across - 1) & all_under(south, across - 1, across)
+        return fitting
+
+    if side == 1:
+        return (~board.solid).astype(np.int64)
+    half = (side + 1) // 2
+    return np.where(fits(side), side, np.where(fits(half), half, 0))
+
+
+class Layout:
+    """`grounds[ground_at[row, column]]` is what is underfoot, and `entries[entry_at[position, direction]]` a step."""
+
+    def __init__(self, board: Board, side: int, rules: Rules) -> None:
+        self.board, self.side, self.rules = board, side, rules
+        self.sides = sides_on(board, side)
+        self.grounds, self.ground_at = self._survey()
+        self.can_stop: Mask = self.table("can_stop") & (self.sides > 0)
+        self.entries, self.entry_at = self._classify_steps()
+
+    def underfoot(self, square: Square) -> Underfoot:
+        return self.grounds[self.ground_at[square]]  # type: ignore[no-any-return]
+
+    def table(self, feature: str) -> NDArray[Any]:
+        """A feature of `Underfoot` at each square."""
+        return np.array([getattr(ground, feature) for ground in self.grounds])[self.ground_at]
+
+    def numbered(self, feature: str) -> tuple[list[Any], NDArray[np.int32]]:
+        """The values that a feature of `Underfoot` takes, and which of them each kind of ground has."""
+        values: dict[Any, int] = {}
+        numbers = [values.setdefault(getattr(ground, feature), len(values)) for ground in self.grounds]
+        return list(values), np.array(numbers, np.int32)
+
+    def entry(self, origin: Square, square: Square) -> Entry:
+        """The step between two neighbours, unless the creature's body cannot make it."""
+        board, direction = self.board, origin.direction_to(square)
+        if (number := self.entry_at[board.number(origin), direction]) != NO_STEP:
+            return self.entries[int(number)]
+        if not self.sides[square]:
+            raise Refused(f"{square} {board[square].why_closed or 'has no room for the mover'}")
+        beside = (Square(origin.row, square.column), Square(square.row, origin.column))
+        if corner := next((each for each in beside if board.solid[each]), None):
+            raise Refused(f"the step from {origin} to {square} cuts the corner of the wall at {corner}")
+        locked = self.steps_within(replace(board, doors=()).steps)[origin][direction]
+        raise Refused(f"the step from {origin} to {square} meets a {'locked door' if locked else 'wall'}")
+
+    def steps_within(self, steps: Mask) -> Mask:
+        """Of the board's steps, as [row, column, direction], those that the whole of the creature can take."""
+        fitting: Mask = steps & neighbours(self.sides > 0)
+        if self.side == 1:
+            return fitting
+        side, half = self.side, (self.side + 1) // 2
+        roomy = (self.sides == side)[..., None] & neighbours(self.sides == side)
+        fitting &= np.where(roomy, all_under(steps, side, side), all_under(steps, half, half))
+        return fitting
+
+    def _survey(self) -> tuple[list[Underfoot], NDArray[np.intp]]:
+        board, side, rules = self.board, self.side, self.rules
+        if side == 1:
+            return [rules.underfoot([ground], squeezed=False) for ground in board.grounds], board.kinds
+        under = np.lib.stride_tricks.sliding_window_view(np.pad(board.kinds, (0, side - 1)), (side, side))
+        covered = np.maximum(*np.indices((side, side))) < (self.sides * board.enterable)[..., None, None]
+        under = np.where(covered, under, board.kinds[..., None, None]).reshape(board.kinds.size, -1)
+        rows = np.column_stack([self.sides.ravel() < side, np.sort(under)]).astype(np.uint16)
+        _, firsts, numbers = np.unique(rows.view(f"V{rows.strides[0]}"), return_index=True, return_inverse=True)
+        # Many spaces hold the same kinds of ground in other shares, and many of those come to the same.
+        spaces = [(squeezed, *dict.fromkeys(kinds)) for squeezed, *kinds in rows[firsts].tolist()]
+        worst = {key: rules.underfoot([board.grounds[kind] for kind in key[1:]], bool(key[0])) for key in set(spaces)}
+        grounds: dict[Underfoot, int] = {}
+        renumbered = np.array([grounds.setdefault(worst[space], len(grounds)) for space in spaces], np.intp)
+        return list(grounds), renumbered[numbers].reshape(board.shape)
+
+    def _classify_steps(self) -> tuple[list[Entry], NDArray[np.int32]]:
+        """Steps that the rules cannot tell apart share an `Entry`, so the rules are asked about each only once."""
+        steps, doors = self._steps_and_doors
+        leavings, leaving_of = self.numbered("leaving")
+        rises = self._rises()
+        heights, rise_at = ([0], None) if rises is None else np.unique(rises, return_inverse=True)
+        features = {
+            "leaving": (leavings, leaving_of[self.ground_at][..., None] if len(leavings) > 1 else None),
+            "rise": (list(map(int, heights)), rise_at if rise_at is None else rise_at.reshape(steps.shape)),
+            "door": ([False, True], doors),
+            "second_wall": ([False, True], None if rises is None else self._second_walls(rises)),
+            "gap_ahead": ([False, True], self._gaps_ahead()),
+        }
+        codes, count = neighbours(self.ground_at), len(self.grounds)
+        for values, numbers in features.values():
+            if numbers is not None:
+                codes, count = codes * len(values) + numbers, count * len(values)
+        codes = np.where(steps, codes, count).reshape(-1, len(DIRECTIONS))
+        if count < codes.size:  # counting is far quicker than sorting
+            present = np.flatnonzero(np.bincount(codes.ravel(), minlength=count)[:count])
+            places = np.full(count + 1, NO_STEP, np.int32)
+            places[present] = range(len(present))
+            entry_at = places[codes]
+        else:
+            present = np.unique(codes[codes < count])
+            entry_at = np.where(codes < count, present.searchsorted(codes), NO_STEP).astype(np.int32)
+        entries = []
+        for code in present.tolist():
+            keys: dict[str, Any] = {}
+            for name, (values, numbers) in reversed(features.items()):
+                code, place = (code, 0) if numbers is None else divmod(code, len(values))
+                keys[name] = values[place]
+            entries.append(Entry(ground=self.grounds[code], **keys))
+        return entries, entry_at
+
+    @cached_property
+    def _steps_and_doors(self) -> tuple[Mask, Mask | None]:
+        """The steps that are open once every door that is not locked is, and those of them that have to open one."""
+        board, steps = self.board, self.steps_within(self.board.steps)
+        if all(door.open or door.locked for door in board.doors):
+            return steps, None
+        fixed = board.lines(lambda wall: wall.stops_movement and (not isinstance(wall, Door) or wall.locked))
+        opened = self.steps_within(board.steps_past(fixed))
+        # A door across the middle of a square is opened on the way in, and not again on the way out.
+        in_doorway = under_lines(board.lines(lambda wall: isinstance(wall, Door)), board.shape)
+        return opened, opened & ~steps & ~in_doorway[..., None]
+
+    def _rises(self) -> NDArray[np.int64] | None:
+        if len({ground.elevation for ground in self.grounds}) == 1:
+            return None
+        elevation, gaps = self.table("elevation"), self.table("is_gap")
+        rises, standable = neighbours(elevation) - elevation[..., None], self.board.enterable & (self.sides > 0)
+        ledges = (abs(rises) > HIGHEST_STEP) & standable[..., None] & neighbours(standable)
+        return np.where(ledges | gaps[..., None] | neighbours(gaps), rises, 0)
+
+    def _second_walls(self, rises: NDArray[np.int64]) -> Mask:
+        gaps = self.table("is_gap")
+        ledges = (rises > 0) & ~gaps[..., None] & ~neighbours(gaps)
+        surfaces = neighbours(np.ones(self.board.shape, np.bool_)) & (~self.steps_within(self.board.steps) | ledges)
+        found: Mask = np.zeros_like(surfaces)
+        for direction in range(0, len(DIRECTIONS), 2):
+            behind = surfaces[..., direction - 4]
+            for _ in range(self.rules.wall_gap - 1):
+                behind = behind | neighbours(behind)[..., direction - 4]
+            found[..., direction] = behind | surfaces[..., direction - 2] | surfaces[..., direction - 6]
+        found &= ledges
+        return found
+
+    def _gaps_ahead(self) -> Mask | None:
+        if not (self.rules.run_up and any(ground.is_gap for ground in self.grounds)):
+            return None
+        (height, width), margin = self.board.shape, self.rules.run_up + 1
+        gaps, ahead = np.pad(self.table("is_gap"), margin), np.zeros((height, width, len(DIRECTIONS)), np.bool_)
+        for direction, (across, down) in enumerate(DIRECTIONS):
+            for far in range(2, margin + 1):
+                ahead[..., direction] |= gaps[margin + far * down :, margin + far * across :][:height, :width]
+        return ahead

@@ -1,1 +1,0 @@
-"""The d20 rules a second time, as tables and a compiled step for the search."""

@@ -1,0 +1,173 @@
+"""The flip rules, as the engine asks for them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sim.board.ground import Ground
+from sim.chance.cards import flip_of
+from sim.model import rules
+from sim.model.check import Check, Part
+from sim.model.creatures import SIZES
+from sim.model.events import Gait
+from sim.model.movement import SQUARE, units_of_feet
+from sim.model.risks import BLOCK, CHARGE, OPPORTUNITY, SHOT, STALL, THIS_STEP, Attack, Risk, Stop
+from sim.model.rules import Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
+from sim.model.state import STANDING, Stance
+from sim.rules.flip import checks
+from sim.rules.flip.creatures import Foe, Mover
+from sim.rules.flip.falls import Fall
+from sim.rules.flip.ladder import Skill
+
+TIGHT_PASSAGE = "tiny"  # what a `tight` square counts as
+DIFFICULT = 2  # the factor
+RISING = "rising"  # the condition after a failed stand:free that still stands in half the time
+
+
+class Mode(NamedTuple):
+    guard: bool = False  # a guarded step brought the mover here
+    watched_bends: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Underfoot(rules.Underfoot):
+    exposure: Ground | None  # if it is precarious
+    ground: Ground
+    closed: str
+    too_large_by: int  # size classes
+    squeezed: bool
+
+
+class FlipRules(Rules):
+    words = ("stand", *checks.STANDS)
+    marks = ("tumble", "vault", "fast-balance", "guarded")
+    tallies = ("stun", *Rules.tallies)
+    counts_foes = True
+    mover: Mover
+
+    def __init__(self, mover: Mover, setting: Setting) -> None:
+        super().__init__(mover, setting)
+        self.skill = Skill(setting.options.deck, mover.acrobatics)
+
+    def underfoot(self, grounds: Sequence[Ground], squeezed: bool) -> Underfoot:
+        # Only a foe takes more than one square. It has the worst of them.
+        ground = max(grounds, key=lambda each: (self._why_closed(each), checks.always_checks(each), each.cost))
+        closed, precarious = self._why_closed(ground), checks.is_precarious(ground)
+        return Underfoot(
+            ground.terrain,
+            ground.elevation,
+            is_gap=False,
+            can_stop=not closed,
+            is_firm=False,
+            leaving=None,
+            exposure=ground if precarious else None,
+            ground=ground,
+            closed=closed,
+            too_large_by=self._too_large_by(ground),
+            squeezed=squeezed,
+        )
+
+    def _too_large_by(self, ground: Ground) -> int:
+        passage = ground.passage or (TIGHT_PASSAGE if ground.tight else None)
+        return max(self.mover.size_class - SIZES.index(passage), 0) if passage else 0
+
+    def _why_closed(self, ground: Ground) -> str:
+        if ground.terrain == "liquid":
+            return "is liquid, which bears no weight"
+        if ground.can_enter and self._too_large_by(ground) > max(checks.CONTORTIONS):
+            return f"is a passage more than {max(checks.CONTORTIONS)} size classes too small"
+        return ground.why_closed
+
+    def openers(self, stance: Stance) -> Iterable[Words]:
+        return [(), *((word,) for word in self.words)]
+
+    def turn(self, words: Words, stance: Stance, attacks_next: bool, engaged: bool) -> Sequence[TurnKind]:
+        name, prone = self.mover.name, stance.posture == "prone"
+        if prone and len(words) != 1:
+            raise Refused(f"{name} is prone; open with one of {', '.join(self.words)}")
+        if words and not prone:
+            raise Refused(f"{name} is not prone, so it cannot {words[0]}")
+        budget = 0 if "stand" in words else units_of_feet(self.mover.speed)
+        if RISING in stance.conditions or "stand:quick" in words:
+            budget -= (budget // SQUARE + 1) // 2 * SQUARE
+        opening = tuple(self._standing_up(word) for word in words if word in checks.STANDS)
+        return [TurnKind("", Mode(), budget, needs_step=stance == STANDING and not attacks_next, opening=opening)]
+
+    def _standing_up(self, word: str) -> Risk:
+        check = checks.stand(self.skill, word)
+        in_half_the_time = Stop(stance=STANDING.gaining(RISING), ends_turn=False)
+        return Risk(check, in_half_the_time, Stop(stance=STANDING), checks.stands_in_half_the_time(check))
+
+    def marks_for(self, mode: Mode, entry: Entry) -> Iterable[Words]:
+        ground = entry.ground.ground
+        choices: list[Words] = [(), ("tumble",)]
+        for mark in ["vault"] * ground.furniture + ["fast-balance", "guarded"] * checks.is_precarious(ground):
+            choices += [(*marks, mark) for marks in choices]
+        return choices
+
+    def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
+        under: Underfoot = entry.ground
+        if under.closed:
+            raise Refused(f"{{there}} {under.closed}")
+        if entry.door:
+            raise Refused("the step from {here} to {there} meets a closed door, which only [doors] opens in this game")
+        if entry.rise:
+            what = "up, and a step climbs 5 at most" if entry.rise > 0 else "down, and this game has no jumping down"
+            raise Refused(f"the ledge at {{there}} is {abs(entry.rise)} ft {what}")
+        ground, precarious = under.ground, under.exposure is not None
+        tumbles, vaults = "tumble" in marks, ground.furniture and "vault" in marks
+        fast, guarded = precarious and "fast-balance" in marks, precarious and "guarded" in marks
+        cramped = under.too_large_by or under.squeezed
+        difficult = ground.cost > 1 or cramped or (ground.furniture and not vaults) or (precarious and not fast)
+        risks = [Risk(checks.vault(self.skill, ground.vault_target), STALL)] if vaults else []
+        if under.too_large_by:
+            risks.append(Risk(checks.contortion(self.skill, under.too_large_by), STALL))
+        if fast or guarded or checks.always_checks(ground):
+            # The last check spares another like it, which is the same as holding its roll.
+            check = checks.balance(self.skill, ground, guarded)
+            fall = self._fall(ground)
+            risks.append(Risk(check, STALL, fall, checks.stays_up_on(check), slot="balance", same_dc_only=True))
+        used = {"tumble": tumbles, "vault": vaults, "fast-balance": fast, "guarded": guarded}
+        gaits: dict[Gait, object] = {"tumble": tumbles, "vault": vaults, "squeeze": cramped, "balance": precarious}
+        return Way(
+            DIFFICULT if difficult else 1,
+            Mode(guarded),
+            tuple(filter(used.get, marks)),
+            tuple(filter(gaits.get, gaits)),
+            tuple(risks),
+            passing="tumbling" if tumbles else "walking",
+        )
+
+    def _fall(self, ground: Ground) -> Fall:
+        return Fall(self.setting.options, self.mover.acrobatics, self.mover.resilience, ground.drop)
+
+    def meet(self, meeting: Meeting) -> Risk | None:
+        foe, relation, tumbles = meeting.foe, meeting.relation, meeting.passing == "tumbling"
+        if relation in ("through", "within") and not tumbles:
+            raise Refused(f"{foe.name} holds {{there}}, which takes a tumble to enter")
+        if relation == "through":
+            larger_by = self.mover.size_class - foe.size_class
+            check = checks.tumble_through(self.skill, foe.name, larger_by, len(meeting.others), foe.threatens)
+            return Risk(check, BLOCK, provokes=OPPORTUNITY * foe.threatens)
+        if relation == "aside" or not foe.threatens:
+            return None
+        if not tumbles:
+            return Risk(provokes=OPPORTUNITY)
+        return Risk(checks.tumble_past(self.skill, [foe.name, *meeting.others]), slot=THIS_STEP, provokes=OPPORTUNITY)
+
+    def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
+        if kind in (SHOT, CHARGE):
+            return ()
+        ground, mover = target.exposure, self.mover
+        vulnerable = ground is not None and not target.guard
+        title = f"{foe.name}'s attack{' of opportunity' * (kind == OPPORTUNITY)}{', flip +1 (vulnerable)' * vulnerable}"
+        cards = flip_of(self.skill.deck, int(vulnerable))
+        check = Check("attack", title, (Part(mover.defense),), foe.attack, foe=foe.name, die=cards, dc_name="defense")
+        attack = Attack(check, check.cut, foe.damage - mover.resilience)
+        if ground is None:
+            return (attack,)
+        stay_up = checks.balance(self.skill, ground, target.guard, after_hit=True)
+        return (attack._replace(stay_up=stay_up, fall=self._fall(ground)),)
+
+    def guard(self, stance: Stance) -> bool:
+        return False

@@ -1,1 +1,0 @@
-"""The flip rules as tables and a compiled step, for the search."""

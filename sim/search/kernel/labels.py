@@ -1,0 +1,128 @@
+"""Keeping labels: the queue of those that wait, and dropping one if another can do all that it can, as well."""
+
+from typing import Any
+
+import numpy as np
+
+from sim.board.heap import push
+from sim.compiled import inlined
+from sim.model.movement import HALF
+from sim.play.threats import Record
+from sim.search.kernel.records import FILED, LABELS, NONE, QUEUED, TOLERANCE, Job, Space, Tables
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_LENGTH_BITS = 15
+_DROPPED_BITS = 14  # of the hope, so that rounding error seldom decides the order
+_CERTAIN = int(np.float64(1).view(np.int64))
+
+
+@inlined
+def enqueue(space: Space, label: int, hope: float, length: int) -> None:
+    """The highest hope comes out first, and then the shortest."""
+    # Positive floats sort as their bits do.
+    shortfall: Any = _CERTAIN - np.float64(hope).view(np.int64) + (1 << _DROPPED_BITS - 1) >> _DROPPED_BITS
+    push(
+        space.heap,
+        space.counts[QUEUED],
+        shortfall << _LENGTH_BITS | min(length // HALF, (1 << _LENGTH_BITS) - 1),
+        label,
+    )
+    space.counts[QUEUED] += 1
+
+
+@inlined
+def bucket_of(space: Space, label: Record) -> int:
+    return label.key >> 32 & len(space.buckets) - 1  # type: ignore[no-any-return]
+
+
+@inlined
+def _summary(tables: Tables, job: Job, label: Record) -> tuple[int, int, int, int]:
+    """All that two labels have to share to be compared, besides their memory."""
+    heading = label.direction + 1 if tables.modes[label.mode].watches_heading else 0
+    rolled = 0 if job.rough else label.rolled
+    return (
+        label.position | np.int64(label.target) << 32,
+        label.mode | np.int64(heading) << 20 | np.int64(rolled) << 24 | np.int64(label.waypoints) << 40,
+        label.covered * (label.in_step & (not job.rough)) ^ label.woken << 1,
+        np.int64(label.origin) << 32 | (label.refuge * 8 + label.refuge_guard) * job.setbacks,
+    )
+
+
+@inlined
+def _are_alike(tables: Tables, space: Space, job: Job, one: Record, other: Record) -> bool:
+    alike = _summary(tables, job, one) == _summary(tables, job, other) and (job.rough or one.size == other.size)
+    for word in range(one.size * (alike & (not job.rough))):
+        alike &= space.words[one.at + word] == space.words[other.at + word]
+    return bool(alike)
+
+
+@inlined
+def _has_setbacks_of(space: Space, mine: int, its: int) -> bool:
+    """Whether one list of setbacks has each of another's, with as good a chance."""
+    while mine != its and mine != NONE and its != NONE:
+        one, other = space.setbacks[mine], space.setbacks[its]
+        same = (one.position == other.position) & (one.guard == other.guard) & (one.stop == other.stop)
+        same &= (one.woken == other.woken) & (one.waypoints == other.waypoints) & (one.dodged <= other.dodged)
+        if not (same & (one.chance >= other.chance * (1 - TOLERANCE))):
+            return False
+        mine, its = one.parent, other.parent
+    return mine == its or its == NONE
+
+
+@inlined
+def _outdoes(space: Space, job: Job, one: Record, other: Record) -> bool:
+    """Whether `one`, with the same memory, can copy each way on from `other` for no worse an answer.
+
+    A setback is worth going on from only if it is no better than stopping there on purpose. So all of `other`, setbacks
+    included, is worth at most its `odds`, in which they are forgiven.
+    """
+    can_follow = (one.dodged <= other.dodged) & ((not other.in_step) | ((one.left ^ other.left) & HALF == 0))
+    if not ((one.left >= other.left) & (can_follow | job.rough) & (one.plain >= other.plain * (1 - TOLERANCE))):
+        return False
+    to_beat = other.odds
+    if other.setback != NONE and (job.rough or _has_setbacks_of(space, one.setback, other.setback)):
+        to_beat = other.plain
+    is_neater = (one.length < other.length) | ((one.length == other.length) & (one.tie_break <= other.tie_break))
+    return bool((one.plain > to_beat * (1 + TOLERANCE)) | ((one.plain >= to_beat * (1 - TOLERANCE)) & is_neater))
+
+
+@inlined
+def admit(tables: Tables, space: Space, job: Job, number: int) -> bool:
+    """File a new label unless it is outdone, and retire those that it outdoes."""
+    label, key = space.labels[number], np.uint64(0)
+    for part in _summary(tables, job, label):
+        key = ((key ^ key >> np.uint64(29)) + np.uint64(part)) * _MIXER
+    for word in range(label.size * (not job.rough)):
+        key = ((key ^ key >> np.uint64(29)) + np.uint64(space.words[label.at + word])) * _MIXER
+    label.key = np.int64((key ^ key >> np.uint64(29)) * _MIXER)
+    bucket = bucket_of(space, label)
+    before, rival_number = NONE, space.buckets[bucket]
+    while rival_number != NONE:
+        rival = space.labels[rival_number]
+        if rival.key == label.key:
+            loses = _outdoes(space, job, rival, label)
+            if (loses or _outdoes(space, job, label, rival)) and _are_alike(tables, space, job, label, rival):
+                if loses:
+                    return False
+                rival.dead = True
+        if not rival.dead:
+            before = rival_number
+        elif before == NONE:
+            space.buckets[bucket] = rival.next
+        else:
+            space.labels[before].next = rival.next
+        rival_number = rival.next
+    label.next = space.buckets[bucket]
+    space.buckets[bucket] = number
+    space.counts[FILED] += 1
+    return True
+
+
+@inlined
+def refile(space: Space) -> None:
+    """Put the labels into a new, larger hash table."""
+    for number in range(space.counts[FILED], space.counts[LABELS]):
+        label = space.labels[number]
+        label.next = space.buckets[bucket_of(space, label)]
+        space.buckets[bucket_of(space, label)] = number
+    space.counts[FILED] = space.counts[LABELS]

@@ -1,0 +1,179 @@
+"""The arrays that the kernel works in. Movement is in the units of `model.movement`, unless it is in half squares."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.board import Mask
+from sim.compiled import inlined
+from sim.play.threats import Places, Records, Threats
+
+TOLERANCE = 1e-12  # odds that differ by less than this share are equal
+NONE = -1
+
+
+def record(**fields: str) -> np.dtype[np.void]:
+    """From each type to the names that have it."""
+    types = {"floats": "f8", "longs": "i8", "ints": "i4", "shorts": "i2", "flags": "?"}
+    return np.dtype([(name, types[kind]) for kind, names in fields.items() for name in names.split()], align=True)
+
+
+# What the rules answered.
+
+MODE = record(ints="guard", flags="can_end is_last watches_heading")
+# A `Way`. `for_foes` marks one that differs from a plainer way only in how it meets foes.
+WAY = record(
+    longs="straight diagonal",
+    ints="mode passing modifier first_risk last_risk releases marks",
+    flags="sheltered for_foes wastes",
+)
+# A `Risk`. It is passed with `chances[base + cut]`, the cut being kept within `span`. With no check, `base` is NONE.
+RISK = record(
+    longs="lasts", ints="base span cut bad_cut per_earlier slot attack stop bad_stop", flags="ends has_bad once same_dc"
+)
+NO_SLOT, FOE_SLOT, STEP_SLOT = -1, -2, -3  # a game's own slots are numbered from 0...
+MOST_SLOTS = 4  # ...and in a label's memory the foes come after them
+NO_RISK, REFUSED = -1, -2
+PAST, ASIDE, THROUGH, WITHIN = range(4)
+SPOT = np.dtype([("to_slot", "i4", MOST_SLOTS), ("row", "i2"), ("column", "i2"), ("exposure", "i4")], align=True)
+
+
+class Tables(NamedTuple):
+    spots: Records  # by position. `to_slot` is in half squares, to the nearest step that rolls in each slot.
+    entry_at: NDArray[np.int32]  # as in `Layout`
+    halves: NDArray[np.int16]  # [position, direction]: the least cost of a step, foes aside; 0 if it is never legal
+    offsets: NDArray[np.int64]  # from a position to its neighbour in each direction
+    choices: NDArray[np.int32]  # [mode, entry, bend]: the first of its ways, and the one after the last
+    modes: Records
+    ways: Records
+    risks: Records
+    chances: NDArray[np.float64]  # the first is 1
+    profiles: NDArray[np.int32]  # [foe, is flat-footed]: foes with the same numbers share one
+    meetings: NDArray[np.int32]  # [profile, passing, relation, other foes]: a risk
+    # [guard, kind of attack, profile, exposure, flanked + 2 × cover]: the three shares of `Objective.after`
+    attacks: NDArray[np.float64]
+    reaches: NDArray[np.int32]  # by foe, in squares; negative if it threatens nothing
+    width: int
+    mover_side: int
+    diagonal: int  # the cost of a plain diagonal step
+    grain: int  # these two are those of `Diagonals`
+    bias: int
+    lasting_slot: int  # the one whose roll is renewed after...
+    lasts: int  # ...so much movement
+    forgiveness: float
+
+
+class Scene(NamedTuple):
+    """What depends on where the foes are."""
+
+    threats: Threats
+    places: Places
+    stops: Mask
+    halves: NDArray[np.int16]  # as in `Tables`, less the steps into a foe that cannot be passed
+    wakes: NDArray[np.int64]  # by foe: the bit of its group, if it is asleep. Empty if none is.
+    can_cross: Mask  # by foe: whether its space can be entered at all
+
+
+# A label is one way to be somewhere in the middle of a turn. It follows only the attempts that are still unhurt.
+LABEL = record(
+    # `odds` counts forgiven setbacks as if they had not been tried, and `plain` does not. `held` is the share of the
+    # odds that went on rolls which later squares may use again. `dodged` is the share that has used its dodge.
+    floats="odds plain held dodged",
+    # `length` is of the whole route, `left` of this turn, and `covered` the movement on the lasting slot's roll.
+    longs="length left covered woken key",
+    # `parent` is a label, or -1 less its seed's number. `next` is in its bucket. Its memory is `words[at:at + size]`.
+    ints="position target origin parent next at trail tie_break mode way setback refuge",
+    shorts="size rolled direction refuge_guard waypoints",  # `rolled` counts the foes rolled against
+    # With `in_step`, another count of diagonals could change its odds. `needs_recheck` is as in `Job`.
+    flags="in_step needs_recheck is_opening dead",
+)
+SEED = record(
+    floats="odds dodged",
+    longs="length left covered woken",
+    ints="position target origin trail tie_break mode opening kind refuge refuge_guard rolled direction waypoints",
+)
+ANSWER = record(
+    floats="odds", longs="length", ints="tie_break turn trail label"
+)  # the best end of a turn on a position
+END = record(
+    floats="odds plain dodged", longs="length woken", ints="position guard waypoints tie_break trail setback label"
+)
+SETBACK = record(floats="chance dodged", longs="woken", ints="position guard waypoints stop parent")
+TRAIL = record(ints="position parent code")  # routes, as a tree. A code is a way, or -1 less a kind of turn.
+
+# What is known, in half squares, of the way from a position to the nearest one whose answer can still be beaten.
+PROSPECT = record(ints="stamp at_least witness at_most")
+FRAME = record(ints="position left direction nearest")
+FARTHEST_PROSPECT = 128
+
+# A slot in a label's memory is two words: these fields, and the share of attempts whose roll has failed, as a float.
+Bits = tuple[int, int]  # shift and width
+KNOWN, ROLLED, WALKED, ATTACKED = (
+    1,
+    2,
+    4,
+    8,
+)  # the roll is known exactly; has been made; the foe was walked past; has attacked
+EARLIER = (4, 12)  # foes rolled against before this one
+LEVEL = (16, 24)  # in `chances`: the hardest check that the roll has passed, or that it would
+SLOT = (40, 16)
+
+
+@inlined
+def get(word: int, bits: Bits) -> int:
+    return word >> bits[0] & (1 << bits[1]) - 1
+
+
+@inlined
+def put(word: int, bits: Bits, value: int) -> int:
+    return word & ~((1 << bits[1]) - 1 << bits[0]) | value << bits[0]
+
+
+class Job(NamedTuple):
+    """Some kinds of turn, from many starts at once."""
+
+    seeds: Records
+    memory: NDArray[np.int64]  # of every seed
+    wanted: Mask  # where an arrival is of interest
+    stay: NDArray[np.float64]  # the most that the foes' round leaves of the odds; 0 where a rest is of no interest
+    stays: NDArray[
+        np.float64
+    ]  # [guard, position, has dodged]: what it does leave. Empty if `ends` are collected instead.
+    closes: Mask  # when collecting: where one end is as good as another, so that the best rules out the rest
+    tolls: NDArray[np.float64]  # the most that entering a position leaves of a label's odds divided by its `held`
+    arrivals: Records
+    rests: Records
+    waypoints: NDArray[np.int32]  # to pass, in order, before arriving
+    floor: NDArray[np.float64]  # one number: lower odds are of no interest
+    doubts: NDArray[
+        np.float64
+    ]  # by position: the best odds of a label that would have been an answer but needs a recheck
+    turn: int
+    any_goal: bool  # one arrival is enough, so each raises the floor
+    setbacks: bool  # whether to keep them
+    tolled: bool
+    # Overlook the renewal of a held roll, which is rare and never helps, so that labels differ in less. One to which
+    # it did apply is marked `needs_recheck`, and the squares that such labels win are searched again in full.
+    relaxed: bool
+    rough: bool  # keep one label where the exact search would keep one for each memory
+    growth: int  # the most words that one step adds to a memory
+    most_ways: int
+    budget: int  # of labels
+
+
+class Space(NamedTuple):
+    labels: Records
+    words: NDArray[np.int64]
+    buckets: NDArray[np.int32]
+    heap: NDArray[np.int64]  # rows of priority and label
+    prospects: Records
+    frames: Records
+    trail: Records
+    ends: Records
+    setbacks: Records
+    counts: NDArray[np.int64]
+
+
+# What `Space.counts` holds.
+SEEDED, LABELS, FILED, WORDS, QUEUED, TRAILED, ENDS, SETBACKS, STAMP, EXPANDED = COUNTS = range(10)

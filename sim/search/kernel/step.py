@@ -1,0 +1,284 @@
+"""What a step's risks leave of a label's odds, and what it has to remember of them.
+
+This is `Trial.play` for the attempts that stay unhurt, and knows the kinds of `Risk` but no game.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.compiled import inlined
+from sim.model.movement import HALF, SQUARE
+from sim.play.threats import BLOCKS, FLAGS, FLANKS, IS_FLAT_FOOTED, POSITION, REACHES, SIDE, THREATENS, Record
+from sim.search.kernel.records import (
+    ASIDE,
+    ATTACKED,
+    EARLIER,
+    FOE_SLOT,
+    KNOWN,
+    LEVEL,
+    MOST_SLOTS,
+    NO_RISK,
+    NONE,
+    PAST,
+    REFUSED,
+    ROLLED,
+    SETBACKS,
+    SLOT,
+    STEP_SLOT,
+    THROUGH,
+    WALKED,
+    WITHIN,
+    Job,
+    Scene,
+    Space,
+    Tables,
+    get,
+    put,
+)
+
+Words = NDArray[np.int64]
+_CHECK_TIE_BREAK = 2
+_CERTAIN = int(np.float64(1).view(np.int64))
+
+
+@inlined
+def profile_of(tables: Tables, scene: Scene, foe: int) -> int:
+    return tables.profiles[foe, int(scene.places[foe, FLAGS] & IS_FLAT_FOOTED > 0)]  # type: ignore[no-any-return]
+
+
+@inlined
+def level_of(risk: Record, cut: int) -> int:
+    return risk.base + min(max(cut, 0), risk.span)  # type: ignore[no-any-return]
+
+
+@inlined
+def flags_at(scene: Scene, position: int, foe: int) -> int:
+    flags = 0
+    for index in range(scene.threats.starts[position], scene.threats.starts[position + 1]):
+        flags |= scene.threats.flags[index] * (scene.threats.foes[index] == foe)
+    return flags
+
+
+@inlined
+def _threatening(scene: Scene, position: int, but: int) -> int:
+    count = 0
+    for index in range(scene.threats.starts[position], scene.threats.starts[position + 1]):
+        count += scene.threats.flags[index] & THREATENS * (scene.threats.foes[index] != but)
+    return count
+
+
+@inlined
+def has_foe_to_pass(scene: Scene, words: Words, label: Record) -> bool:
+    """Whether a step from here meets a foe that has not been walked past."""
+    threats = scene.threats
+    for index in range(threats.starts[label.position], threats.starts[label.position + 1]):
+        unwalked = threats.flags[index] & THREATENS > 0
+        for at in range(label.at, label.at + label.size, 2):
+            unwalked &= (get(words[at], SLOT) != MOST_SLOTS + threats.foes[index]) | (words[at] & WALKED == 0)
+        if unwalked:
+            return True
+    return False
+
+
+@inlined
+def _place_of(words: Words, child: Record, slot: int) -> int:
+    """Where a slot is in the child's memory, after adding it if it is new."""
+    at, end = child.at, child.at + child.size
+    while at < end and get(words[at], SLOT) < slot:
+        at += 2
+    if at == end or get(words[at], SLOT) != slot:
+        while end > at:
+            end -= 1
+            words[end + 2] = words[end]
+        words[at], words[at + 1] = put(0, SLOT, slot), 0
+        child.size += 2
+    return at  # type: ignore[no-any-return]
+
+
+@inlined
+def _settle(words: Words, at: int) -> None:
+    """Remember only that the foe can neither attack again nor be got through."""
+    words[at], words[at + 1] = put(WALKED | ATTACKED, SLOT, get(words[at], SLOT)), _CERTAIN
+
+
+@inlined
+def _share_passing(chance: float, limit: float, known: bool) -> float:
+    """Of the rolls that have passed a check with the chance `limit`."""
+    return 1.0 if chance >= limit else 0.0 if known else chance / limit
+
+
+@inlined
+def _note_setback(space: Space, job: Job, child: Record, share: float, dodged: float, stop: int) -> None:
+    if job.setbacks and share > 0:
+        setback = space.setbacks[space.counts[SETBACKS]]
+        setback.chance, setback.dodged, setback.woken = child.plain * share, dodged, child.woken
+        setback.position, setback.guard, setback.waypoints = child.refuge, child.refuge_guard, child.waypoints
+        setback.stop, setback.parent, child.setback = stop, child.setback, space.counts[SETBACKS]
+        space.counts[SETBACKS] += 1
+
+
+@inlined
+def take_risks(
+    tables: Tables, scene: Scene, space: Space, job: Job, label: Record, child: Record, way: Record, paid: int
+) -> bool:
+    """Meet the foes, and then the ground. False if no attempt gets through unhurt."""
+    words, threats, steps = space.words, scene.threats, not label.is_opening
+    here, there = threats.starts[label.position], threats.starts[child.position]
+    holders = (threats.starts[child.position + 1] - there) * (steps & threats.crowded[child.position])
+    foes = holders + threats.starts[label.position + 1] - here
+    enters = False
+    # The foes of one step may share a roll. These are its chance, and what their attacks leave if it fails.
+    shared, undodged, dodged = 1.0, 1 - child.dodged, child.dodged
+    for index in range(foes + way.last_risk - way.first_risk):
+        # 1. Find the risk.
+        foe, flags, relation, number, cut = NONE, 0, PAST, way.first_risk + index - foes, 0
+        if index < foes:
+            place = there + index if index < holders else here + index - holders
+            foe, flags = threats.foes[place], threats.flags[place]
+            if index < holders:
+                if not flags & BLOCKS:
+                    continue
+                flags = flags_at(scene, label.position, foe)
+                relation = WITHIN if flags & BLOCKS else THROUGH
+                enters |= relation == THROUGH
+            elif way.sheltered or not flags & THREATENS or (holders and flags_at(scene, child.position, foe) & BLOCKS):
+                continue
+            elif enters:
+                relation = ASIDE
+            others = tables.meetings.shape[3] - 1
+            if others:
+                others = min(
+                    others, _threatening(scene, child.position if relation == THROUGH else label.position, foe)
+                )
+            number, cut = tables.meetings[profile_of(tables, scene, foe), way.passing, relation, others], way.modifier
+            if number == REFUSED:
+                return False
+            if number == NO_RISK:
+                continue
+        risk, at = tables.risks[number], NONE
+
+        # 2. Recall what is known of its roll.
+        if foe != NONE and (risk.slot == FOE_SLOT or risk.per_earlier):
+            at = _place_of(words, child, MOST_SLOTS + foe)
+            if words[at] & WALKED and relation < THROUGH:
+                continue
+            if risk.per_earlier and not words[at] & ROLLED:
+                words[at] = put(words[at], EARLIER, child.rolled) | ROLLED
+                child.rolled += 1
+                child.tie_break += _CHECK_TIE_BREAK
+            cut += risk.per_earlier * get(words[at], EARLIER)
+        if risk.slot != FOE_SLOT:
+            at = _place_of(words, child, risk.slot) if risk.slot >= 0 else NONE
+        word, failed = (words[at], np.int64(words[at + 1]).view(np.float64)) if at != NONE else (0, 0.0)
+        level = NONE if risk.base == NONE else level_of(risk, risk.cut + cut)
+        renewed = risk.same_dc and get(word, LEVEL) != level
+        if risk.lasts:
+            expires = child.covered + paid > risk.lasts
+            child.covered = (child.covered + paid - 1) % risk.lasts + 1
+            child.needs_recheck |= expires & job.relaxed & (get(word, LEVEL) > 0)
+            renewed = expires & (not job.relaxed)
+        if renewed:
+            word = put(0, SLOT, risk.slot)
+        limit, known = tables.chances[get(word, LEVEL)], word & KNOWN > 0
+        passes = 0.0 if level == NONE else _share_passing(tables.chances[level], limit, known)
+
+        # 3. Find what its attack leaves: `again` if the roll had failed before, and `leaves` if it fails now.
+        leaves = again = 1.0
+        spends = child.dodged
+        if risk.attack != NONE:
+            spot, guard = tables.spots[label.position], tables.modes[label.mode].guard
+            attack = tables.attacks[
+                guard, risk.attack, profile_of(tables, scene, foe), spot.exposure, int(flags & FLANKS > 0)
+            ]
+            if risk.slot == STEP_SLOT:
+                undodged, dodged = undodged * attack[0], undodged * attack[1] + dodged * attack[2]
+            elif not (risk.once and word & ATTACKED):
+                spends = (1 - child.dodged) * attack[1] + child.dodged * attack[2]
+                leaves = (1 - child.dodged) * attack[0] + spends
+                again = 1.0 if risk.once else leaves
+                spends = spends / leaves if leaves else 0.0
+        if risk.slot == STEP_SLOT:
+            shared = passes
+            continue
+
+        # 4. Lower the odds.
+        if risk.ends:
+            share, stays = (1 - failed) * passes, 1.0
+            if risk.has_bad:
+                stays = max(passes, _share_passing(tables.chances[level_of(risk, risk.bad_cut + cut)], limit, known))
+            stops = ((1 - failed) * (stays - passes) * leaves + failed * again) * (risk.stop != NONE)
+            stops_badly = (1 - failed) * (1 - stays) * leaves * (risk.bad_stop != NONE)
+            _note_setback(space, job, child, stops, spends, risk.stop)
+            _note_setback(space, job, child, stops_badly, spends, risk.bad_stop)
+            forgiven = min(1.0, share / (1 - tables.forgiveness * (stops + stops_badly))) if share else 0.0
+            child.odds *= forgiven
+            child.plain *= share if job.setbacks else forgiven
+            failed = 0.0
+        else:
+            failing = (1 - failed) * (1 - passes) * leaves
+            share = (1 - failed) * passes + failing + failed * again
+            child.odds *= share
+            child.plain *= share
+            if level == NONE:
+                word |= ATTACKED | WALKED * (steps & risk.once)
+                child.dodged = spends
+            failed = (failed * again + failing * (level != NONE)) / share if share else 0.0
+        if share == 0:
+            return False
+        if at != NONE:
+            words[at] = put(word, LEVEL, level) if level != NONE and passes < 1 else word
+            # Rounding lets labels be alike that reached the same share in another order.
+            words[at + 1] = np.float64(failed).view(np.int64) + 32 & -64
+            if words[at + 1] >= _CERTAIN:
+                _settle(words, at)
+    if shared < 1:
+        share = shared + (1 - shared) * (undodged + dodged)
+        child.odds *= share
+        child.plain *= share
+        child.dodged = (shared * child.dodged + (1 - shared) * dodged) / share if share else 0.0
+    return bool(child.odds > 0)
+
+
+@inlined
+def woken_by(scene: Scene, position: int) -> int:
+    """The groups of sleepers that a step from here wakes."""
+    woken = 0
+    for index in range(scene.threats.starts[position], scene.threats.starts[position + 1]):
+        woken |= scene.wakes[scene.threats.foes[index]] * (scene.threats.flags[index] & REACHES > 0)
+    return woken
+
+
+@inlined
+def _halves_to(tables: Tables, spot: Record, home: Record, side: int, margin: int) -> int:
+    """To the nearest position within `margin` squares of a foe's space."""
+    before = margin + tables.mover_side - 1
+    down = max(home.row - before - spot.row, spot.row - home.row - side + 1 - margin, 0)
+    across = max(home.column - before - spot.column, spot.column - home.column - side + 1 - margin, 0)
+    return 2 * abs(across - down) + tables.diagonal // HALF * min(across, down)
+
+
+@inlined
+def forget(tables: Tables, scene: Scene, words: Words, job: Job, child: Record, released: int) -> None:
+    """Forget what the movement left cannot bring into play again, so that more labels remember the same."""
+    spot, left, straight = tables.spots[child.position], child.left // HALF, child.target != NONE
+    kept, child.held = child.at, 1.0
+    for at in range(child.at, child.at + child.size, 2):
+        slot = get(words[at], SLOT)
+        if slot < MOST_SLOTS:
+            if slot == released or not get(words[at], LEVEL) or not (straight or spot.to_slot[slot] + 2 <= left):
+                continue
+            child.held *= tables.chances[get(words[at], LEVEL)] if job.tolled else 1.0
+        else:
+            foe = slot - MOST_SLOTS
+            home, side = tables.spots[scene.places[foe, POSITION]], scene.places[foe, SIDE]
+            if not scene.can_cross[foe] or max(_halves_to(tables, spot, home, side, 0), 2) > left:
+                if tables.reaches[foe] < 0 or _halves_to(tables, spot, home, side, tables.reaches[foe]) + 2 > left:
+                    continue
+                if words[at] & WALKED:
+                    _settle(words, at)
+        words[kept], words[kept + 1] = words[at], words[at + 1]
+        kept += 2
+    child.size = kept - child.at
+    # The movement on the lasting roll matters only while it can still run out.
+    ahead = child.left - (0 if straight else spot.to_slot[tables.lasting_slot]) * HALF
+    child.in_step = (ahead >= SQUARE) & (child.covered + ahead + HALF > tables.lasts) & (not job.relaxed)

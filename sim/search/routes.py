@@ -1,0 +1,197 @@
+"""The best routes to the goal by one objective, whichever search that takes. Each is checked against the exact odds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.square import Square
+from sim.errors import IllegalRoute, SearchFault
+from sim.model.route import Route
+from sim.model.state import STANDING
+from sim.play.encounter import NO_LIMIT, Encounter
+from sim.play.exact import Harmless
+from sim.play.start import Start
+from sim.play.timeline import Timeline
+from sim.search.holding import Found, HoldingSearch
+from sim.search.objective import FORGIVING, UNHURT, Objective
+from sim.search.strategy import Strategies
+from sim.search.turns import TurnSearch
+
+BUDGET = 1_500_000  # of work, as `positions` counts it, for one search over positions
+SAME_ODDS = 1e-9
+_FAINT = 1e-250  # the search does not tell lower odds apart
+_MOST_SQUARES_BOUNDED = 40_000
+
+
+class Best(NamedTuple):
+    found: list[Found]  # for each number of turns that is known to improve on fewer
+    upper_bound: float | None = None  # if the search had to stop while a better route was still possible
+
+    @property
+    def top(self) -> Found | None:
+        return self.found[-1] if self.found else None
+
+
+def timeline_of(starts: Sequence[Start], route: Route) -> tuple[Start, Timeline]:
+    """The way on from the first reading of a begun turn that allows it."""
+    errors = []
+    for start in starts:
+        try:
+            return start, start.timeline(route)
+        except IllegalRoute as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def verify(starts: Sequence[Start], route: Route, odds: float | None) -> None:
+    """Raise SearchFault unless the route is legal, and arrives unhurt with these odds."""
+    try:
+        start, timeline = timeline_of(starts, route)
+    except IllegalRoute as error:
+        raise SearchFault(f"the search found {route}, which is illegal: {error}") from None
+    exact = odds if odds is None else Harmless(timeline.moments, start.memories).unhurt
+    if odds is not None and exact is not None and abs(exact - odds) > max(SAME_ODDS * exact, _FAINT):
+        raise SearchFault(f"the search gives {odds} for {route}, but its exact odds are {exact}")
+
+
+def without_attacks(encounter: Encounter, start: Start) -> Start:
+    """The start with only those foes that cannot move, and with none of them attacking. No real route is safer."""
+    scenario = encounter.scenario
+    kept = [
+        foe.model_copy(update={"threatens": False})
+        for foe, row in zip(scenario.foes, encounter.creatures, strict=False)
+        if row["holds"]
+    ]
+    easier = Encounter(replace(scenario, foes=tuple(kept), foes_do="hold", movers=(encounter.mover,)))
+    easier.layout, easier.view = encounter.layout, encounter.view
+    return Start(easier, easier.start._replace(mover=start.state.mover), start.turns)
+
+
+class Routes:
+    """With `setbacks`, the odds are those of the best strategy, and each route is what it does if all goes well."""
+
+    def __init__(
+        self, encounter: Encounter, objective: Objective, via: Sequence[Square] = (), setbacks: bool = False
+    ) -> None:
+        self.encounter, self.objective, self.via = encounter, objective, via
+        self.search = TurnSearch(encounter, objective, setbacks)
+        self.holds = encounter.is_static and not (via or setbacks)
+        self._cap, self._other_work = 1.0, 0.0
+
+    @property
+    def work(self) -> float:
+        return self._other_work + (self._strategies.work if "_strategies" in vars(self) else self.search.work)
+
+    @cached_property
+    def _strategies(self) -> Strategies:
+        waypoints = [self.encounter.board.number(square) for square in self.via]
+        return Strategies(self.search, self._bounds(), waypoints, minds_afterwards=self.search.setbacks)
+
+    def _bounds(self) -> NDArray[np.float64] | None:
+        """The most that each position can be worth.
+
+        Take a board on which no route is less safe, and the best odds there from the start to the goal. A position
+        that is reached with some odds cannot be worth more than those divided by these, or it would be a better way.
+        """
+        encounter, start = self.encounter, Start(self.encounter, self.encounter.start)
+        if not encounter.is_static:
+            if encounter.mover.goal.foe:
+                return None
+            start = without_attacks(encounter, start)
+        if encounter.board.kinds.size > _MOST_SQUARES_BOUNDED or self.objective.aim != "unhurt":
+            return None
+        turns = TurnSearch(start.encounter, FORGIVING if self.search.setbacks else self.objective)
+        search = HoldingSearch(turns, start)
+        found = search.by_turns(NO_LIMIT)
+        self._other_work += turns.work
+        if turns.unproven or not found or not found[-1].turns:
+            return None
+        self._cap = next((each.unhurt for each in reversed(found) if each.turns <= encounter.limit), 0.0)
+        reached: NDArray[np.float64] = np.maximum(search.rests[STANDING]["odds"], _FAINT)
+        return np.minimum(found[-1].unhurt / reached * (1 + 1e-12), 1.0)
+
+    def best(
+        self,
+        starts: Sequence[Start],
+        limit: int,
+        budget: float = BUDGET,
+        known: Route | None = None,
+        patient: bool = True,
+    ) -> Best:
+        """`known` is a good route to start from. If `patient`, it goes past the budget to find any route at all."""
+        first, encounter = starts[0], self.encounter
+        on_goal = encounter.around(first.state).goal[encounter.board.number(first.state.mover.square)]
+        if on_goal and first.begun is None and not self.via and (not first.turns or not encounter.mover.goal.foe):
+            return Best([Found(first.turns, 1.0, Route())])
+        if self.holds:
+            return self._holding(starts, limit)
+        strategies = self._strategies
+        root = strategies.root(starts, limit)
+        if known:
+            strategies.follow(root, known)
+        is_whole = (
+            first.state == encounter.start and first.begun is None and not first.turns and limit <= encounter.limit
+        )
+        value, bound, route, turns = strategies.solve(
+            root, budget, self._cap if is_whole else 1, patience=max(budget, BUDGET / 2 * patient)
+        )
+        if route is None:
+            return Best([], bound)
+        return self._checked(starts, Best([Found(first.turns + turns, value, route)], bound))
+
+    def by_turns(self, starts: Sequence[Start], limit: int, budget: float = BUDGET) -> Best:
+        """`best`, with the best for each smaller number of turns too."""
+        best = self.best(starts, limit, budget)
+        if self.holds or not best.top or best.upper_bound is not None:
+            return best
+        return Best([*self.fewer_turns(starts, best.top.turns, budget / 4), best.top])
+
+    def fewer_turns(self, starts: Sequence[Start], than: int, budget: float) -> list[Found]:
+        """The best within each smaller number of turns that improves on fewer; none unless all are proven in time."""
+        found: list[Found] = []
+        begun = self.work
+        for turns in range(starts[0].turns + 1, than):
+            fewer = self.best(starts, turns, budget, patient=False)
+            if fewer.upper_bound is not None or self.work - begun > budget:
+                return []
+            if fewer.top and fewer.top.unhurt > (found[-1].unhurt if found else 0) * (1 + SAME_ODDS):
+                found.append(fewer.top._replace(turns=turns))
+        return found
+
+    def soonest(self, starts: Sequence[Start], limit: int, budget: float = BUDGET) -> Best:
+        """The best of the routes with the fewest turns."""
+        if self.holds:
+            return self._holding(starts, limit, first_only=True)
+        best = self.best(starts, limit, budget)
+        while best.top and best.top.turns > starts[0].turns + 1:
+            fewer = self.best(starts, best.top.turns - 1, budget / 2)
+            if not fewer.top:
+                return (
+                    best
+                    if fewer.upper_bound is None
+                    else best._replace(upper_bound=max(fewer.upper_bound, best.upper_bound or best.top.unhurt))
+                )
+            best = fewer
+        return best
+
+    def _holding(self, starts: Sequence[Start], limit: int, first_only: bool = False) -> Best:
+        every, unproven = [], 0.0
+        for start in starts:
+            every += HoldingSearch(self.search, start).by_turns(limit, first_only)
+            unproven = max(unproven, self.search.unproven)
+        found: list[Found] = []
+        for each in sorted(every, key=lambda each: (each.turns, -each.unhurt)):
+            if not found or (each.unhurt > found[-1].unhurt * (1 + 1e-12) and not first_only):
+                found.append(each)
+        best = found[-1].unhurt if found else 0.0
+        return self._checked(starts, Best(found, min(unproven, 1) if unproven > best * (1 + SAME_ODDS) else None))
+
+    def _checked(self, starts: Sequence[Start], best: Best) -> Best:
+        """A strategy's odds are checked when it is played out."""
+        for each in best.found[-8:]:
+            verify(starts, each.route, each.unhurt if self.objective == UNHURT and not self.search.setbacks else None)
+        return best._replace(found=best.found[-8:])

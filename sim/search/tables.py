@@ -1,0 +1,378 @@
+"""Asking the rules about every kind of step on the map, and keeping the answers as the kernel's tables."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from typing import Any, Generic, TypeVar, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.distances import UNREACHABLE, distances_to, offsets
+from sim.model.check import Check, total
+from sim.model.movement import HALF
+from sim.model.risks import EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, Risk, Stop
+from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, Target, TurnKind, Way
+from sim.model.state import FLAT_FOOTED
+from sim.play.encounter import OWN_TURN_ATTACKS, Encounter
+from sim.play.threats import Records
+from sim.play.walking import require_finished, ways
+from sim.search.kernel import records
+from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables
+from sim.search.objective import Objective
+
+T = TypeVar("T", bound=Hashable)
+_BENDS = (0, 1, -1, None)  # in the order of `Tables.choices`
+_MOST_OTHERS = 24  # more foes than this round one square count as this many
+
+
+class Numbering(Generic[T]):
+    """Gives each value a number, in the order in which they are first seen."""
+
+    def __init__(self, *first: T) -> None:
+        self.values: list[T] = list(first)
+        self.numbers: dict[T, int] = {value: number for number, value in enumerate(first)}
+
+    def __call__(self, value: T) -> int:
+        number = self.numbers.setdefault(value, len(self.values))
+        if number == len(self.values):
+            self.values.append(value)
+        return number
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
+class RuleTables:
+    """They grow as further kinds of turn are added, and numbers once given never change."""
+
+    def __init__(self, encounter: Encounter, objective: Objective) -> None:
+        self.encounter, self.objective, self.rules, self.layout = (
+            encounter,
+            objective,
+            encounter.rules,
+            encounter.layout,
+        )
+        self.modes: Numbering[tuple[Any, int | None, bool, bool]] = (
+            Numbering()
+        )  # mode, steps left, needs one, is straight
+        self.guards: Numbering[Hashable] = Numbering()
+        self.slots: Numbering[str] = Numbering()
+        self.stops: Numbering[Stop] = Numbering()
+        self.marks: list[tuple[str, ...] | None] = []  # of each way; None for what comes before the first step
+        self.chances = [1.0]
+        self.stride = 1  # half squares that no turn gets farther than
+        self.can_set_back = False
+        self.met_certain_harm = False  # so a route may arrive where none arrives unhurt
+        self._passings: Numbering[Hashable] = Numbering()
+        self._attack_kinds = Numbering(*OWN_TURN_ATTACKS)
+        self._dice: dict[Hashable, tuple[int, int]] = {}
+        self._mode_rows: list[list[int]] = []
+        self._ways: list[tuple[int, ...]] = []
+        self._risks: list[tuple[int, ...]] = []
+        self._ground_risks: dict[tuple[Risk, ...], tuple[int, int, float]] = {}
+        self._choices: list[dict[int, list[tuple[int, int]]]] = []  # by mode and entry, for each bend
+        self._explored: set[tuple[int, Hashable]] = set()
+        self._meetings: dict[int, NDArray[np.int32]] = {}
+        self._attacks: dict[tuple[int, int], NDArray[np.float64]] = {}
+        self._asked: set[tuple[int, bool]] = set()  # passings, and whether they ever pass a foe that they do not enter
+        self._arrays: Tables | None = None
+        self._version = 0
+        entries = self.layout.entries
+        self._leaving: dict[Hashable, list[int]] = {}
+        for number, entry in enumerate(entries):
+            self._leaving.setdefault(entry.leaving, []).append(number)
+        self._factors = [0] * len(entries)  # the least
+        self._tolls: dict[Hashable, float] = {}  # by the ground entered
+        self._guards_on: dict[Hashable, set[int]] = {}
+        self._rolls_in: dict[int, set[int]] = {}  # the entries that roll in each slot
+        self._lasting = (0, UNLIMITED * 4)
+        self._profiles: Numbering[Hashable] = Numbering()
+        self._examples: dict[int, tuple[Any, bool]] = {}
+        profiles = []
+        for foe in encounter.foes:
+            numbers = tuple([value for key, value in vars(foe).items() if key not in ("name", "at")])
+            for flat_footed in (False, FLAT_FOOTED in foe.stance.conditions):
+                profiles.append(self._profiles((numbers, flat_footed)))
+                self._examples.setdefault(profiles[-1], (foe, flat_footed))
+        self.profiles = np.array(profiles, np.int32).reshape(-1, 2)
+
+    def add_turn(self, kind: TurnKind, mode: Any = None, steps: int = 0) -> int:
+        """The number of the mode in which it starts, or is after so many steps. NONE if it cannot be made."""
+        steps_left = None if kind.most_steps is None else kind.most_steps - steps
+        number = self._mode(
+            kind.mode if mode is None else mode, steps_left, kind.needs_step and not steps, bool(kind.line)
+        )
+        waiting = [(number, leaving) for leaving in self._leaving]
+        while waiting:
+            if (pair := waiting.pop()) not in self._explored:
+                self._explored.add(pair)
+                waiting += self._explore(*pair)
+        if kind.rounds > 1:
+            self.guard(kind.waiting_guard)
+        dearest = self.encounter.diagonals.cost(4 * max(self._factors, default=1), diagonal=True)
+        self.stride = max(
+            self.stride,
+            min(kind.budget, (kind.most_steps or 0) * dearest if kind.most_steps is not None else UNLIMITED) // HALF
+            + 1,
+        )
+        self._arrays = None
+        return number if self._mode_rows[number][1] or self._choices[number] else NONE
+
+    def add_opening(self, kind: TurnKind, mode: int) -> int:
+        """The number of the way that stands for what comes before the first step; NONE if nothing does."""
+        if not (kind.opening or kind.passing):
+            return NONE
+        way = Way(0, kind.mode, risks=kind.opening, passing=kind.passing, sheltered=not kind.passing)
+        self._add_way(way, mode, None)
+        self.marks[-1] = None
+        if kind.passing:
+            self._asked.add((self._passings(kind.passing), True))
+        self._arrays = None
+        return len(self._ways) - 1
+
+    def guard(self, guard: Hashable) -> int:
+        if guard not in self.guards.numbers:
+            self._arrays = None
+        return self.guards(guard)
+
+    def level(self, check: Check, cut: int) -> int:
+        base, span = self._die(check)
+        return base + min(max(cut, 0), span)
+
+    def _die(self, check: Check) -> tuple[int, int]:
+        if (key := (check.die, check.roll_under)) not in self._dice:
+            self._dice[key] = len(self.chances), check.die.anything.high + 1
+            self.chances += [self.objective.chance(check.chance_at(cut)) for cut in range(check.die.anything.high + 2)]
+            self._arrays = None
+        return self._dice[key]
+
+    def _mode(self, mode: Any, steps_left: int | None, needs_step: bool, straight: bool) -> int:
+        number = self.modes((mode, steps_left, needs_step, straight))
+        if number == len(self._mode_rows):
+            can_end = False
+            with suppress(Refused):
+                require_finished(self.rules, mode)
+                can_end = not needs_step
+            self._mode_rows.append([self.guard(mode.guard), can_end, steps_left == 0, bool(mode.watched_bends)])
+            self._choices.append({})
+        return number
+
+    def _explore(self, number: int, leaving: Hashable) -> set[tuple[int, Hashable]]:
+        """Ask about each step from such ground in that mode. Gives the modes and ground that they lead to."""
+        mode, steps_left, _, straight = self.modes.values[number]
+        reached = set()
+        for index in self._leaving.get(leaving, ()) if steps_left != 0 else ():
+            entry, by_bend = self.layout.entries[index], {}
+            for bend in (None, *mode.watched_bends):
+                first, kept = len(self._ways), list[Way]()
+                for way in ways(self.rules, mode, entry if bend is None else entry._replace(bend=bend)):
+                    if way.risks and not self._risks_of(way.risks)[2]:
+                        continue
+                    after = self._mode(way.mode, steps_left and steps_left - 1, False, straight)
+                    plainer = next(
+                        (
+                            each
+                            for each in kept
+                            if each[1] == way[1] and each.risks == way.risks and each.factor <= way.factor
+                        ),
+                        None,
+                    )
+                    self._add_way(way, after, plainer)
+                    self._note(way, index, straight)
+                    kept.append(way)
+                    reached.add((after, entry.ground.leaving))
+                by_bend[bend] = first, len(self._ways)
+            if len(self._ways) > by_bend[None][0]:
+                self._choices[number][index] = [by_bend.get(bend, by_bend[None]) for bend in _BENDS]
+        return reached
+
+    def _add_way(self, way: Way, mode: int, plainer: Way | None) -> None:
+        diagonals = self.encounter.diagonals
+        first, last, _ = self._risks_of(way.risks) if way.risks else (0, 0, 1)
+        releases = NONE if way.releases is None else self.slots(way.releases)
+        wastes = plainer is not None and way.factor > plainer.factor and any(risk.lasts for risk in way.risks)
+        costs = diagonals.cost(way.factor, False), diagonals.cost(way.factor, True)
+        numbers = mode, self._passings(way.passing), total(way.modifiers), first, last, releases, len(way.marks)
+        self._ways.append((*costs, *numbers, way.sheltered, plainer is not None, wastes))
+        self.marks.append(way.marks)
+
+    def _note(self, way: Way, entry: int, straight: bool) -> None:
+        """What the cuts need to know of all the ways into a square."""
+        ground = id(self.layout.entries[entry].ground)
+        self._factors[entry] = min(self._factors[entry] or way.factor, way.factor)
+        self._tolls[ground] = max(self._tolls.get(ground, 0), self._risks_of(way.risks)[2] if way.risks else 1)
+        self._guards_on.setdefault(ground, set()).add(self.guards(way.mode.guard) if not straight else 0)
+        self._asked.add((self._passings(way.passing), not way.sheltered))
+        for risk in way.risks:
+            if risk.slot and not straight:
+                self._rolls_in.setdefault(self.slots(risk.slot), set()).add(entry)
+
+    def _risks_of(self, risks: tuple[Risk, ...]) -> tuple[int, int, float]:
+        """Where their rows are, and what they leave with fresh rolls."""
+        if (known := self._ground_risks.get(risks)) is None:
+            first, leaves = len(self._risks), 1.0
+            for risk in risks:
+                _, base, span, cut, *_ = self._risks[self._add_risk(risk)]
+                leaves *= self.chances[base + min(max(cut, 0), span)]
+            known = self._ground_risks[risks] = first, len(self._risks), leaves
+        return known
+
+    def _add_risk(self, risk: Risk) -> int:
+        base, span, cut = NONE, 0, 0
+        if risk.drop:
+            base = len(self.chances)
+            self.chances.append(self.objective.after_drop(risk))
+            self.met_certain_harm |= not self.chances[-1]
+        elif risk.check:
+            (base, span), cut = self._die(risk.check), risk.check.cut
+        slot = NO_SLOT if risk.slot is None else FOE_SLOT if risk.slot == EACH_FOE else STEP_SLOT
+        if risk.slot not in (None, EACH_FOE, THIS_STEP):
+            slot = self.slots(risk.slot or "")
+        if risk.lasts:
+            self._lasting = slot, risk.lasts
+        stops = [self.stops(each) if isinstance(each, Stop) else NONE for each in (risk.failure, risk.bad_failure)]
+        self.can_set_back |= max(stops) != NONE
+        attack = self._attack_kinds(risk.provokes) if risk.provokes else NONE
+        flags = bool(risk.failure or risk.drop), bool(risk.bad_failure), risk.once, risk.same_dc_only
+        self._risks.append(
+            (risk.lasts, base, span, cut, risk.bad_cut, risk.per_earlier_foe, slot, attack, *stops, *flags)
+        )
+        return len(self._risks) - 1
+
+    def _meet(self, passing: int) -> NDArray[np.int32]:
+        """As [profile, relation, other foes]."""
+        relations = [
+            each
+            for each in enumerate(get_args(Relation))
+            if each[0] >= records.THROUGH or (passing, True) in self._asked
+        ]
+        counts = range(min(len(self.encounter.foes), _MOST_OTHERS) if self.rules.counts_foes else 1)
+        found = np.full((len(self._examples), 4, max(len(counts), 1)), NO_RISK, np.int32)
+        is_opening = (passing, False) not in self._asked and all(
+            marks is None for marks, way in zip(self.marks, self._ways, strict=True) if way[3] == passing
+        )
+        for profile, (foe, flat_footed) in self._examples.items():
+            previous, number = None, NO_RISK
+            for place, relation in relations[: 1 if is_opening else None]:
+                for count in counts:
+                    try:
+                        risk = self.rules.meet(
+                            Meeting(foe, self._passings.values[passing], relation, flat_footed, ("",) * count)
+                        )
+                    except Refused:
+                        found[profile, place, count:] = REFUSED
+                        break
+                    if risk != previous:
+                        previous, number = risk, self._add_risk(risk) if risk else NO_RISK
+                    found[profile, place, count] = number
+        return found
+
+    def _attack(self, guard: int, kind: int) -> NDArray[np.float64]:
+        """As [profile, exposure, flanked + 2 × cover, share]."""
+        rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
+        variants = [(False, False), (True, False), (False, True), (True, True)]
+        variants = variants[
+            : 1 if name == SHOT or not rules.flanking_and_cover else 4 if name in OWN_TURN_ATTACKS else 2
+        ]
+        targets = [
+            Target(self.guards.values[guard], exposure, *variant) for exposure in exposures for variant in variants
+        ]
+        found = np.ones((len(self._examples), len(exposures), 4, 3))
+        shares = [
+            self.objective.after(rules.attacks(foe, name, target))
+            for foe, _ in self._examples.values()
+            for target in targets
+        ]
+        found[:, :, : len(variants)] = np.array(shares).reshape(*found.shape[:2], len(variants), 3)
+        self.met_certain_harm |= not found[..., 2].all()
+        return found
+
+    @property
+    def arrays(self) -> Tables:
+        if self._arrays is None:
+            self._arrays, self._version = self._pack(), self._version + 1
+        return self._arrays
+
+    @property
+    def version(self) -> int:
+        """It changes whenever `arrays` does."""
+        return self._version + (self._arrays is None)
+
+    def _pack(self) -> Tables:
+        encounter, layout, diagonals = self.encounter, self.layout, self.encounter.diagonals
+        for passing, passes in sorted(self._asked, reverse=True):
+            if passing not in self._meetings or (passes and (self._meetings[passing][:, 0] == NO_RISK).all()):
+                self._meetings[passing] = self._meet(passing)
+        blank = next(iter(self._meetings.values()), np.zeros((len(self._examples), 4, 1), np.int32))
+        meetings = np.stack([self._meetings.get(each, blank) for each in range(max(len(self._passings), 1))], axis=1)
+        exposures, exposure_of = layout.numbered("exposure")
+        attacks = np.ones((len(self.guards), len(self._attack_kinds), len(self._examples), len(exposures), 4, 3))
+        attacks[..., 1] = 0
+        shoots = any(foe.shot_range for foe in encounter.foes)
+        for kind, name in enumerate(self._attack_kinds.values):
+            on_own_turn = not encounter.is_static or (
+                name == FULL_ATTACK and (encounter.limit > 1 or self.objective.forgiveness)
+            )
+            if self._examples and (shoots if name == SHOT else on_own_turn or name not in OWN_TURN_ATTACKS):
+                for guard in range(len(self.guards)):
+                    if (guard, kind) not in self._attacks:
+                        self._attacks[guard, kind] = self._attack(guard, kind)
+                    attacks[guard, kind] = self._attacks[guard, kind]
+        choices = np.zeros((len(self.modes), len(layout.entries) + 1, len(_BENDS), 2), np.int32)
+        for mode, by_entry in enumerate(self._choices):
+            if by_entry:
+                choices[mode, list(by_entry)] = list(by_entry.values())
+        least = np.array(
+            [[diagonals.cost(factor, slant) // HALF for slant in (False, True)] for factor in (*self._factors, 0)],
+            np.int16,
+        )
+        halves = np.empty(layout.entry_at.shape, np.int16)
+        halves[:, ::2], halves[:, 1::2] = (
+            least[:, 0].take(layout.entry_at[:, ::2]),
+            least[:, 1].take(layout.entry_at[:, 1::2]),
+        )
+        return Tables(
+            spots=self._spots(halves, exposure_of),
+            entry_at=layout.entry_at,
+            halves=halves,
+            offsets=offsets(encounter.board.width),
+            choices=choices,
+            modes=np.array(list(map(tuple, self._mode_rows)), records.MODE),
+            ways=np.array(self._ways, records.WAY),
+            risks=np.array(self._risks or [(0,) * len(records.RISK.names or ())], records.RISK),
+            chances=np.array(self.chances),
+            profiles=self.profiles,
+            meetings=np.ascontiguousarray(meetings),
+            attacks=attacks,
+            reaches=np.array([foe.reach_band[1] if foe.threatens else -1 for foe in encounter.foes], np.int32),
+            width=encounter.board.width,
+            mover_side=layout.side,
+            diagonal=diagonals.cost(1, diagonal=True),
+            grain=diagonals.grain,
+            bias=diagonals.bias,
+            lasting_slot=self._lasting[0],
+            lasts=self._lasting[1],
+            forgiveness=float(self.objective.forgiveness),
+        )
+
+    def _spots(self, halves: NDArray[np.int16], exposure_of: NDArray[np.int32]) -> Records:
+        layout, board = self.layout, self.encounter.board
+        spots = np.zeros(board.kinds.size, records.SPOT)
+        spots["row"], spots["column"] = np.divmod(np.arange(board.kinds.size), board.width)
+        spots["exposure"] = exposure_of[layout.ground_at.ravel()]
+        if self._lasting[0] not in self._rolls_in and self._lasting[1] <= UNLIMITED:
+            spots["to_slot"][:, self._lasting[0]] = UNREACHABLE
+        for slot, entries in self._rolls_in.items():
+            rolls = np.zeros(len(layout.entries) + 1, np.bool_)
+            rolls[list(entries)] = True
+            origins = np.reshape(rolls[layout.entry_at].any(axis=1), board.shape)
+            spots["to_slot"][:, slot] = distances_to(origins, halves, min(self.stride, UNREACHABLE - 1))
+        return spots
+
+    def by_ground(self, feature: str) -> NDArray[Any]:
+        """For each position, its `toll`, or whether it has `one_guard` however it is entered."""
+        if feature == "toll":
+            values: list[Any] = [self._tolls.get(id(ground), 1.0) for ground in self.layout.grounds]
+        else:
+            values = [len(self._guards_on.get(id(ground), ())) < 2 for ground in self.layout.grounds]
+        return np.array(values)[self.layout.ground_at.ravel()]

@@ -1,0 +1,321 @@
+"""The front door of the kernel: the kinds of turn that can begin somewhere, and room to search them in."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.board import Mask
+from sim.board.straight import leads_straight
+from sim.errors import BadInput
+from sim.model.movement import SQUARE
+from sim.model.risks import EACH_FOE
+from sim.model.route import Route, Step, Turn
+from sim.model.rules import UNLIMITED, WAIT, TurnKind, Words
+from sim.model.state import Stance
+from sim.play.encounter import Encounter, Surroundings
+from sim.play.moments import DODGE, Held
+from sim.play.move import Move
+from sim.play.start import Start
+from sim.play.threats import BLOCKS, FLAGS, IS_ASLEEP, THREATENS, Records
+from sim.play.walking import turn_kinds
+from sim.search.kernel import records
+from sim.search.kernel.records import ANSWER, EARLIER, KNOWN, LEVEL, MOST_SLOTS, NONE, SEED, SLOT, Job, Scene, put
+from sim.search.kernel.turn import set_scene
+from sim.search.objective import Objective
+from sim.search.tables import RuleTables
+from sim.search.workspace import Workspace
+
+Positions = NDArray[np.intp]
+NO_STAYS = np.empty((0, 0, 2))
+_WORD_TIE_BREAK = 4
+_WORK_OF_A_LABEL = 1.5  # in the units of `positions`
+_STEPS_AT_ONCE = 400_000  # of straight lines: well within the budget of labels
+_MOST_GROUPS = 62  # of sleepers
+
+
+def no_answers(size: int) -> Records:
+    answers = np.zeros(size, ANSWER)
+    answers["turn"] = answers["trail"] = answers["label"] = NONE
+    return answers
+
+
+def from_nowhere() -> Records:
+    """The answer that every route starts from."""
+    return np.array([(1, 0, 0, 0, NONE, NONE)], ANSWER)
+
+
+@dataclass(eq=False)
+class Kinds:
+    """Kinds of turn that end alike, so that one job searches them all."""
+
+    kind: TurnKind  # the first, which stands for all
+    arrives: bool  # it may be the last turn...
+    rests: bool  # ...or another may follow
+    seeds: Records  # a pattern for each
+    open_to: Mask  # [kind, is engaged]
+    memory: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    begun: Move | None = None
+
+
+class TurnSearch:
+    def __init__(self, encounter: Encounter, objective: Objective, setbacks: bool = False) -> None:
+        objective = objective._replace(forgiveness=1) if setbacks else objective
+        self.encounter, self.objective, self.setbacks = encounter, objective, setbacks
+        self.tables, self.workspace = RuleTables(encounter, objective), Workspace()
+        self.size = encounter.board.kinds.size
+        self.unproven = 0.0  # no route that was passed over for want of room beats these odds
+        self._kinds: dict[tuple[Stance, bool], list[Kinds]] = {}
+        self._words: list[Words] = []  # by `SEED["kind"]`
+        self._cached: tuple[Any, ...] = (None,)
+        self._no_waypoints, self._doubts = np.empty(0, np.int32), np.empty(self.size)
+
+    @property
+    def work(self) -> float:
+        return _WORK_OF_A_LABEL * self.workspace.labels_expanded
+
+    def kinds(self, stance: Stance, waits: bool = False) -> list[Kinds]:
+        """Straight lines come last, when the other turns' answers can rule most of them out."""
+        if (stance, waits) not in self._kinds:
+            rules, seeks_foe = self.encounter.rules, bool(self.encounter.mover.goal.foe)
+            offered: dict[tuple[Words, TurnKind, bool], list[bool]] = {}
+            for last in (True, False) if seeks_foe else (False,):
+                for words in (*rules.openers(stance), *[(WAIT,)] * (waits and not last)):
+                    for engaged in (False, True):
+                        for kind in turn_kinds(rules, words, stance, last, engaged):
+                            if kind.searched:
+                                offered.setdefault((words, kind, last), [False, False])[engaged] = True
+            alike: dict[Hashable, list[tuple[TurnKind, tuple[Any, ...], list[bool]]]] = {}
+            for (words, kind, last), open_to in offered.items():
+                if (mode := self.tables.add_turn(kind)) != NONE:
+                    seed = self._seed(words, kind, mode, opening=self.tables.add_opening(kind, mode))
+                    ending = (
+                        kind.line,
+                        last,
+                        kind.stance,
+                        kind.rounds,
+                        kind.mode.guard,
+                        kind.unopposed,
+                        kind.ends_on_goal,
+                    )
+                    alike.setdefault(ending, []).append((kind, seed, open_to))
+            found = [
+                Kinds(kinds[0], key[1] or not seeks_foe, not key[1], np.array(list(seeds), SEED), np.array(open_to))  # type: ignore[index]
+                for key, members in alike.items()
+                for kinds, seeds, open_to in [zip(*members, strict=True)]
+            ]
+            self._kinds[stance, waits] = sorted(found, key=lambda each: bool(each.kind.line))
+            for each in found:
+                if each.kind.stance != stance:
+                    self.kinds(each.kind.stance, waits)  # so that the tables are whole before any search begins
+        return self._kinds[stance, waits]
+
+    def _seed(self, words: Words, kind: TurnKind, mode: int, **fields: Any) -> tuple[Any, ...]:
+        self._words.append(words)
+        left = 0 if kind.most_steps == 0 else self.encounter.diagonals.allowance(kind.budget)
+        values = dict.fromkeys(SEED.names or (), 0) | dict.fromkeys(
+            ("target", "origin", "direction", "opening", "refuge"), NONE
+        )
+        values |= {
+            "odds": 1,
+            "left": left,
+            "mode": mode,
+            "kind": len(self._words) - 1,
+            "tie_break": _WORD_TIE_BREAK * len(words),
+        }
+        return tuple((values | {"refuge_guard": self.tables.guard(kind.mode.guard)} | fields).values())
+
+    def rest_of(self, start: Start, move: Move) -> Kinds:
+        """The rest of a turn that has begun, with what its dice have shown."""
+        kind, tables, board = move.kind, self.tables, self.encounter.board
+        held = {slot: value for memory in start.memories.values() for slot, value in memory}
+        done = len(move.steps) == kind.most_steps
+        seed = self._seed(
+            (),
+            kind,
+            max(tables.add_turn(kind, move.mode, len(move.steps)), 0),
+            left=0 if done else min(self.encounter.diagonals.allowance(kind.budget) - move.spent, UNLIMITED),
+            length=move.spent,
+            dodged=DODGE in held,
+            covered=sum((spent - 1) % move.rolls[name].risk.lasts + 1 for name, spent in move.moved_on.items()),
+            rolled=len(move.rolled_against),
+            direction=NONE if move.heading is None else move.heading,
+            refuge=board.number(move.state.mover.square),
+            refuge_guard=tables.guard(move.guard),
+        )
+        memory = sorted(self._recall(move, held))
+        seeks_foe, seeds = bool(self.encounter.mover.goal.foe), np.array([seed], SEED)
+        seeds["odds"] = tables.add_turn(kind, move.mode, len(move.steps)) != NONE
+        words = np.array(memory, np.int64).ravel()
+        return Kinds(
+            kind._replace(rounds=1),
+            start.last or not seeks_foe,
+            not start.last,
+            seeds,
+            np.ones((1, 2), np.bool_),
+            words,
+            move,
+        )
+
+    def _recall(self, move: Move, held: dict[Hashable, Held]) -> Iterator[tuple[int, int]]:
+        def roll(slot: Hashable, same_dc: bool = False) -> int:
+            if slot not in held or not (shown := held[slot].roll) or self.objective.aim == "possible":
+                return 0
+            check = move.hardest[slot]
+            cut = check.cut if same_dc else shown.high + 1 if check.roll_under else shown.low
+            return put(KNOWN * (shown.low == shown.high and not same_dc), LEVEL, self.tables.level(check, cut))
+
+        for name, (slot, risk) in move.rolls.items():
+            if word := roll(slot, risk.same_dc_only):
+                yield put(word, SLOT, self.tables.slots(name)), 0
+        for foe in {*move.rolled_against, *move.have_attacked}:
+            known, rolled = held.get((EACH_FOE, foe), Held()), foe in move.rolled_against
+            word = put(roll((EACH_FOE, foe)), SLOT, MOST_SLOTS + foe) | records.ATTACKED * known.has_attacked
+            word = put(word, EARLIER, move.rolled_against.index(foe) if rolled else 0) | records.ROLLED * rolled
+            word |= records.WALKED * (known.failed or foe in move.walked_past)
+            yield word, int(np.float64(known.failed).view(np.int64))
+
+    def scene(self, around: Surroundings) -> tuple[Scene, NDArray[np.float64]]:
+        """And if the foes stay where they are, what their round leaves, as `Job.stays`."""
+        tables, encounter = self.tables.arrays, self.encounter
+        asleep = around.places[:, FLAGS] & IS_ASLEEP > 0
+        wakes = (encounter.creatures["group"] + np.int64(1)) * asleep if asleep.any() else np.zeros(0, np.int64)
+        wakes = wakes.astype(np.int64)
+        scene = Scene(
+            around.threats, around.places, around.stops, tables.halves.copy(), wakes, np.zeros(len(asleep), np.bool_)
+        )
+        stays = np.empty((len(tables.attacks), self.size, 2)) if encounter.is_static else NO_STAYS
+        set_scene(tables, scene, stays)
+        return scene, stays
+
+    def near(self, scene: Scene, position: int) -> tuple[Scene, list[int]]:
+        """The scene with a bit for each group of sleepers that a turn from here could pass, and those groups."""
+        if not len(scene.wakes):
+            return scene, []
+        width, (down, across) = self.encounter.board.width, np.divmod(scene.places[:, 0], self.encounter.board.width)
+        apart = np.maximum(abs(down - position // width), abs(across - position % width))
+        margin = self.encounter.creatures["far"] + scene.places[:, 1] + self.encounter.mover.side
+        wakes = scene.wakes * (apart - margin <= self.tables.stride // 2) * self.encounter.creatures["threatens"]
+        groups = np.unique(wakes[wakes > 0])
+        if len(groups) > _MOST_GROUPS:
+            raise BadInput(
+                f"the limit is {_MOST_GROUPS} groups of sleeping foes within one turn's reach; make some alert"
+            )
+        return scene._replace(wakes=np.where(wakes, 1 << groups.searchsorted(wakes), 0)), (groups - 1).tolist()
+
+    def seeds(
+        self, kinds: Kinds, around: Surroundings, positions: Positions, starts: Records, ends: Mask
+    ) -> Iterator[Records]:
+        """From the answers `starts` at `positions`. Straight lines go only to `ends`, and come in batches."""
+        threats, kind = around.threats, kinds.kind
+        allowed = np.ones((len(kinds.seeds), len(positions)), np.bool_)
+        if not kinds.open_to.all():
+            allowed = kinds.open_to[:, threats.any(THREATENS)[positions].astype(np.intp)]
+        if kind.unopposed:
+            allowed = allowed & ~threats.any(~BLOCKS)[positions]
+        pattern, which = np.nonzero(allowed)
+        seeds, starts = kinds.seeds.take(pattern), starts.take(which)
+        seeds["position"], seeds["trail"] = positions[which], starts["trail"]
+        seeds["odds"] *= starts["odds"]
+        seeds["length"] += starts["length"]
+        seeds["tie_break"] += starts["tie_break"]
+        if not kinds.begun:
+            seeds["refuge"] = seeds["position"]
+        if not kind.line:
+            yield seeds
+            return
+        board = self.encounter.board
+        seeds["origin"] = board.number(kinds.begun.origin) if kinds.begun else seeds["position"]
+        for which, targets in self._lines(kind, around, seeds["origin"].astype(np.intp), ends):
+            if move := kinds.begun:
+                fits = [
+                    leads_straight(move.origin, [step.square for step in move.steps], board.square(end))
+                    for end in targets
+                ]
+                which, targets = which[fits], targets[fits]
+            lines = seeds.take(which)
+            lines["target"] = targets
+            yield lines
+
+    def _lines(
+        self, kind: TurnKind, around: Surroundings, origins: Positions, ends: Mask
+    ) -> Iterator[tuple[Positions, Positions]]:
+        """Which origin, and the position of the end."""
+        board, diagonals = self.encounter.board, self.encounter.diagonals
+        left = diagonals.allowance(kind.budget)
+        rows, columns = np.divmod(np.flatnonzero(ends & around.goal if kind.line == "nearest" else ends), board.width)
+        batch: list[tuple[Positions, Positions]] = []
+        steps_in_batch = 0
+        for number, origin in enumerate(origins.tolist()):
+            row, column = divmod(origin, board.width)
+            near = slice(*rows.searchsorted([row - left // SQUARE, row + left // SQUARE + 1]))
+            down, across = abs(rows[near] - row), abs(columns[near] - column)
+            slant, steps = np.minimum(down, across), np.maximum(down, across)
+            fits = (steps > 0) & ((steps - slant) * SQUARE + slant * diagonals.cost(1, diagonal=True) <= left)
+            targets = (rows[near] * board.width + columns[near])[fits]
+            if kind.line == "nearest" and len(targets):
+                targets = np.intersect1d(targets, around.charge_ends(origin))
+            batch.append((np.full(len(targets), number), targets))
+            steps_in_batch += int(steps[fits].sum())
+            if steps_in_batch > _STEPS_AT_ONCE or number == len(origins) - 1:
+                which, targets = (np.concatenate(part) for part in zip(*batch, strict=True))
+                for part in np.array_split(np.arange(len(which)), steps_in_batch // (2 * _STEPS_AT_ONCE) + 1):
+                    yield which[part], targets[part]
+                batch, steps_in_batch = [], 0
+
+    def may_end(self, kinds: Kinds, around: Surroundings) -> Mask:
+        stops = around.goal if kinds.kind.ends_on_goal else around.stops
+        return stops & ~around.threats.any(~BLOCKS) if kinds.kind.unopposed else stops
+
+    def run(self, scene: Scene, kinds: Kinds, seeds: Records, **job: Any) -> None:
+        """`job` has the fields of `Job` that depend on the question."""
+        if not len(seeds):
+            return
+        tables = self.tables.arrays
+        tolled = not (self.objective.forgiveness or kinds.begun)
+        if self._cached[0] is not tables:
+            most_ways = int(np.diff(tables.choices).max(initial=1))
+            self._cached = (
+                tables,
+                self.tables.by_ground("toll"),
+                np.ones(self.size),
+                self.tables.by_ground("one_guard"),
+                most_ways,
+            )
+        _, tolls, no_tolls, one_guard, most_ways = self._cached
+        closes = one_guard & job.pop("closes", False)
+        settings: dict[str, Any] = {"waypoints": self._no_waypoints, "stays": NO_STAYS} | job
+        whole = Job(
+            seeds=seeds,
+            memory=kinds.memory,
+            closes=closes,
+            tolls=tolls if tolled else no_tolls,
+            doubts=self._doubts,
+            setbacks=self.setbacks,
+            tolled=tolled,
+            relaxed=not (kinds.kind.line or kinds.begun or self.setbacks),
+            rough=False,
+            growth=2 * (2 * min(len(scene.places), 64) + MOST_SLOTS)
+            if len(scene.places) <= 64
+            else 4 * int(np.diff(scene.threats.starts).max()) + 2 * MOST_SLOTS,
+            most_ways=most_ways,
+            budget=self.workspace.budget,
+            **settings,
+        )
+        self.unproven = max(self.unproven, self.workspace.search(tables, scene, whole))
+
+    def route(self, entry: int) -> Route:
+        """The route that ends on an entry of the trail."""
+        trail, board = self.workspace.space.trail, self.encounter.board
+        turns: list[Turn] = []
+        steps: list[Step] = []
+        while entry != NONE:
+            position, entry, code = trail[entry].item()
+            if code < 0:
+                turns.append(Turn(self._words[-1 - code], tuple(reversed(steps))))
+                steps.clear()
+            elif (marks := self.tables.marks[code]) is not None:
+                steps.append(Step(board.square(position), marks))
+        return Route(tuple(reversed(turns)))

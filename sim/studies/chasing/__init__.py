@@ -1,1 +1,0 @@
-"""Whole crossings, in which the foes move between the mover's turns."""

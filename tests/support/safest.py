@@ -1,0 +1,5 @@
+from functools import partial
+
+import sim
+
+safest = partial(sim.plan, prefer="safest")

@@ -38,7 +38,7 @@ def test_plan_says_what_to_roll(command):
 
 
 def test_without_a_limit_plan_lists_fewer_turns(command):
-    assert "2 turns 63%, 3 turns 71%" in command("plan", "ice_bridge", "--prefer", "safest").out
+    assert "2 turns 63%, 3 turns 71%" in command("plan", "ice_bridge", "--foes", "hold", "--prefer", "safest").out
 
 
 def test_a_planned_route_can_be_handed_back(command):

@@ -40,10 +40,10 @@ def test_the_safest_route_makes_the_point(name, point):
     assert point in str(safest(sim.load(name)).route)
 
 
-def test_the_default_shows_tumbling_balancing_and_the_price_of_haste():
+def test_the_default_shows_tumbling_balancing_and_an_ogre_that_comes_for_her():
     plan = safest(sim.load(bundled.DEFAULT_SCENARIO))
     assert {check.kind for check in plan.checks} == {"tumble", "balance"}
-    assert plan.fewer_turns
+    assert plan.foes_after[0] != plan.foes_before
 
 
 @pytest.mark.parametrize("name", bundled.listing("maps"))

@@ -7,6 +7,7 @@ from sim.board.square import Square
 from sim.chance.dice import Dice
 from sim.chance.die import Die, Roll
 from sim.model.check import Check
+from sim.wording import joined
 
 Outcome = Literal["arrived", "blocked", "stalled", "fell", "downed"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
@@ -107,9 +108,20 @@ class Damaged:
 class FoeMoved:
     foe: str
     path: tuple[Square, ...]  # from where it stood
+    charges: bool = False
 
     def __str__(self) -> str:
-        return f"{self.foe} moves to {self.path[-1]}"
+        return f"{self.foe} {'charges' if self.charges else 'moves'} to {self.path[-1]}"
+
+
+@dataclass(frozen=True)
+class FoesWoke:
+    """As their round begins. One that the mover passes within reach wakes with no event."""
+
+    foes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{joined(self.foes)} {'is' if len(self.foes) == 1 else 'are'} alerted"
 
 
 @dataclass(frozen=True)
@@ -124,4 +136,4 @@ class Ended:
         return f"{self.outcome} at {self.square}, {f'{self.damage} damage taken' if self.damage else 'unhurt'}"
 
 
-Event = TurnBegan | Stepped | PostureChanged | Checked | Attacked | Rolled | Damaged | FoeMoved | Ended
+Event = TurnBegan | Stepped | PostureChanged | Checked | Attacked | Rolled | Damaged | FoeMoved | FoesWoke | Ended

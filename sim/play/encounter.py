@@ -15,7 +15,7 @@ from sim.board.square import Square
 from sim.board.straight import grid_distance
 from sim.model.check import Check
 from sim.model.creatures import Foe, FoeMovement, Mover
-from sim.model.events import FoeMoved
+from sim.model.events import FoeMoved, FoesWoke
 from sim.model.movement import DIAGONALS, SQUARE
 from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Relation, Setting, Target
@@ -147,6 +147,9 @@ class Encounter:
         guard = self.rules.guard(STANDING)
         return bool(self.foes) and any(each.dodge for each in self.attacks(0, FULL_ATTACK, 0, guard, self.mover.at))
 
+    def sleepers(self, state: State) -> list[str]:
+        return [foe.name for foe, token in zip(self.foes, state.foes, strict=True) if ASLEEP in token.stance.conditions]
+
     def woken(self, state: State, foe: int) -> State:
         """The state once that foe is awake, with those that see it."""
         if ASLEEP not in state.foes[foe].stance.conditions:
@@ -189,11 +192,13 @@ class Encounter:
             after = state._replace(foes=self.tokens_of(places[0]))
             deeds = [(foe, kind, flags) for foe, (kind, flags) in enumerate(done.attacks[0].tolist())]
             paths = {foe: row[row[0] : 0 : -1] for foe, row in enumerate(done.paths[0].tolist()) if row[0] > 1}
-        lines: list[Line] = []
+        sleep_on = self.sleepers(after)
+        woke = tuple(name for name in self.sleepers(state) if name not in sleep_on)
+        lines: list[Line] = [FoesWoke(woke)] if woke else []
         for foe, kind, flags in deeds:
             name = self.foes[foe].name
             if foe in paths:
-                lines.append(FoeMoved(name, tuple(map(self.board.square, paths[foe]))))
+                lines.append(FoeMoved(name, tuple(map(self.board.square, paths[foe])), kind == threats.CHARGES))
             for attack in self.attacks(foe, OWN_TURN_ATTACKS[kind], flags, guard, square) if kind >= 0 else ():
                 place = (shown_as or turn, square, square, Fallback(state, guard, turn, len(lines) + 1))
                 group = (turn, DODGE) if attack.dodge else None
@@ -303,13 +308,14 @@ class Surroundings:
         return allowed
 
 
-def threatened_squares(scenario: Scenario) -> dict[str, list[Square]]:
-    """The squares that each foe threatens from where it starts, of those that can be entered."""
+def threatened_squares(scenario: Scenario, places: Places | None = None) -> dict[str, list[Square]]:
+    """The squares that each foe threatens from its place, or from where it starts, of those that can be entered."""
     board, everyone = scenario.board, (*scenario.foes, *scenario.allies)
     creatures = np.zeros(len(everyone), threats.CREATURE)
     for row, foe in zip(creatures, scenario.foes, strict=False):
         (row["near"], row["far"]), row["threatens"] = foe.reach_band, foe.threatens
-    places = np.array([(board.number(each.at), each.side, 0) for each in everyone], np.int32).reshape(-1, 3)
+    if places is None:
+        places = np.array([(board.number(each.at), each.side, 0) for each in everyone], np.int32).reshape(-1, 3)
     order = np.arange(len(everyone), dtype=np.int32)
     found = threats.survey(View.of(board), creatures, places, order, board.enterable.astype(np.int64))
     squares: dict[str, list[Square]] = {foe.name: [] for foe in scenario.foes}

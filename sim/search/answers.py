@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sim.board.square import Square
 from sim.model.check import Check
-from sim.model.events import Event, Outcome, Stepped
+from sim.model.events import Event, FoeMoved, Outcome, Stepped
 from sim.model.route import Route, Step
 from sim.model.scenario import Scenario
 from sim.play.crossing import Crossing, PlayedOut
@@ -68,6 +68,7 @@ class Plan(Drawable):
     idle_marks: tuple[Step, ...] = field(default=(), repr=False)  # that were typed, did nothing, and are not in `route`
     foes_before: Mapping[str, Square] = field(default_factory=dict, repr=False)  # where they stand as the route begins
     foes_after: tuple[Mapping[str, Square], ...] = field(default=(), repr=False)  # and after each turn but the last
+    foe_moves: tuple[tuple[int, FoeMoved], ...] = field(default=(), repr=False)  # each with the turn that it follows
     afterwards: Afterwards = field(default=Afterwards(), repr=False)
     is_strategy: bool = False  # it was chosen for `unhurt_with_retries`, and any `upper_bound` is of that
     better_with_retries: "Plan | None" = field(default=None, repr=False)  # if it gave way to this less dangerous one

@@ -1,13 +1,13 @@
 """A route's exact figures, and what it has in store as that is read out to the player."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sim.errors import MissingRoll
 from sim.model.check import Check
-from sim.model.events import OUTCOMES, Checked, Stepped
+from sim.model.events import OUTCOMES, Checked, FoeMoved, Stepped, TurnBegan
 from sim.model.route import Route
 from sim.play.exact import Attempts, Harmless, Memories, added, moments_of
 from sim.play.moments import DODGE, Memory, Moment
@@ -48,8 +48,17 @@ def priced(blank: Plan, start: Start, timeline: Timeline) -> Plan:
         foes_after=tuple(
             dict(zip(names, (token.square for token in state.foes), strict=True)) for state in timeline.states
         ),
+        foe_moves=tuple(_foe_moves(timeline, start.turns + 1)),
         afterwards=_afterwards(start, timeline, harmless),
     )
+
+
+def _foe_moves(timeline: Timeline, turn: int) -> Iterator[tuple[int, FoeMoved]]:
+    for line in timeline.lines:
+        if isinstance(line, TurnBegan | Stepped):
+            turn = line.turn
+        elif isinstance(line, FoeMoved):
+            yield turn, line
 
 
 def _afterwards(start: Start, timeline: Timeline, harmless: Harmless) -> Afterwards:

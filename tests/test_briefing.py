@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -6,8 +7,9 @@ import sim
 from sim.board.square import Square
 from sim.briefing import field, plan, summary
 from sim.briefing.lines import Line
-from sim.briefing.turns import risks_by_turn
+from sim.briefing.turns import turns_of
 from sim.cli.briefing import print_plans
+from sim.play.crossing import PlayedOut
 from sim.search.advice import Advice
 from sim.studies.report.findings import study
 from sim.studies.report.page import html
@@ -37,6 +39,11 @@ bab = 1
 attack = 4
 damage = "1d8+2"
 """
+HALL = """
+map = { grid = "..........." }
+mover = [{ name = "Lidda", at = "A1", goal = "B1", acrobatics = 6, ac = 15, hp = 30 }]
+foe = [{ name = "Orc", at = "K1", bab = 1, attack = 4, damage = "1d8+2" }]
+"""
 
 
 @pytest.fixture
@@ -47,11 +54,11 @@ def scenario(tmp_path):
 
 @pytest.fixture
 def walked(scenario):
-    return sim.odds(scenario, "B2 C2 D2 E2 F2")
+    return summary.first_try(sim.odds(scenario, "B2 C2 D2 E2 F2"))
 
 
 def test_risks_come_in_the_order_of_play(walked):
-    attack, balance = risks_by_turn(walked)["Turn 1"][:2]
+    attack, balance = turns_of(walked)[0].risks[:2]
     assert (attack.square, attack.check, balance.square, balance.check.kind) == ("B2", None, "D2", "balance")
     assert "Orc" in attack.text and "50%" in attack.text  # +4 hits AC 15 on 11 to 20
     assert balance.notes[-1].startswith("on a failure: ")
@@ -59,13 +66,59 @@ def test_risks_come_in_the_order_of_play(walked):
 
 def test_a_route_that_is_not_proven_best_says_so_in_every_form(walked):
     stopped = replace(walked, unhurt=0.62, optimal=False, upper_bound=0.64)
-    assert summary.big_figure(stopped) == ("62%", "unhurt; no route beats 64%")
+    assert summary.big_figure(stopped) == ("62%", "unhurt at the first try; no route beats 64%")
     assert summary.headline(stopped).startswith("Lidda reaches F2 unhurt 62% of the time; no route beats 64% (in 1")
-    assert (summary.cells(stopped)[0], summary.footnote(stopped)) == ("62%*", "* no route beats 64%")
-    assert summary.finding(stopped).endswith("A safer route may exist, but none above 64%.")
-    assert plan.brief(stopped).lead[-1] == Line("Not proven", "the search had to stop; its own figures are exact")
-    assert summary.big_figure(replace(stopped, upper_bound=None))[1] == "unhurt; not proven best"
+    assert (summary.cells(stopped)[1], summary.footnote(stopped)) == ("62%*", "* no route beats 64%")
+    assert summary.finding(stopped).endswith("no route beats 64%.")
+    assert "no route beats 64%" in said(stopped)["Not proven"]
+    assert summary.big_figure(replace(stopped, upper_bound=None))[1].endswith("; not proven best")
     assert "no known route" in summary.headline(replace(stopped, route=None))
+
+
+def said(answer):
+    briefing = plan.brief(answer)
+    return {line.label: line.text for line in (*briefing.lead, *briefing.closing)}
+
+
+def played(walked, **figures):
+    """The plan as a strategy with these made-up figures."""
+    usual = PlayedOut(0.9, 0.04, 0.06, 0, expected_damage=6.2, expected_rounds=2, unhurt=0.6)
+    crossing = SimpleNamespace(exact=replace(usual, **figures))
+    return replace(walked, crossing=lambda: crossing, is_strategy=True)
+
+
+def test_a_plan_leads_with_its_played_out_figures(walked):
+    strategy = played(walked)
+    assert summary.headline(strategy) == "Lidda reaches F2 90% of the time, 60% unhurt, and takes 6.2 damage on average"
+    assert plan.brief(strategy).lead[0] == Line("Danger", "6% chance of a fall, 4% chance of being downed", "bad")
+    assert summary.cells(strategy) == ("90%", "60%", "10%", "1") and summary.big_figure(strategy) == ("60%", "unhurt")
+    assert "no strategy beats 64%" in said(replace(strategy, optimal=False, upper_bound=0.64))["Not proven"]
+
+
+def test_figures_are_lower_bounds_if_not_every_crossing_was_followed(walked):
+    strategy = played(walked, arrived=0.87, unknown=0.03)
+    assert summary.headline(strategy).count("at least") == 3 and said(strategy)["Danger"].count("at least") == 2
+    assert "3% of crossings" in said(strategy)["Not proven"] and summary.cells(strategy)[:3] == ("≥87%", "≥60%", "≥10%")
+
+
+def test_a_plan_says_what_it_gave_up_for_less_danger(walked):
+    strategy = replace(played(walked), better_with_retries=played(walked, unhurt=0.7, arrived=0.7, downed=0.24))
+    assert said(strategy)["Given up"] == "another way is unhurt 70%, but its danger is 30%, not 10%"
+
+
+def test_marks_that_did_nothing_are_named(scenario):
+    assert said(sim.odds(scenario, "C1:fast-balance"))["Not needed"].startswith("C1:fast-balance: ")
+
+
+def test_where_a_foe_will_go_and_what_it_can_do_afterwards(tmp_path, capsys):
+    (path := tmp_path / "hall.toml").write_text(HALL)
+    waited = summary.first_try(sim.odds(sim.load(path), "B1 / wait"))
+    print_plans([Advice(waited, if_foes_hold=1)], detail=False)
+    out = capsys.readouterr().out
+    # From 40 ft off it charges, at +2; after her last turn it has its plain attack, which hits on 11 to 20.
+    assert "move to B1; then Orc charges to C1\n  B1   Orc's charge: +6 against AC 15, hits 60%" in out
+    assert "Afterwards   Orc's attack: +4 against AC 15, hits 50% for 1d8+2; unhurt 50%" in out
+    assert "\n1 ● 1 o . . . . . . . O\n" in out and "If foes held 100%" in out and summary.HOLDING not in out
 
 
 def test_a_square_where_no_route_ends(scenario):
@@ -74,7 +127,7 @@ def test_a_square_where_no_route_ends(scenario):
 
 def test_a_new_line_reaches_the_terminal_and_the_report(walked, monkeypatch, capsys):
     monkeypatch.setattr(plan, "_alternatives", lambda *_: [Line("Afterwards", "<Orc> can charge", notes=("from A2",))])
-    print_plans([Advice(walked)], detail=False, retries=False)
+    print_plans([Advice(walked)], detail=False)
     assert "Afterwards   <Orc> can charge\n             from A2\n" in capsys.readouterr().out
     page = html(study(walked.scenario, 1e-6))
     assert "<dt>Afterwards</dt>" in page and "&lt;Orc&gt; can charge" in page and "from A2" in page

@@ -1,15 +1,18 @@
 """What has happened on a route and what is still to come, in the order of play."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
 from sim.briefing.lines import Line
 from sim.model.check import Check
-from sim.model.events import Attacked, Checked, Damaged, Ended, Event, Stepped, TurnBegan
+from sim.model.events import Attacked, Checked, Damaged, Ended, Event, FoeMoved, Stepped, TurnBegan
 from sim.search.answers import Exposure, Plan
+from sim.wording import joined
 
-NO_RISKS = "No rolls, and no attacks."
+NO_RISKS = "no rolls, and no attacks on the way"
+_MOST_FOES = 6  # named in one line
 
 
 class Risk(NamedTuple):
@@ -21,16 +24,52 @@ class Risk(NamedTuple):
     check: Check | None = None
 
 
-def risks_by_turn(plan: Plan) -> dict[str, list[Risk]]:
-    """Under each turn's heading. A turn that risks nothing is left out."""
-    turns: dict[str, list[Risk]] = {}
+class Turn(NamedTuple):
+    heading: str
+    move: str
+    risks: list[Risk]  # in the order of play, with the attacks of the foes' round
+    foes: str  # where they go in that round
+
+
+def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
+    """This turn, and each later one that risks something; in `detail`, also those in which only the foes move."""
+    if not (plan.route and plan.route.turns):
+        return []
+    risks: dict[int, list[Risk]] = defaultdict(list)
     for risk, repeats in groupby(plan.risks):
-        listed, times = turns.setdefault(f"Turn {risk.turn}", []), len(list(repeats))
+        times = len(list(repeats))
         if isinstance(risk, Exposure):
-            listed.append(Risk(str(risk.square), f"{times} × {risk.warning}" if times > 1 else risk.warning))
+            risks[risk.turn].append(Risk(str(risk.square), warning(risk, times)))
         else:
-            listed += [Risk(str(risk.square), str(risk), check_notes(risk), risk)] * times
-    return turns
+            risks[risk.turn] += [Risk(str(risk.square), str(risk), check_notes(risk), risk)] * times
+    moves: dict[int, list[FoeMoved]] = defaultdict(list)
+    for turn, move in plan.foe_moves:
+        moves[turn].append(move)
+    ends = {step.turn: step.square for step in plan.steps}
+    first = min(plan.turns - len(plan.route.turns) + 1, *ends, *moves, plan.turns)
+    return [
+        Turn(
+            f"Turn {turn}",
+            f"move to {ends[turn]}" if turn in ends else "stay where you are",
+            risks[turn],
+            _foes_moves(moves[turn]),
+        )
+        for turn in sorted({first, *risks, *(moves if detail else ())})
+    ]
+
+
+def _foes_moves(moves: list[FoeMoved]) -> str:
+    walks = [each for each in moves if not each.charges]
+    told = [
+        *(each for each in moves if each.charges),
+        *walks[:1],
+        *(f"{each.foe} to {each.path[-1]}" for each in walks[1:]),
+    ]
+    return joined(told, most=_MOST_FOES)
+
+
+def warning(exposure: Exposure, times: int) -> str:
+    return f"{times} × {exposure.warning}" if times > 1 else exposure.warning
 
 
 def check_notes(check: Check) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from sim.wording import counted
 
 LABEL = "Not proven"
 MARK = "*"  # after a figure, where there is no room for words
+AT_LEAST = "≥"  # and before one
 
 
 def bound(upper_bound: float | None) -> str:
@@ -16,20 +17,28 @@ def bound(upper_bound: float | None) -> str:
     return "" if upper_bound is None else f"no route beats {percent(upper_bound)}"
 
 
+def _plans_bound(plan: Plan) -> str:
+    """A bound is of the odds that the plan was chosen for."""
+    if plan.upper_bound is None or (plan.crossing and plan.is_strategy):
+        return bound(plan.upper_bound).replace("route", "strategy")
+    return bound(plan.upper_bound) + " at the first try" * bool(plan.crossing)
+
+
 def in_short(plan: Plan) -> str:
-    return "" if plan.optimal else bound(plan.upper_bound) or "not proven best"
+    return "" if plan.optimal else _plans_bound(plan) or "not proven best"
 
 
 def reason(plan: Plan) -> str:
     if plan.optimal:
         return ""
     if plan.upper_bound is None:
-        return "it is the least deadly of the routes that were tried; its own figures are exact"
-    return "the search had to stop; its own figures are exact"
+        return "it is the least deadly of the routes that were tried"
+    return f"the search had to stop; for arriving unhurt, {_plans_bound(plan)}"
 
 
-def safer_route(plan: Plan) -> str:
-    return "" if plan.upper_bound is None else f"A safer route may exist, but none above {percent(plan.upper_bound)}."
+def unfollowed(plan: Plan) -> str:
+    played = plan.played_out
+    return f"there was no time to follow {percent(played.unknown)} of crossings" if played and played.unknown else ""
 
 
 def in_field(field: Field) -> str:

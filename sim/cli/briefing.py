@@ -6,11 +6,11 @@ from rich.text import Text
 
 from sim.board.square import Square
 from sim.briefing import unproven
-from sim.briefing.field import KEY, heading
+from sim.briefing.field import heading, key
 from sim.briefing.lines import Line, Tone
 from sim.briefing.plan import brief
-from sim.briefing.summary import HOLDING
-from sim.briefing.turns import NO_RISKS, Risk
+from sim.briefing.summary import holding
+from sim.briefing.turns import NO_RISKS, Turn
 from sim.chance.percent import percent
 from sim.cli.console import console, say
 from sim.cli.text_map import creature_cells, grid, ground_cell, text_map
@@ -23,17 +23,19 @@ _STYLES: dict[Tone, str] = {"plain": "", "good": "green", "warning": "yellow", "
 _SHADES = ("white on #440154", "white on #3b528b", "white on #21918c", "black on #5ec962", "black on #fde725")
 
 
-def print_plans(advice: Sequence[Advice], detail: bool, retries: bool = True) -> None:
-    for each in advice:
-        plan = each.plan
-        briefing = brief(each, detail, plan.unhurt_with_retries if retries and plan.reachable else None)
+def print_plans(advice: Sequence[Advice], detail: bool) -> None:
+    for number, each in enumerate(advice):
+        plan, briefing = each.plan, brief(each, detail)
+        if number:
+            say("")
         for place, line in enumerate(briefing.so_far):
             say(Text(f"{'' if place else line.label:{_LABEL}}{line.text}", "dim"))
         say(Text(briefing.headline, "bold" if plan.reachable else "bold red"), *_lines(briefing.lead))
         say("", *text_map(plan, console().width), "")
         if plan.reachable:
-            say(*_turns(briefing.turns), "", *_lines(briefing.closing), "")
-    say(Text(HOLDING, "dim"))
+            say(*_turns(briefing.turns), *_lines(briefing.closing))
+    if advice and (note := holding(advice[0].plan.scenario)):
+        say(Text(note, "dim"))
 
 
 def _lines(lines: Iterable[Line]) -> Iterator[Text]:
@@ -46,14 +48,15 @@ def _lines(lines: Iterable[Line]) -> Iterator[Text]:
             yield Text.assemble((label.ljust(_LABEL), f"bold {style}"), (row, style))
 
 
-def _turns(turns: dict[str, list[Risk]]) -> Iterator[Text]:
-    for turn, risks in turns.items():
-        yield Text(turn, "bold")
-        for risk in risks:
+def _turns(turns: list[Turn]) -> Iterator[Text]:
+    for turn in turns:
+        foes = Text(f"; then {turn.foes}" * bool(turn.foes), "red")
+        yield Text.assemble((turn.heading.ljust(_LABEL), "bold"), turn.move, foes)
+        for risk in turn.risks:
             yield Text.assemble((f"  {risk.square:5}", "cyan"), (risk.text, "" if risk.check else "yellow"))
             yield from (Text(f"       {note}", "dim") for note in risk.notes)
-    if not turns:
-        yield Text(NO_RISKS)
+    if not any(turn.risks for turn in turns):
+        yield Text(" " * _LABEL + NO_RISKS)
 
 
 def print_field(field: Field) -> None:
@@ -73,7 +76,7 @@ def print_field(field: Field) -> None:
         say("", Text("\n").join(grid(range(board.height), range(first, min(first + band, board.width)), cell, _CELL)))
     if warning := unproven.in_field(field):
         say(warning)
-    say(Text(KEY, "dim"), "")
+    say(Text(key(field), "dim"), "")
 
 
 def _short_percent(chance: float) -> str:

@@ -40,7 +40,7 @@ def render(
     scenario: Source,
     /,
     *,
-    output: Annotated[Output, Parameter(help="A .png of the plan, or a .gif of one attempt.")],
+    output: Annotated[Output, Parameter(help="A .png of the plan, or a .gif of one rolled crossing.")],
     field: Annotated[bool, Parameter(help="Draw the best odds to every square.")] = False,
     route: Annotated[str | None, Parameter(help="Draw this route instead of the planned one.")] = None,
     prefer: Prefer = "best",
@@ -84,8 +84,9 @@ def _as_in_row(scenario: "Scenario", vary: list[str]) -> "Scenario":
 
 def _plan(scenario: "Scenario", route: str | None, prefer: Prefer) -> "Plan":
     import sim
+    from sim.briefing.summary import first_try
 
-    return sim.plan(scenario, prefer=prefer) if route is None else sim.odds(scenario, route)
+    return sim.plan(scenario, prefer=prefer) if route is None else first_try(sim.odds(scenario, route))
 
 
 def _still(scenario: "Scenario", route: str | None, prefer: Prefer, field: bool, width: int | None) -> bytes:
@@ -93,16 +94,15 @@ def _still(scenario: "Scenario", route: str | None, prefer: Prefer, field: bool,
     from sim.draw.picture import png
 
     if field:
-        return png(sim.field(scenario), plan=None if route is None else sim.odds(scenario, route), width=width)
+        return png(sim.field(scenario), plan=None if route is None else _plan(scenario, route, prefer), width=width)
     return png(_plan(scenario, route, prefer) if scenario.movers or route else scenario, width=width)
 
 
 def _attempt(scenario: "Scenario", route: str | None, prefer: Prefer, seed: int, width: int | None) -> bytes:
-    import sim
     from sim.draw.picture import gif
     from sim.studies.trials import trial
 
     plan = _plan(scenario, route, prefer)
     if plan.route is None:
         return gif(plan, [], width=width)  # an unreachable goal is an answer too: the picture says why
-    return gif(plan, trial(plan)(seed)[0] if route is None else sim.roll(scenario, plan.route, seed=seed), width=width)
+    return gif(plan, trial(plan)(seed)[0], width=width)

@@ -64,6 +64,7 @@ def odds(
 ) -> None:
     """Give the exact odds of a route of your own."""
     import sim
+    from sim.briefing.summary import first_try
     from sim.cli.briefing import print_plans
     from sim.cli.console import print_json
     from sim.search.advice import Advice
@@ -74,7 +75,7 @@ def odds(
     if json:
         print_json({"plans": [priced.as_json()]})
     else:
-        print_plans([Advice(priced)], detail, retries=False)
+        print_plans([Advice(first_try(priced))], detail)
 
 
 def field(scenario: ScenarioName, /, *, mover: Mover = None, foes: Foes = None, json: Json = False) -> None:

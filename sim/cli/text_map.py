@@ -1,16 +1,17 @@
 """The map and a route on it, in characters."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from sim.board.ground import MARKS, Ground
 from sim.board.square import Square, column_name
-from sim.model.creatures import Creature
+from sim.model.creatures import Creature, Foe
 from sim.model.events import Gait
 from sim.model.scenario import Scenario
-from sim.play.encounter import Encounter
+from sim.model.state import Token
+from sim.play.encounter import Encounter, Surroundings
 from sim.play.threats import THREATENS
 from sim.search.answers import Plan
 
@@ -42,6 +43,21 @@ def creature_cells(scenario: Scenario) -> dict[Square, Cell]:
     return {square: (initial(creature), style) for creature, style in sides for square in creature.space}
 
 
+def _around(encounter: Encounter, squares: Mapping[str, Square]) -> Surroundings:
+    """With the foes on those squares."""
+    foes = tuple(Token(squares.get(foe.name, foe.at)) for foe in encounter.foes)
+    return encounter.around(encounter.start._replace(foes=foes))
+
+
+def _spaces(around: Surroundings) -> Iterator[tuple[Creature, Square]]:
+    """Each square of each foe and ally. One that squeezes takes up fewer."""
+    encounter = around.encounter
+    for creature, (position, side, _) in zip(
+        (*encounter.foes, *encounter.scenario.allies), around.places.tolist(), strict=True
+    ):
+        yield from ((creature, square) for square in encounter.board.square(position).space(side))
+
+
 def grid(rows: range, columns: range, cell: Callable[[Square], Text], width: int) -> Iterator[Text]:
     """Labelled rows of cells, each `width` characters wide."""
     indent = len(str(rows[-1] + 1))
@@ -60,10 +76,18 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
     scenario, board = plan.scenario, plan.scenario.board
     encounter = Encounter(scenario, plan.mover)
     start = plan.start or scenario.mover(plan.mover).at
-    cells = {board.square(number): ("×", "green") for number in encounter.goal.ravel().nonzero()[0]}
+    now = _around(encounter, plan.foes_before)
+    later = [_around(encounter, squares) for squares in plan.foes_after]
+    cells = {board.square(number): ("×", "green") for number in [now, *later][-1].goal.nonzero()[0]}
+    spaces = list(_spaces(now))
+    # The route and the foes as they stand now lie over the places that foes will take.
+    taken = dict.fromkeys(spaces)
+    to_come = [each for around in later for each in _spaces(around) if each not in taken]
+    cells |= {square: (initial(foe).lower()[0], "bold red") for foe, square in to_come}
+    cells |= {square: (initial(each), "bold red" if isinstance(each, Foe) else "bold blue") for each, square in spaces}
     route = {**_route_cells(plan), start: ("●", "bold green")}
-    cells |= creature_cells(scenario) | route
-    threatened = encounter.around(encounter.start).threats.any(THREATENS).reshape(board.shape)
+    cells |= route
+    threatened = now.threats.any(THREATENS).reshape(board.shape)
 
     def cell(square: Square) -> Text:
         mark, style = cells.get(square) or ground_cell(board[square])
@@ -76,7 +100,11 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
     columns = _range_around([square.column for square in route], board.width, (screen_width - 4) // 2)
     if 2 * len(columns) + 4 > screen_width or len(rows) > 2 * _MOST_ROWS:
         return [Text("The route is too long to draw here; `tumblegrid render` draws it.", "dim")]
-    return [*grid(rows, columns, cell, 2), _legend(plan, rows, columns)]
+    shown, moving = (
+        {each.name: each for each, square in found if square.row in rows and square.column in columns}.values()
+        for found in (spaces, to_come)
+    )
+    return [*grid(rows, columns, cell, 2), _legend(plan, list(shown), list(moving))]
 
 
 def _route_cells(plan: Plan) -> dict[Square, Cell]:
@@ -97,17 +125,14 @@ def _range_around(needed: list[int], size: int, room: int) -> range:
     return range(first, min(size, max(last + 1, first + room)))
 
 
-def _legend(plan: Plan, rows: range, columns: range) -> Text:
+def _legend(plan: Plan, shown: list[Creature], moving: list[Creature]) -> Text:
     used = {mark for mark, _ in _route_cells(plan).values()}
     entries = [f"● {plan.mover}", *(f"{letter} {gait}" for gait, letter in _GAITS.items() if letter in used)]
     entries += [f"{plan.steps[0].turn % 10} end of turn {plan.steps[0].turn}"] if plan.steps else ["× goal"]
-    shown = [
-        each
-        for each in (*plan.scenario.foes, *plan.scenario.allies)
-        if each.at.row in rows and each.at.column in columns
-    ]
     names = {initial(creature): creature.name for creature in reversed(shown)}
     for letter, name in sorted(names.items()):
         others = sum(initial(creature) == letter for creature in shown) - 1
         entries.append(f"{letter} {name}" + f" and {others} more" * bool(others))
+    if letters := sorted({initial(foe).lower()[0] for foe in moving}):
+        entries.append(f"{' '.join(letters)} where {'it' if len(moving) == 1 else 'they'} will stand")
     return Text("   ".join(entries), "dim")

@@ -4,7 +4,7 @@ from pygame import Surface
 
 from sim.briefing import unproven
 from sim.briefing.field import heading
-from sim.briefing.summary import big_figure, subtitle
+from sim.briefing.summary import big_figure, figures, subtitle
 from sim.draw.palette import MUTED, TEXT, odds_colour
 from sim.draw.scene import Scene
 from sim.draw.sketch import canvas, put
@@ -22,7 +22,7 @@ def _subtitle(scene: Scene) -> str:
 
 def header(scene: Scene, width: int) -> Surface:
     figure, caption = big_figure(scene.plan) if scene.plan else ("", "")
-    colour = odds_colour(scene.plan.unhurt) if scene.plan else TEXT
+    colour = odds_colour(figures(scene.plan).unhurt) if scene.plan else TEXT
     warning = unproven.in_field(scene.heat) if scene.heat else ""
     big, small = label(figure, 34, colour, True), label(caption, 13, MUTED)
     room = width - max(big.width, small.width) - 16

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 Place = bool | int | float | str
@@ -18,6 +19,7 @@ Series = Mapping[str, Mapping[Any, float]]  # by name, the chance at each place
 COLOURS = ("#2f8fe8", "#e8803a", "#2fae8f", "#c568d8", "#d9b128", "#e0526a", "#5ac3dd", "#8f9a3c")
 MOST_LINES = len(COLOURS)
 _MARKERS = "osD^vPX*"
+_PALE = 0.35
 _MOST_LABELS = 60
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _LABEL_ENDS = 24  # characters kept at each end of a long label
@@ -28,14 +30,24 @@ def written(place: Place) -> str:
     return (text if len(text) <= 2 * _LABEL_ENDS else f"{text[:_LABEL_ENDS]}…{text[-_LABEL_ENDS:]}").replace("$", r"\$")
 
 
-def lines(series: Series, across: str, figure: str, size: tuple[float, float] = (8, 4.8)) -> Figure:
+def lines(
+    series: Series, across: str, figure: str, size: tuple[float, float] = (8, 4.8), behind: Series | None = None
+) -> Figure:
+    """`behind` has a paler line for any of the series."""
     chart, axes = _chart(*size)
     places = _places(series)
     numeric = all(type(place) in (int, float) for place in places)
     position = {place: float(place) if numeric else index for index, place in enumerate(places)}
-    for points, colour, marker in zip(series.values(), COLOURS, _MARKERS, strict=False):
+
+    def plot(points: Mapping[Any, float], **style: Any) -> Line2D:
         xs, ys = zip(*sorted((position[place], chance) for place, chance in points.items()), strict=True)
-        axes.plot(xs, ys, color=colour, marker=marker, markersize=4 * (len(xs) <= 50), linewidth=1.8)
+        return axes.plot(xs, ys, markersize=4 * (len(xs) <= 50), linewidth=1.8, **style)[0]
+
+    named = []
+    for (name, points), colour, marker in zip(series.items(), COLOURS, _MARKERS, strict=False):
+        if behind and name in behind:
+            plot(behind[name], color=colour, marker=marker, alpha=_PALE, linestyle="--")
+        named.append(plot(points, color=colour, marker=marker))
     if numeric:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     else:
@@ -43,12 +55,13 @@ def lines(series: Series, across: str, figure: str, size: tuple[float, float] = 
     axes.set(xlabel=written(across), ylabel=figure, ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.25)
-    chart.legend(axes.lines, map(written, series), loc="outside upper center", ncols=2, frameon=False)
+    chart.legend(named, map(written, series), loc="outside upper center", ncols=2, frameon=False)
     return chart
 
 
-def bars(chances: Mapping[str, float], figure: str) -> Figure:
+def bars(chances: Mapping[str, float], figure: str, behind: Mapping[str, float]) -> Figure:
     chart, axes = _chart(8, 1.2 + 0.25 * min(len(chances), _MOST_LABELS))
+    axes.barh(range(len(chances)), [behind.get(name, 0) for name in chances], color=COLOURS[0], alpha=_PALE)
     axes.barh(range(len(chances)), list(chances.values()), color=COLOURS[0])
     _name_ticks(axes.yaxis, list(chances), _MOST_LABELS)
     axes.set(xlabel=figure, xlim=(0, 1), ylim=(len(chances) - 0.4, -0.6))

@@ -6,7 +6,7 @@ from typing import get_args
 
 from pygame import Rect
 
-from sim.briefing.summary import big_figure, subtitle
+from sim.briefing.summary import big_figure, figures, subtitle
 from sim.draw.palette import BAD, EDGE, GOLD, MUTED, TEXT, odds_colour
 from sim.draw.text import label, wrapped
 from sim.draw.tokens import initials, token_sprite
@@ -82,7 +82,7 @@ def odds(ui: Ui, panel: Panel) -> None:
         _mover(ui, panel, state.mover.name, str(state.mover.goal))
     job, top = state.shown, 50
     if job and job.result:
-        (figure, caption), colour = big_figure(job.result), odds_colour(job.result.unhurt)
+        (figure, caption), colour = big_figure(job.result), odds_colour(figures(job.result).unhurt)
         big = panel.show(label(figure, 40 if job.result.reachable else 24, colour, True), topleft=(MARGIN, top - 7))
         panel.show(
             label(caption, 14, TEXT, width=panel.width - big.width - 8), bottomleft=(big.right + 8, big.bottom - 7)

@@ -29,8 +29,8 @@ def command(capsys, tmp_path, monkeypatch):
 
 
 def test_plan_says_what_to_roll(command):
-    out = command("plan", SCREE).out
-    assert out.startswith("Rogue reaches G2 unhurt 84% of the time (in 1 turn, ")
+    out = command("plan", SCREE, "--foes", "hold").out
+    assert out.startswith("Rogue reaches G2 99.8% of the time, 84% unhurt, and takes ")
     assert "0.2% chance of being downed" in out.splitlines()[1]
     assert "tumble past Orc: DC 15 (10 + 1 BAB + 4 scree), roll 8+, 65%" in out
     assert "on a failure: Orc attacks" in out

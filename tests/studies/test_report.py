@@ -12,6 +12,7 @@ import pytest
 
 import sim
 from sim.board.ground import FLOOR
+from sim.briefing.summary import headline
 from sim.model.placement import misplacements
 from sim.studies.report.chokepoints import find_chokepoints
 from sim.studies.report.effort import Effort
@@ -165,7 +166,15 @@ def test_a_search_that_had_to_stop_is_owned_up_to(monkeypatch):
     findings = study(scene(" ".join(["." * 9] * 5), "A3", "I3", "D1", "D3", "D5", "F2", "F4"), 0.5)
     assert not findings.plans[0].optimal
     assert findings.as_json()["studies"]["crossings"]["optimal"] is False
-    assert "A safer route may exist" in html(findings)
+    assert "Not proven: the search had to stop" in html(findings) and "safer ones may exist" in html(findings)
+
+
+def test_the_report_opens_as_plan_does_and_says_that_its_studies_hold_the_foes():
+    scenario = sim.load("ice_bridge").with_foes("chase")
+    findings = study(scenario, 1e-9)
+    opening = sections(findings)[0].sentences
+    assert opening[0].startswith(headline(sim.plan(scenario)))
+    assert "studies below take the foes to hold their places" in opening[-1] and opening[-1].endswith("Lidda 71%.")
 
 
 class Page(HTMLParser):

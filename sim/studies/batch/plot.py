@@ -7,13 +7,14 @@ from sim.errors import BadInput
 from sim.files.destination import kind_of
 from sim.studies import charts
 from sim.studies.batch.figures import Row
+from sim.studies.batch.summary import played_out
 from sim.studies.batch.tasks import Batch
 
 MOST_POINTS = 200_000
 
 
 class Plot:
-    """The odds against the first varied key, with a series for each file, mover and value of the other keys."""
+    """Played-out odds against the first varied key, with a series for each file, mover and value of the others."""
 
     def __init__(self, path: Path, batch: Batch) -> None:
         self.format = kind_of(path, ("png", "svg", "pdf"))
@@ -23,15 +24,18 @@ class Plot:
         self.keys = batch.keys
         self.names = Counter(source.name for source in batch.sources)
         self.series: dict[str, dict[charts.Place, float]] = {}
+        self.arrivals: dict[str, dict[charts.Place, float]] = {}
         self.figures: dict[str, None] = {}
 
     def add(self, row: Row) -> None:
-        chased = self.batch.sampling.foes == "chase"
-        figures = ("sampled_unhurt" if chased else "unhurt", "escaped", "sampled_escaped")
-        if figure := next((each for each in figures if row.get(each) is not None), None):
-            self.figures[figure.replace("_", " ")] = None
-            place = row[self.keys[0]] if self.keys else ""
-            self.series.setdefault(self._label(row), {})[place] = row[figure]
+        place, played = row.get(self.keys[0], "") if self.keys else "", played_out(row)
+        odds: Row = {"unhurt": played and played.unhurt, "escaped": row.get("escaped")}
+        odds["sampled escaped"] = row.get("sampled_escaped")
+        if figure := next((name for name, chance in odds.items() if chance is not None), None):
+            self.figures[figure] = None
+            self.series.setdefault(self._label(row), {})[place] = odds[figure]
+        if played:
+            self.arrivals.setdefault(self._label(row), {})[place] = played.arrived
 
     def _label(self, row: Row) -> str:
         file = row["file"] if self.names[row["scenario"]] > 1 else row["scenario"]
@@ -42,10 +46,12 @@ class Plot:
 
     def picture(self) -> bytes:
         figure = " or ".join(self.figures) or "unhurt"
+        both = figure + "; paler: arrives at all" * bool(self.arrivals)
         if not self.keys:
-            chart = charts.bars({label: points[""] for label, points in self.series.items()}, figure)
+            chances, behind = ({label: at[""] for label, at in each.items()} for each in (self.series, self.arrivals))
+            chart = charts.bars(chances, both, behind)
         elif len(self.series) <= charts.MOST_LINES:
-            chart = charts.lines(self.series, self.keys[0], figure)
+            chart = charts.lines(self.series, self.keys[0], both, behind=self.arrivals)
         else:
             chart = charts.grid(self.series, self.keys[0], figure)
         return charts.saved(chart, self.format)

@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from sim.briefing import unproven
+from sim.briefing.summary import Figures
 from sim.chance.percent import percent
 from sim.studies.batch.figures import INTERVAL, Row
 from sim.studies.batch.tasks import Batch
@@ -17,6 +18,19 @@ MOST_PROBLEMS = 20
 _MOST_DETAILED = 8  # rows whose trials are described
 _SQUARES_SHOWN = 3
 _LEFT_ALIGNED = ("scenario", "mover", "note")
+_CHANCES = {"arrives": "arrived", "unhurt": "unhurt", "danger": "danger"}  # each heading's figure
+
+
+def played_out(row: Row) -> Figures | None:
+    """None for a row that has no plan, such as a chase."""
+    if row.get("reachable") is None:
+        return None
+    arrived, fell, downed, damage = (
+        row.get(f"played_{name}") or 0.0 for name in ("arrived", "fell", "downed", "expected_damage")
+    )
+    # Where not every crossing was followed, the first try is the least that it can be.
+    unhurt = row.get("unhurt_with_retries") or row["unhurt"]
+    return Figures(arrived, unhurt, fell, downed, damage, unproven.AT_LEAST * bool(row.get("played_unknown")))
 
 
 @dataclass
@@ -45,6 +59,7 @@ class Group:
     mover: str
     rows: int = 0
     exact: Spread = field(default_factory=Spread)
+    arrived: Spread = field(default_factory=Spread)
     sampled: Spread = field(default_factory=Spread)
 
 
@@ -67,6 +82,7 @@ class Summary:
     errors: Problems = field(default_factory=Problems)
     misses: Problems = field(default_factory=Problems)
     unproven: int = 0
+    first_tries: bool = False  # some trials were of one attempt, not of a whole crossing
 
     def add(self, row: Row) -> None:
         self.count += 1
@@ -79,17 +95,19 @@ class Summary:
         self.unproven += row.get("optimal") is False
         group = self.groups.setdefault((row["file"], row["mover"]), Group(row["scenario"], row["mover"] or ""))
         group.rows += 1
-        figure = "escaped" if row.get("unhurt") is None else "unhurt"
-        group.exact.add(row.get(figure))
-        group.sampled.add(row.get(f"sampled_{figure}"))
+        played = played_out(row)
+        group.exact.add(played.unhurt if played else row.get("escaped"))
+        group.arrived.add(played.arrived if played else None)
+        group.sampled.add(row.get("sampled_unhurt", row.get("sampled_escaped")))
+        self.first_tries |= row.get("foes") == "hold"
 
 
 def summary_table(batch: Batch, summary: Summary, output: Path | None) -> Iterator[str]:
     listed = summary.count <= MOST_LISTED
     yield from _table(_listing(batch, summary.first) if listed else _by_mover(summary))
     if any(group.sampled.count for group in summary.groups.values()):
-        chased = ", with foes that chase" * (batch.sampling.foes == "chase")
-        yield f"Sampled odds are from trials{chased}." + " Brackets hold 95% intervals." * listed
+        tries = "; where foes hold, each is a first try" * summary.first_tries
+        yield f"Sampled odds are from trials{tries}." + " Brackets hold 95% intervals." * listed
     if summary.count <= _MOST_DETAILED:
         yield from (line for row in summary.first if row.get("seeds") for line in _trials(batch, row))
     if summary.unproven:
@@ -123,13 +141,17 @@ def _listing(batch: Batch, rows: list[Row]) -> dict[str, list[str]]:
     def column(name: str, show: Callable[[float], str] = _plain) -> list[str]:
         return ["" if row.get(name) is None else show(row[name]) for row in rows]
 
+    def played(name: str, show: Callable[[float], str]) -> list[str]:
+        return [each.at_least + show(getattr(each, name)) if each else "" for each in map(played_out, rows)]
+
     turns = "turns_taken" if "turns" in batch.keys else "turns"
     columns = {name: column(name) for name in ("scenario", "mover", *batch.keys)}
-    columns |= {"unhurt": column("unhurt", percent), turns.replace("_", " "): column(turns)}
+    columns |= {name: played(figure, percent) for name, figure in _CHANCES.items()}
+    columns["damage"] = played("damage", "{:.1f}".format)
+    columns |= {"first try": column("unhurt", percent), turns.replace("_", " "): column(turns)}
     columns["escaped"] = column("escaped", percent)
     columns["sampled"] = [_estimate(row, "unhurt", percent) or _estimate(row, "escaped", percent) for row in rows]
-    if batch.sampling.foes == "chase":
-        columns["sampled arrival"] = [_estimate(row, "arrived", percent) for row in rows]
+    columns["sampled arrival"] = [_estimate(row, "arrived", percent) * (row.get("foes") == "chase") for row in rows]
     return columns | {"note": [_note(row) for row in rows]}
 
 
@@ -173,6 +195,7 @@ def _by_mover(summary: Summary) -> dict[str, list[str]]:
         "scenario": [group.scenario for group in groups],
         "mover": [group.mover for group in groups],
         "rows": [f"{group.rows:,}" for group in groups],
-        "odds: least, mean, most": [str(group.exact) for group in groups],
+        "arrives: least, mean, most": [str(group.arrived) for group in groups],
+        "unhurt or escaped: least, mean, most": [str(group.exact) for group in groups],
         "sampled": [str(group.sampled) for group in groups],
     }

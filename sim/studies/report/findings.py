@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.board.square import Square
+from sim.briefing.summary import first_try
 from sim.model.scenario import Scenario
+from sim.search.advice import Advice
 from sim.search.answers import Field, Plan
 from sim.search.field import field
 from sim.search.planner import Planner
@@ -33,9 +35,10 @@ _SHARES = {
 
 @dataclass(frozen=True)
 class Findings:
-    scenario: Scenario  # with the movers that were studied
-    left_out: list[str]  # the others
-    plans: list[Plan]
+    scenario: Scenario  # with the movers that were studied, and the foes holding
+    left_out: list[str]  # the other movers
+    strategies: list[Plan]  # as `plan` gives them, against the scenario's own foes
+    plans: list[Plan]  # the safest routes past foes that hold, which the studies compare with
     fields: list[Field]
     bypasses: list[Bypass]
     chokepoints: list[Chokepoint]
@@ -46,6 +49,11 @@ class Findings:
     moved_guard: Posting | None
     efforts: dict[str, Effort]
     misses: list[str]  # of the scenario's [[expect]]
+
+    @property
+    def foes_chase(self) -> bool:
+        """In the scenario, though not in the studies."""
+        return bool(self.scenario.foes) and self.strategies[0].scenario.foes_do == "chase"
 
     @property
     def greatest_contributions(self) -> list[Contribution]:
@@ -62,6 +70,7 @@ class Findings:
         return {
             "scenario": scenario.name,
             "rules": scenario.ruleset.name,
+            "strategies": [Advice(plan).as_json() for plan in self.strategies],
             "plans": [plan.as_json() for plan in self.plans],
             "fields": [each.as_json() for each in self.fields],
             "movers_left_out": self.left_out,
@@ -78,9 +87,9 @@ class Findings:
 
 
 def study(scenario: Scenario, seconds: float) -> Findings:
-    """The clock starts after the first mover's plan and field, which are always made and may wait for the compiler."""
+    """The clock starts after the first mover's plans and field, which are always made and may wait for the compiler."""
     expected, scenario = scenario, replace(scenario, foes_do="hold")  # the studies take the foes to hold
-    plans, fields = [Planner(scenario).plan("safest")], [field(scenario)]
+    strategies, plans, fields = [Planner(expected).plan()], [Planner(scenario).plan("safest")], [field(scenario)]
     deadline, efforts = time.monotonic() + seconds, {}
 
     def effort(name: str, optimal: bool = True) -> Effort:
@@ -92,6 +101,7 @@ def study(scenario: Scenario, seconds: float) -> Findings:
     with crossings.while_there_is_time():
         for mover in scenario.movers[1:MOST_MOVERS]:
             crossings.check_time()
+            strategies.append(Planner(expected, mover.name).plan())
             plans.append(Planner(scenario, mover.name).plan("safest"))
             fields.append(field(scenario, mover.name))
     proven = all(plan.optimal for plan in plans)  # some studies compare with these
@@ -102,7 +112,8 @@ def study(scenario: Scenario, seconds: float) -> Findings:
     return Findings(
         scenario,
         left_out,
-        plans,
+        strategies,
+        [first_try(plan) for plan in plans],
         fields,
         find_bypasses(scenario, effort("bypasses")),
         find_chokepoints(scenario, effort("chokepoints")),

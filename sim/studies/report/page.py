@@ -41,6 +41,7 @@ def html(findings: Findings) -> str:
     ]
     return environment.get_template("page.html").render(
         scenario=findings.scenario,
+        foes_chase=findings.foes_chase,
         palette=palette,
         parts=parts,
         rows=[(each.obstacle, _bars(each, findings.scenario.ruleset.unit.short)) for each in listed],

@@ -38,10 +38,10 @@ class Picture(NamedTuple):
 
 
 def crossings(findings: Findings) -> Iterator[Picture]:
-    for plan, field in zip(findings.plans, findings.fields, strict=True):
-        drawn = png(field, plan=plan if plan.reachable else None, width=_width(plan.scenario))
-        caption = f"{plan.mover}'s odds{' and safest route' * plan.reachable}."
-        yield Picture(drawn, caption, briefing=brief(plan) if plan.reachable else None)
+    for plan, field in zip(findings.strategies, findings.fields, strict=True):
+        width, holding = _width(plan.scenario), ", were the foes to hold" * findings.foes_chase
+        yield Picture(png(plan, width=width), f"{plan.mover}'s plan.", briefing=brief(plan) if plan.reachable else None)
+        yield Picture(png(field, width=width), f"{plan.mover}'s odds to every square at the first try{holding}.")
 
 
 def bypasses(findings: Findings) -> Iterator[Picture]:

@@ -17,10 +17,19 @@ from sim.wording import counted, joined
 
 
 def crossings(findings: Findings) -> Iterator[str]:
-    yield from map(summary.finding, findings.plans)
+    yield from map(summary.finding, findings.strategies)
     yield from (f"An expectation is missed. {miss}." for miss in findings.misses)
     if findings.left_out:
         yield f"This report leaves out {joined(findings.left_out)}; ask for one with --mover."
+    yield _basis(findings)
+
+
+def _basis(findings: Findings) -> str:
+    """What the other studies rest on, which is not what the report opens with."""
+    foes = "take the foes to hold their places, and " * bool(findings.scenario.foes)
+    odds = joined(f"{plan.mover} {percent(plan.unhurt)}" for plan in findings.plans)
+    chasing = "That is with the foes taking their turns. " * findings.foes_chase
+    return f"{chasing}The studies below {foes}count only arriving unhurt at the first try: {odds}."
 
 
 def bypasses(findings: Findings) -> Iterator[str]:

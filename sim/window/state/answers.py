@@ -42,14 +42,24 @@ class Answers:
     def scene(self) -> Job[Scene]:
         return self.ask("scene", "mouse", partial(Scene.of, self.scenario, self.mover))
 
+    def played(self, key: Hashable, queue: Queue, search: Callable[[], Plan]) -> Job[Plan]:
+        """A plan that is played out already, since that takes further searches which no frame can wait for."""
+
+        def work() -> Plan:
+            plan = search()
+            plan.played_out  # noqa: B018
+            return plan
+
+        return self.ask(key, queue, work)
+
     def plan(self, prefer: Any, queue: Queue = "odds") -> Job[Plan]:
-        return self.ask(prefer, queue, partial(sim.plan, self.scenario, self.mover, prefer=prefer))
+        return self.played(prefer, queue, partial(sim.plan, self.scenario, self.mover, prefer=prefer))
 
     def field(self) -> Job[Field]:
         return self.ask("field", "field", partial(sim.field, self.scenario, self.mover))
 
     def odds(self, route: Route) -> Job[Plan]:
-        return self.ask(route, "mouse", partial(sim.odds, self.scenario, route, self.mover))
+        return self.played(route, "odds", partial(sim.odds, self.scenario, route, self.mover))
 
     def preview(self, square: Square, route: Route) -> Job[Plan]:
         """The checks along the field's route to a square. Only the latest square is kept."""

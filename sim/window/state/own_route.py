@@ -43,7 +43,7 @@ class OwnRoute:
         return {name: replace(self, marked=(*kept, Step(square, marks)), base=base) for name, marks in ways.items()}
 
     def odds_job(self, answers: Answers) -> Job[Plan]:
-        return answers.ask(self, "odds", partial(self.price, answers.scenario, answers.mover))
+        return answers.played(self, "odds", partial(self.price, answers.scenario, answers.mover))
 
     def price(self, scenario: Scenario, mover: str | None) -> Plan:
         encounter, marks = Encounter(scenario, mover), dict(self.marked)

@@ -80,7 +80,7 @@ class TablePlay:
 
     def onward(self, answers: Answers, prefer: Any) -> Job[Plan] | None:
         search = partial(sim.plan, answers.scenario, answers.mover, prefer, after=self.made, rolls=self.rolls)
-        return None if self.missing else answers.ask((self.made, self.rolls, prefer), "odds", search)
+        return None if self.missing else answers.played((self.made, self.rolls, prefer), "odds", search)
 
     def with_roll(self, typed: str) -> "TablePlay":
         assert self.missing

@@ -4,8 +4,8 @@ import numpy as np
 from pygame import Rect
 
 from sim.briefing.lines import Line, Tone
-from sim.briefing.plan import BY_TURNS, DAMAGE, DANGER, LESS_DEADLY, ROUTE, Briefing
-from sim.briefing.turns import Risk
+from sim.briefing.plan import BY_TURNS, DAMAGE, DANGER, ROUTE, Briefing
+from sim.briefing.turns import Risk, Turn
 from sim.chance.percent import percent
 from sim.draw.palette import BAD, GOLD, GOOD, MUTED, RAISED, TEXT, Colour
 from sim.draw.text import label, tag
@@ -16,7 +16,7 @@ from sim.wording import sentence
 
 COLOURS: dict[Tone, Colour] = {"plain": TEXT, "good": GOOD, "warning": GOLD, "bad": BAD, "muted": MUTED}
 _LONGEST_TEXT = 2000  # characters
-_SHOWN_ABOVE = (DANGER, BY_TURNS, LESS_DEADLY)  # beside the odds, or in the list of routes
+_SHOWN_ABOVE = (DANGER, BY_TURNS)  # beside the odds, or in the list of routes
 _MOST_RISKS = 30
 _MOST_COLUMNS = 30
 _NAMES, _FIGURES = 104, 56  # widths, either side of a bar
@@ -26,8 +26,8 @@ def lay_out(panel: Panel, plan: Plan, briefing: Briefing, with_route: bool = Tru
     """The turns come first, since they are what a player acts on."""
     _turns(panel, briefing.turns)
     for line in (*briefing.lead, *briefing.closing):
-        if line.label == DAMAGE:
-            _damage(panel, plan)
+        if line.label == DAMAGE and line.chart:
+            _damage(panel, plan, line.chart.title)
         elif line.label not in _SHOWN_ABOVE and (with_route or line.label != ROUTE):
             _line(panel, line)
 
@@ -43,14 +43,16 @@ def _line(panel: Panel, line: Line) -> None:
         panel.text(note[:_LONGEST_TEXT])
 
 
-def _turns(panel: Panel, turns: dict[str, list[Risk]]) -> None:
+def _turns(panel: Panel, turns: list[Turn]) -> None:
     room = _MOST_RISKS
-    for turn, risks in turns.items():
+    for turn in turns:
         if room > 0:
-            panel.heading(turn)
-            for risk in risks[:room]:
+            panel.heading(f"{turn.heading}: {turn.move}")
+            for risk in turn.risks[:room]:
                 _risk(panel, risk)
-        room -= len(risks)
+            if turn.foes:
+                panel.text(turn.foes, TEXT)
+        room -= len(turn.risks) or 1
     if room < 0:
         panel.text(f"and {-room} more")
 
@@ -76,14 +78,14 @@ def bar(panel: Panel, name: str, share: float, figure: str, colour: Colour, row:
     panel.show(label(figure, 13, TEXT, True), midright=row.midright)
 
 
-def _damage(panel: Panel, plan: Plan) -> None:
+def _damage(panel: Panel, plan: Plan, title: str) -> None:
     """The chance of each amount above none. The last column holds the long tail."""
     chances = np.array(plan.damage[1:])
     top = int(np.searchsorted(chances.cumsum(), 0.995 * chances.sum())) + 1
     step = -(-top // _MOST_COLUMNS)
     columns = np.bincount(np.minimum(np.arange(len(chances)), top - 1) // step, chances)
     downed_at = plan.scenario.mover(plan.mover).downed_at
-    panel.heading(DAMAGE)
+    panel.heading(title)
     any_damage = float(chances.sum())
     bar(panel, "any damage", any_damage, percent(any_damage), GOLD)
     area = panel.row(46, 1)

@@ -20,7 +20,7 @@ from sim.window.tabs import briefing
 from sim.window.ui import Ui
 from sim.wording import counted
 
-_COLUMNS = (160, 216, 256, 298)  # the right edge of each figure
+_COLUMNS = (154, 208, 260, 298)  # the right edge of each figure
 
 
 def lay_out(ui: Ui, panel: Panel) -> None:
@@ -29,15 +29,9 @@ def lay_out(ui: Ui, panel: Panel) -> None:
         panel.text("Routes appear here once there is a mover on the map.")
         return
     _side_by_side(ui, panel)
+    _by_turns(ui, panel)
     if plan and plan.route is not None:
-        advice, with_retries = _advice(ui) or plan, _with_retries(ui, plan)
-        briefing.lay_out(panel, plan, brief(advice, detail=True, with_retries=with_retries))
-
-
-def _with_retries(ui: Ui, plan: Plan) -> float | None:
-    if ui.state.settled and plan.outcomes["stalled"] + plan.outcomes["blocked"]:
-        return ui.state.answers.ask(("retries", plan.route), "extras", lambda: plan.unhurt_with_retries).result
-    return None
+        briefing.lay_out(panel, plan, brief(_advice(ui) or plan, detail=True))
 
 
 def _advice(ui: Ui) -> Advice | None:
@@ -55,7 +49,7 @@ def _advice(ui: Ui) -> Advice | None:
 def _side_by_side(ui: Ui, panel: Panel) -> None:
     state, answers = ui.state, ui.state.answers
     row = panel.row(16, 2)
-    for right, name in zip(_COLUMNS, ("unhurt", "deadly", "turns", state.scenario.ruleset.unit.short), strict=True):
+    for right, name in zip(_COLUMNS, summary.COLUMNS, strict=True):
         panel.show(label(name, 11, MUTED), midright=(row.left + right, row.centery))
     for prefer, name in PREFERENCES.items():
         chosen = state.choice is None and prefer == state.prefer
@@ -68,9 +62,13 @@ def _side_by_side(ui: Ui, panel: Panel) -> None:
         panel.text("Click a waypoint to remove it, and right-click a step to walk or tumble it. Esc drops your route.")
     else:
         panel.text("Click the map to set waypoints of your own.")
-    safest = answers.plan("safest", "extras").result if ui.state.settled or state.prefer == "safest" else None
+
+
+def _by_turns(ui: Ui, panel: Panel) -> None:
+    state = ui.state
+    safest = state.answers.plan("safest", "extras").result if state.settled or state.prefer == "safest" else None
     if safest and safest.route and safest.fewer_turns:
-        panel.heading("Turns against odds")
+        panel.heading("Unhurt at the first try")
         rungs = {rung.turns: (rung.unhurt, rung.route) for rung in safest.fewer_turns[-5:]}
         for turns, (unhurt, route) in (rungs | {safest.turns: (safest.unhurt, safest.route)}).items():
             row, name = panel.row(24, 2), counted(turns, "turn")
@@ -83,7 +81,8 @@ def _option(panel: Panel, name: str, job: Job[Plan] | None, button: Button) -> N
     panel.show(label(name, 13, TEXT, True), midleft=(row.left + 8, row.centery))
     figures = [("…" if not job or not job.done.is_set() else "none", MUTED)]
     if plan and plan.reachable:
-        colours = (odds_colour(plan.unhurt), BAD if plan.deadly else MUTED, TEXT, TEXT)
+        found = summary.figures(plan)
+        colours = (TEXT, odds_colour(found.unhurt), BAD if found.danger else MUTED, TEXT)
         figures = list(zip(summary.cells(plan), colours, strict=True))
     for right, (text, colour) in zip(_COLUMNS, figures, strict=False):
         panel.show(label(text, 13, colour, True), midright=(row.left + right, row.centery))

@@ -3,9 +3,11 @@
     python -m tests.mutate                    # all of sim/rules
     python -m tests.mutate sim/rules/flip     # a folder, or files
     python -m tests.mutate --sample 20
+    python -m tests.mutate --again last.txt   # those that an earlier run listed
 
-A file is tried against the folders of tests/ that are named like its own, and the tests of `check`. Each mutant lives
-only in the memory of a forked process, so no file changes, and this does not run on Windows.
+The rules' tests run once, to learn which lines each reaches. A mutant then meets only the tests that reach its line,
+the likeliest to catch it first. It lives in the memory of a forked process, so no file changes, and this does not run
+on Windows.
 """
 
 import argparse
@@ -14,23 +16,41 @@ import copy
 import gc
 import os
 import random
+import re
 import signal
 import sys
 import time
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import lru_cache
 from importlib.machinery import SourceFileLoader
+from itertools import groupby
 from multiprocessing import get_context
 from multiprocessing.connection import wait
 from pathlib import Path
+from types import CodeType, FunctionType
 from typing import NamedTuple
 
 import pytest
+from _pytest.runner import runtestprotocol
+
+from sim import rules
 
 ROOT = Path(__file__).resolve().parents[1]
 RULES, TESTS = ROOT / "sim" / "rules", ROOT / "tests"
-PYTEST = ["-xq", "--assert=plain", "--tb=no", "-p", "no:cacheprovider", "-o", "addopts=--import-mode=importlib"]
+RULES_FOLDER = str(RULES)
+PYTEST = [
+    "-xqq",
+    "--assert=plain",
+    "--tb=line",
+    "--capture=sys",
+    "-p",
+    "no:cacheprovider",
+    "-o",
+    "addopts=--import-mode=importlib",
+]
+SHARED_TESTS = ["cli/test_check.py", "files/test_schema.py"]
 
 OPPOSITES = [(ast.Eq, ast.NotEq), (ast.Is, ast.IsNot), (ast.In, ast.NotIn), (ast.And, ast.Or), (ast.BitAnd, ast.BitOr)]
 OFF_BY_ONE = [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE)]
@@ -44,6 +64,28 @@ class Mutant(NamedTuple):
     node: ast.AST  # in `tree`
     changes: dict  # to the node's fields
     tree: ast.Module
+
+    @property
+    def function(self):
+        """The function or method in whose body it lies, if any."""
+        classes = [node for node in self.tree.body if isinstance(node, ast.ClassDef)]
+        for node in (each for scope in (self.tree, *classes) for each in scope.body):
+            if isinstance(node, ast.FunctionDef) and node.body[0].lineno <= self.node.lineno <= node.end_lineno:
+                return node
+        return None
+
+    @property
+    def lines(self):
+        """Those of its statement."""
+        line = self.node.lineno
+        statements = (each for each in ast.walk(self.tree) if isinstance(each, ast.stmt))
+        around = (range(each.lineno, each.end_lineno + 1) for each in statements)
+        return min((lines for lines in around if line in lines), key=len, default=[line])
+
+    def compiled(self):
+        """This changes the tree for good, so it is for a forked process."""
+        vars(self.node).update(self.changes)
+        return compile(ast.fix_missing_locations(self.tree), self.path, "exec")
 
     def __str__(self):
         changed = copy.copy(self.node)
@@ -90,14 +132,13 @@ def mutants_of(path):
 def tests_of(path):
     names = path.relative_to(RULES).parts[:-1] or [folder.name for folder in RULES.iterdir()]
     own = [file for name in reversed(names) for file in sorted((TESTS / name).glob("test_*.py"))]
-    return (*own, *TESTS.glob("*/test_check.py"))
+    return [str(file) for file in (*own, *(TESTS / name for name in SHARED_TESTS))]
 
 
 def forget_rules():
     """Unload the rules and each layer that may import them. The search and the libraries stay loaded."""
-    layers = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"][0][
-        "layers"
-    ]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
     above = [f"sim.{layer}" for layer in layers[: layers.index("rules") + 1]]
     for name in list(sys.modules):
         if name.startswith((*above, "tests.")) and name != __name__:
@@ -107,68 +148,149 @@ def forget_rules():
                 del vars(sys.modules[parent])[child]
 
 
-class Runner:
-    """Runs test files until one fails. The tests that have caught the most go first, as they often catch the next."""
+def codes_in(code):
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
 
-    def __init__(self, catches):
-        self.catches, self.failed = catches, None
+
+def place_of(code):
+    return code.co_filename, code.co_qualname
+
+
+class Selection:
+    """A pytest plugin that runs only these tests, in this order."""
+
+    def __init__(self, items):
+        self.ranks, self.failed = {item.nodeid: rank for rank, item in enumerate(items)}, None
 
     def pytest_collection_modifyitems(self, items):
-        items.sort(key=lambda item: -self.catches[item.nodeid])
+        chosen = (item for item in items if item.nodeid in self.ranks)
+        items[:] = sorted(chosen, key=lambda item: self.ranks[item.nodeid])
 
     def pytest_runtest_logreport(self, report):
         if report.failed:
             self.failed = report.nodeid
 
-    def first_failure(self, files):
-        for file in sorted(files, key=lambda file: -self.catches[file]):
-            if pytest.main([*PYTEST, str(file)], plugins=[self]):
-                return file, self.failed
-        return ()
+
+class Mutation:
+    """A pytest plugin that runs each test once, and then tries the mutants."""
+
+    def __init__(self, mutants, jobs):
+        self.mutants, self.jobs, self.tally = mutants, jobs, Counter()
+        self.seconds, self.running = {}, None  # of each test; the one that is running, or None during imports
+        self.reached_by = defaultdict(set)  # by file and line
+        self.last_catch = defaultdict(dict)  # by file and test: the number of the mutant
+        self.functions = defaultdict(list)
+
+    def trace(self, frame, event, _):
+        if event == "line":
+            self.reached_by[frame.f_code.co_filename, frame.f_lineno].add(self.running)
+        elif event == "call" and not frame.f_code.co_filename.startswith(RULES_FOLDER):
+            return None
+        return self.trace
+
+    def pytest_collection(self):
+        sys.settrace(self.trace)
+        for name in rules.FOLDERS:
+            rules.ruleset(name)
+
+    def pytest_runtestloop(self, session):
+        if session.testsfailed:
+            pytest.exit("The tests cannot be collected.", 2)
+        for item in session.items:
+            self.running, began = item, time.process_time()
+            sys.settrace(self.trace)
+            if self.first_failure([item]):
+                pytest.exit(f"{item.nodeid} fails with no mutant.", 2)
+            self.seconds[item] = time.process_time() - began
+        sys.settrace(None)
+        for each in gc.get_objects():
+            if type(each) is FunctionType:
+                self.functions[place_of(each.__code__)].append(each)
+            elif type(each) is type(lru_cache(len)) and str(each.__module__).startswith(("sim", "tests")):
+                each.cache_clear()
+        gc.freeze()
+        # A harness that always fails would catch every mutant.
+        for in_function in (True, False):
+            unchanged = [each._replace(changes={}) for each in self.mutants if bool(each.function) == in_function]
+            if any(verdict != "survived" for _, verdict in self.verdicts(unchanged[:1])):
+                pytest.exit("The tests fail in a forked process with no mutant.", 2)
+        for mutant, verdict in self.verdicts(self.mutants):
+            self.tally[verdict] += 1
+            if verdict != "caught":
+                print(f"{verdict}  {mutant}", file=sys.__stdout__, flush=True)
+        return True
+
+    @staticmethod
+    def first_failure(items):
+        failed = (item for item in items if any(report.failed for report in runtestprotocol(item, log=False)))
+        return next((item.nodeid for item in failed), None)
+
+    def first_failure_after_import(self, mutant, items):
+        code, get_code = mutant.compiled(), SourceFileLoader.get_code
+        SourceFileLoader.get_code = lambda loader, name: (
+            code if Path(loader.path) == mutant.path else get_code(loader, name)
+        )
+        forget_rules()
+        files = list(dict.fromkeys(item.path for item in items))
+        for file, its in groupby(sorted(items, key=lambda item: files.index(item.path)), lambda item: item.path):
+            selection = Selection(its)
+            if pytest.main([*PYTEST, str(file)], plugins=[selection]):
+                return selection.failed or str(file)
+        return None
+
+    def try_mutant(self, mutant, pipe):
+        """In a forked process. A function is changed in place, unless it runs on import."""
+        path, own = str(mutant.path), set(tests_of(mutant.path))
+        reached = {item for line in mutant.lines for item in self.reached_by[path, line]}
+        on_import = not mutant.function or None in reached
+        items = [item for item in self.seconds if (str(item.path) in own if on_import else item in reached)]
+        # Mutants come in the order of the source, so the latest catch is the best guide.
+        items.sort(key=lambda item: (-self.last_catch[path].get(item.nodeid, -1), self.seconds[item]))
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, 3 + sum(map(self.seconds.get, items)))
+        for stream in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+        if on_import:
+            pipe.send(self.first_failure_after_import(mutant, items))
+            return
+        name = mutant.function.name
+        for code in codes_in(mutant.compiled()):
+            for function in self.functions[place_of(code)] if code.co_name == name else ():
+                function.__code__ = code
+        pipe.send(self.first_failure(items))
+
+    def verdicts(self, mutants):
+        """Each mutant with "caught", "survived", or "stopped" if it ran out of time or crashed the interpreter."""
+        context, waiting, running = get_context("fork"), mutants[::-1], {}
+        while waiting or running:
+            while waiting and len(running) < self.jobs:
+                mutant, (ours, theirs) = waiting.pop(), context.Pipe(duplex=False)
+                running[ours] = mutant, context.Process(target=self.try_mutant, args=(mutant, theirs), daemon=True)
+                running[ours][1].start()
+                theirs.close()
+            for pipe in wait(running):
+                mutant, process = running.pop(pipe)
+                try:
+                    if failure := pipe.recv():
+                        self.last_catch[str(mutant.path)][failure] = self.tally.total()
+                    yield mutant, "caught" if failure else "survived"
+                except EOFError:
+                    yield mutant, "stopped"
+                process.join()
 
 
-def try_mutant(mutant, files, catches, seconds, pipe):
-    """In a forked process."""
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.alarm(seconds)
-    for stream in (1, 2):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    vars(mutant.node).update(mutant.changes)
-    code, get_code = compile(ast.fix_missing_locations(mutant.tree), mutant.path, "exec"), SourceFileLoader.get_code
-    SourceFileLoader.get_code = lambda loader, name: (
-        code if Path(loader.path) == mutant.path else get_code(loader, name)
-    )
-    pipe.send(Runner(catches).first_failure(files))
-
-
-def verdicts(mutants, seconds, jobs):
-    """Each mutant with "caught", "survived", or "stopped" if it ran out of time or crashed the interpreter."""
-    context, waiting, running, catches = get_context("fork"), mutants[::-1], {}, {}
-    while waiting or running:
-        while waiting and len(running) < jobs:
-            mutant = waiting.pop()
-            ours, theirs = context.Pipe(duplex=False)
-            arguments = mutant, tests_of(mutant.path), catches.setdefault(mutant.path, Counter()), seconds, theirs
-            running[ours] = mutant, context.Process(target=try_mutant, args=arguments, daemon=True)
-            running[ours][1].start()
-            theirs.close()
-        for pipe in wait(running):
-            mutant, process = running.pop(pipe)
-            try:
-                failure = pipe.recv()
-                # Mutants come in the order of the source, so the latest catch is the best guide.
-                for key in failure:
-                    catches[mutant.path][key] = max(catches[mutant.path].values(), default=0) + 1
-                yield mutant, "caught" if failure else "survived"
-            except EOFError:
-                yield mutant, "stopped"
-            process.join()
+def without_line_number(listed):
+    return re.sub(r"^(survived|stopped)  |:\d+(?=: )", "", listed)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path, default=[RULES], help="files or folders in sim/rules")
     parser.add_argument("--sample", type=int, help="try only so many, the same ones each time")
+    parser.add_argument("--again", type=Path, help="try only those that this output of an earlier run lists")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     paths = [path.resolve() for path in options.paths]
@@ -176,33 +298,23 @@ def main():
         parser.error(f"{strays[0]} is not in sim/rules")
     sources = [file for path in paths for file in (sorted(path.rglob("*.py")) if path.is_dir() else [path])]
     mutants = [mutant for source in sources for mutant in mutants_of(source)]
+    if options.again:
+        earlier = set(map(without_line_number, options.again.read_text("utf-8").splitlines()))
+        mutants = [mutant for mutant in mutants if without_line_number(str(mutant)) in earlier]
     if not mutants:
         parser.error("there is nothing to mutate")
     if options.sample:
         chosen = random.Random(0).sample(range(len(mutants)), min(options.sample, len(mutants)))
         mutants = [mutants[index] for index in sorted(chosen)]
 
-    # One run here loads the search and every library, and sets the time allowed.
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    began = time.monotonic()
-    if pytest.main([*PYTEST, *{str(file): 0 for mutant in mutants for file in tests_of(mutant.path)}]):
-        sys.exit("The tests fail with no mutant.")
-    seconds = 10 + 3 * round(time.monotonic() - began)
-    forget_rules()
-    gc.freeze()
-
-    unchanged = {tests_of(mutant.path): mutant._replace(changes={}) for mutant in mutants}
-    if any(verdict != "survived" for _, verdict in verdicts(list(unchanged.values()), seconds, options.jobs)):
-        sys.exit("The tests fail in a forked process with no mutant.")
-
-    began, tally = time.monotonic(), Counter()
-    for mutant, verdict in verdicts(mutants, seconds, options.jobs):
-        tally[verdict] += 1
-        if verdict != "caught":
-            print(f"{verdict}  {mutant}", flush=True)
-    counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in ("caught", "survived", "stopped"))
+    began, mutation = time.monotonic(), Mutation(mutants, options.jobs)
+    files = dict.fromkeys(file for source in sources for file in tests_of(source))
+    if status := pytest.main([*PYTEST, *files], plugins=[mutation]):
+        sys.exit(status)
+    counts = ", ".join(f"{mutation.tally[verdict]} {verdict}" for verdict in ("caught", "survived", "stopped"))
     print(f"{len(mutants)} mutants in {time.monotonic() - began:.0f} s: {counts}")
-    sys.exit(bool(tally["survived"]))
+    sys.exit(bool(mutation.tally["survived"]))
 
 
 if __name__ == "__main__":

@@ -17,8 +17,9 @@ from sim.model.risks import Attack, Risk
 from sim.model.state import STANDING, Stance
 
 HIGHEST_STEP = 5  # feet of elevation that a step takes in its stride
-UNLIMITED = 1 << 50  # movement
+UNLIMITED = 1 << 50  # a budget of movement
 WAIT = "wait"  # a word of every game
+NO_OPENING_DOORS = "the step from {here} to {there} meets a closed door, which only [doors] opens in this game"
 
 Words = tuple[str, ...]
 Relation = Literal["past", "aside", "through", "within"]
@@ -46,8 +47,8 @@ class Underfoot:
     is_gap: bool  # it can only be jumped
     can_stop: bool
     is_firm: bool  # a foe can charge over it
-    leaving: Any  # all that a step from here depends on
-    exposure: Any  # all that an attack on a mover here depends on
+    leaving: Any = None  # all that a step from here depends on
+    exposure: Any = None  # all that an attack on a mover here depends on
 
 
 class Mode(Protocol):
@@ -63,21 +64,23 @@ class Mode(Protocol):
 
 
 class TurnKind(NamedTuple):
+    """One thing that a turn can be, such as a double move or a charge."""
+
     name: str
     mode: Any  # before the first step
-    budget: int = UNLIMITED
+    budget: int = UNLIMITED  # in the units of `movement`
     most_steps: int | None = None
     needs_step: bool = True
     stance: Stance = STANDING  # once it has begun
     opening: tuple[Risk, ...] = ()  # before the first step
-    passing: Hashable = None  # if it meets the foes at hand before the first step, as a `Way` does
-    line: Literal["", "any", "nearest"] = ""  # straight and past no creature; "nearest" the foe of the goal
+    passing: Hashable = None  # if set, it meets the foes at hand before the first step, with this as `Meeting.passing`
+    line: Literal["", "any", "nearest"] = ""  # straight and past no creature: anywhere, or to the nearest goal square
     ends_on_goal: bool = False
-    rounds: int = 1  # the foes have their turns in all but the last...
-    waiting_guard: Hashable = None  # ...against this
+    rounds: int = 1  # that it takes; its steps are made in the last
+    waiting_guard: Hashable = None  # `Mode.guard` in the rounds before that
     unopposed: bool = False  # it may neither start nor end where a foe can attack
-    searched: bool = True  # false if another kind does all that it does, as well
-    hint: str = ""  # for a route with a step too many
+    searched: bool = True  # false if the search need not try it, since another kind is always as good
+    hint: str = ""  # added to the error for a route with a step too many
 
 
 class Entry(NamedTuple):
@@ -93,21 +96,25 @@ class Entry(NamedTuple):
 
 
 class Way(NamedTuple):
-    """How a step is made."""
+    """One way to make a step: what it costs and risks."""
 
     factor: int  # its cost in squares, were it straight
     mode: Any  # after it
     marks: Words = ()  # those of its marks that do something
     gaits: tuple[Gait, ...] = ()
     risks: tuple[Risk, ...] = ()  # of the ground, which come after the foes
-    passing: Hashable = None  # the game's own word for how it meets foes
+    passing: Hashable = None  # the game's own word for how it meets foes, such as "tumbling"
     sheltered: bool = False  # it meets only the foes whose space it enters
     modifiers: tuple[Part, ...] = ()  # to the DC of each check against a foe
-    releases: str | None = None  # a slot whose roll is over
+    releases: str | None = None  # a slot whose held roll is dropped before this step's risks
 
 
 class Meeting(NamedTuple):
-    """A step meets a foe: through it from outside, within its space, past it, or aside of it to go through another."""
+    """A foe that a step has to reckon with.
+
+    The `relation` is "through" if the step enters the foe's space, and "within" if it moves inside it. If it only
+    leaves a square that the foe threatens, it is "past", or "aside" if the same step goes through another foe.
+    """
 
     foe: Any
     passing: Hashable
@@ -130,11 +137,11 @@ class Rules(ABC):
 
     words: Words  # that may open a turn
     marks: Words  # that a step may have
-    tallies: Words = ("opportunity_attacks",)
-    run_up = 0
-    wall_gap = 0
-    counts_foes = False
-    flanking_and_cover = False  # whether foes gain by the one, and attack past the other
+    tallies: Words = ("opportunity_attacks",)  # what `Roller.tally` counts
+    run_up = 0  # how many squares ahead `Entry.gap_ahead` looks
+    wall_gap = 0  # how many squares behind `Entry.second_wall` looks
+    counts_foes = False  # whether `Meeting.others` is filled in
+    flanking_and_cover = False  # whether foes flank, and attack past cover on their own turns
 
     def __init__(self, mover: Any, setting: Setting) -> None:
         self.mover, self.setting = mover, setting
@@ -159,25 +166,29 @@ class Rules(ABC):
         """The marks that are worth trying on a step, the plainest first. Some may be refused."""
 
     @abstractmethod
-    def step(self, mode: Any, entry: Entry, marks: Words) -> Way: ...
+    def step(self, mode: Any, entry: Entry, marks: Words) -> Way:
+        """The step with these marks. One that does nothing here is left out of `Way.marks`."""
 
     def stop(self, mode: Any) -> None:  # noqa: B027
         """Refuse to end a turn in this mode, if it is unfinished."""
 
     @abstractmethod
     def meet(self, meeting: Meeting) -> Risk | None:
-        """A foe that a step has provoked outright and `once` is not met again in that turn, except to go through."""
+        """What the foe does about the step; None if nothing.
+
+        After a risk that has `once` and no check, that foe is not met again in the turn, except to go through it.
+        """
 
     @abstractmethod
     def attacks(self, foe: Any, kind: str, target: Target) -> tuple[Attack, ...]:
-        """None if the foe has no attack of that kind."""
+        """Empty if the foe has no attack of that kind."""
 
     @abstractmethod
     def guard(self, stance: Stance) -> Hashable:
         """`Mode.guard` for a mover that is not moving."""
 
     def hardness(self, foe: Any) -> tuple[int, ...]:
-        """A step meets foes from the hardest down, and equals in listed order."""
+        """A key to sort by: a step meets the highest first, and equals in listed order."""
         return ()
 
     def blocks(self, foe: Any) -> bool:

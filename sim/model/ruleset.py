@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
 
 from sim.model.check import Check
 from sim.model.creatures import Foe, Mover
 from sim.model.rules import Rules
-from sim.model.values import Record
+from sim.model.values import IN_FEET, Record
+
+Feet = Annotated[int, Field(ge=0, le=10_000), IN_FEET]
+PART_OF_A_MOVE = "part of a move"  # the time that most checks take
 
 
 class Unit(NamedTuple):
@@ -49,12 +54,23 @@ class Answer:
         return cls(check, {passed: float(check.odds), failed: float(1 - check.odds)}, time, notes)
 
 
+def pass_stall_or_fall(check: Check, bad_cut: int, stall: str = "stalls", fall: str = "falls") -> dict[str, float]:
+    """`Answer.results` for a balance check. `bad_cut` is that of its `Risk`."""
+    passes, stays_up = check.chance_at(check.cut), check.chance_at(bad_cut)
+    return {"moves": passes, stall: stays_up - passes, fall: 1 - stays_up}
+
+
 class Question(Record):
     """A kind of check that the `check` command can be asked. Its fields are the command's options."""
 
     def answer(self, options: Any) -> Answer:
         """`options` is the ruleset's own table."""
         raise NotImplementedError
+
+
+def by_name(*questions: type[Question]) -> dict[str, type[Question]]:
+    """`Ruleset.questions`: `check tumble` asks the class `Tumble`."""
+    return {question.__name__.lower(): question for question in questions}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Lengthening a route that a player is drawing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from sim.board.square import Square
@@ -12,7 +13,7 @@ from sim.play.exact import Harmless, moments_of
 from sim.play.start import Start
 from sim.play.timeline import Timeline
 from sim.search.objective import UNHURT, Objective
-from sim.search.routes import BUDGET, Routes
+from sim.search.routes import Routes
 
 
 def extend(scenario: Scenario, route: Route, square: Square, mover: str | None = None) -> Route | None:
@@ -23,13 +24,10 @@ def extend(scenario: Scenario, route: Route, square: Square, mover: str | None =
     """
     stops_there = scenario.with_mover(mover, goal=square)
     if square not in scenario.mover(mover).goal.squares and (whole := through(scenario, route, [square], mover)):
-        begun = _up_to(whole, square, len(route.steps))
-        try:
-            Timeline.of(Encounter(stops_there), begun)
-        except IllegalRoute:
-            pass  # such as half of a charge
-        else:
-            return begun
+        first_part = _cut_at(whole, square, after=len(route.steps))
+        with suppress(IllegalRoute):  # half of a charge, say, is no route
+            Timeline.of(Encounter(stops_there), first_part)
+            return first_part
     return through(stops_there, route, [])
 
 
@@ -38,20 +36,27 @@ def through(scenario: Scenario, route: Route, via: Sequence[Square], mover: str 
     encounter = Encounter(replace(scenario, turns=None), mover)
     starts = _starts(encounter, route)
     downed_at = encounter.mover.downed_at
-    for objective in (UNHURT, Objective("survive", 0.99, downed_at, 1 / downed_at if downed_at else 1e-4)):
+    least_deadly = Objective("survive", 0.99, downed_at, 1 / downed_at if downed_at else 1e-4)
+    for objective in (UNHURT, least_deadly):
         routes = Routes(encounter, objective, via)
         for limit in dict.fromkeys((scenario.turns or NO_LIMIT, NO_LIMIT)):
-            if top := routes.best(starts, limit, BUDGET / 4).top:
-                if (begun := starts[0].begun) is None:
-                    return top.route
-                joined = Turn(begun.words, begun.steps + top.route.turns[0].steps)
-                return Route((*route.turns[:-1], joined, *top.route.turns[1:]))
+            if top := routes.best(starts, limit).top:
+                return _joined(route, starts[0].begun, top.route)
         if not routes.search.tables.met_certain_harm:
             break
     return None
 
 
+def _joined(route: Route, begun: Turn | None, way_on: Route) -> Route:
+    """The first turn of `way_on` finishes the turn that was begun."""
+    if begun is None:
+        return way_on
+    first, *later = way_on.turns
+    return Route((*route.turns[:-1], Turn(begun.words, begun.steps + first.steps), *later))
+
+
 def _starts(encounter: Encounter, route: Route) -> list[Start]:
+    """One for each kind of turn that the last turn of the route may yet become."""
     earlier = Timeline(encounter)
     earlier.add(route.turns[:-1], ends_route=False)
     start = Start(encounter, earlier.state, earlier.turns)
@@ -64,17 +69,16 @@ def _starts(encounter: Encounter, route: Route) -> list[Start]:
         except BadInput as error:
             errors.append(error)
             continue
-        # Another reading of the same steps may have risked less, so only those that agree can be compared.
-        starts.append(
-            replace(reading, memories={group: max(belief, key=belief.__getitem__) for group, belief in beliefs.items()})
-        )
+        likeliest = {group: max(belief, key=belief.__getitem__) for group, belief in beliefs.items()}
+        starts.append(replace(reading, memories=likeliest))
     if not starts:
         raise errors[0]
+    # Another kind of turn may have risked less on the same steps, so only those that agree can be compared.
     return [each for each in starts if each.memories == starts[0].memories]
 
 
-def _up_to(route: Route, square: Square, after: int) -> Route:
-    """As far as its first step onto the square, not counting so many steps."""
+def _cut_at(route: Route, square: Square, after: int) -> Route:
+    """The route as far as the first step onto the square that follows step number `after`."""
     count = next(place for place, step in enumerate(route.steps, 1) if place > after and step.square == square)
     turns = []
     for words, steps in route.turns:

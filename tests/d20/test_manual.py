@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 from sim.rules.d20.house import House, Pf1, Srd35
-from sim.rules.d20.steps import MARKS
+from sim.rules.d20.rules import D20Rules
 from sim.rules.d20.turns import WORDS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "d20.md").read_text("utf-8")
@@ -15,4 +15,4 @@ def test_it_gives_every_house_key_with_its_three_values():
 
 
 def test_it_names_every_word_and_mark():
-    assert [word for word in (*WORDS, *MARKS) if f"`{word}`" not in MANUAL] == []
+    assert [word for word in (*WORDS, *D20Rules.marks) if f"`{word}`" not in MANUAL] == []

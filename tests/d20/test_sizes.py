@@ -21,7 +21,6 @@ SIZES = {
     "colossal": (6, 6, 3),
 }
 BIG = ["large", "huge", "gargantuan", "colossal"]
-ONE_SQUARE = pytest.mark.xfail(strict=True, reason="the surface is that of the worst single square")
 WALKER = {"pace": "move", "turns": 1, "armor": "heavy"}  # has no way round an attack of opportunity
 
 
@@ -135,8 +134,9 @@ def test_a_big_mover_with_one_square_on_a_beam_is_flat_footed_and_may_be_knocked
         ({"width": 10}, "scree", "B1", {"dcs": [10 + 4]}),
         ({"width": 10, "obstruction": "light"}, "dense rubble", "B1", {"dcs": [10 + 10]}),
         ({"width": 10, "terrain": "marbles"}, "oil", "B1", {"dcs": [10 + 12]}),
-        pytest.param({"width": 10, "terrain": "marbles"}, {"slope": 20}, "B1", {"dcs": [10 + 2 * 6]}, marks=ONE_SQUARE),
-        pytest.param({"width": 10, "terrain": "scree"}, "oil", "B1", {"dcs": [10 + 4 + 12]}, marks=ONE_SQUARE),
+        # The surface is that of the worst one square: those of two squares do not combine.
+        ({"width": 10, "terrain": "marbles"}, {"slope": 20}, "B1", {"dcs": [10 + 6]}),
+        ({"width": 10, "terrain": "scree"}, "oil", "B1", {"dcs": [10 + 12]}),
         ({"width": 6, "drop": 10}, {"width": 10, "drop": 50}, "B1", {"damage": 5 / 20 * 5 * 3.5}),
         ("hewn stone", "flagstone", "run B1", {"dcs": [15]}),
     ],

@@ -15,10 +15,10 @@ from sim.board.ground import FLOOR
 from sim.briefing.summary import headline
 from sim.model.placement import misplacements
 from sim.studies.report.chokepoints import find_chokepoints
-from sim.studies.report.effort import Effort
 from sim.studies.report.findings import study
 from sim.studies.report.page import html
 from sim.studies.report.sections import sections
+from sim.studies.report.time_budget import TimeBudget
 from tests.support.safest import safest
 from tests.support.scenario_files import write
 from tests.support.studies import command, hall, scene, text_of
@@ -36,7 +36,7 @@ def told(findings):
 
 
 def chokepoint(scenario):
-    return find_chokepoints(scenario, Effort(time.monotonic() + AMPLE))[0]
+    return find_chokepoints(scenario, TimeBudget(time.monotonic() + AMPLE))[0]
 
 
 @pytest.fixture(scope="module")
@@ -128,8 +128,8 @@ def test_skill_and_guards_against_trying_everything(rules):
         )
         return min(safest(each).unhurt for each in trials if not list(misplacements(each)))
 
-    def odds(posting):
-        return fmean(best.unhurt for best in posting.after.values()) if posting else findings.plans[0].unhurt
+    def odds(placement):
+        return fmean(best.unhurt for best in placement.after.values()) if placement else findings.plans[0].unhurt
 
     first, second = scenario.foes
     assert odds(findings.added_guard) == pytest.approx(
@@ -156,7 +156,7 @@ def test_odd_scenarios_have_reports(scenario):
 
 def test_a_report_with_no_time_says_so_and_claims_nothing():
     findings = study(scene(TWO_WAYS, "A2", "I2", "F1", top="turns = 1"), 1e-9)
-    assert not any(effort.complete for name, effort in findings.efforts.items() if name != "crossings")
+    assert not any(budget.complete for name, budget in findings.budgets.items() if name != "crossings")
     assert not re.search("no bypass|Every part|No foe|would not", told(findings))
     assert html(findings).count("was cut short") == 2 * 7
 

@@ -111,6 +111,14 @@ def d20_everything(random):
     }
 
 
+def d20_nimble(random):
+    """Nimble Moves, on difficult ground of several costs."""
+    keys = d20(random, (2, 4), 4)
+    keys["map"]["grid"] = "".join(random.choice("%*&@~") if mark in ":;=jm" else mark for mark in keys["map"]["grid"])
+    keys["mover"][0] |= {"nimble_moves": True}
+    return keys | {"rules": "pf1"}
+
+
 def d20_large(random):
     """A large mover, with squeezing."""
     keys = d20(random, (3, 4), 2)
@@ -212,4 +220,5 @@ def d100_corridor(random):
     return keys | {"pace": "run" if runs else "double", "foe": foes}
 
 
-MAKERS = [d20, d20_beams, d20_corridor, d20_everything, d20_large, flip, flip_ledge, d100, d100_stunts, d100_corridor]
+MAKERS = [d20, d20_beams, d20_corridor, d20_everything, d20_nimble, d20_large]
+MAKERS += [flip, flip_ledge, d100, d100_stunts, d100_corridor]

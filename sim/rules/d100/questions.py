@@ -6,9 +6,9 @@ from pydantic import Field
 
 from sim.board.ground import TERRAINS, Ground
 from sim.errors import BadInput, suggest
-from sim.model.check import Check, Part
-from sim.model.ruleset import Answer, Question
-from sim.model.values import IN_FEET, Score, Word, number_in
+from sim.model.check import Part
+from sim.model.ruleset import PART_OF_A_MOVE, Answer, Feet, Question, by_name, pass_stall_or_fall
+from sim.model.values import Score, Word, number_in
 from sim.rules.d100 import ground
 from sim.rules.d100.agile import EVADED_BADLY, PLAIN_LEAP, Agile, metres_of, topples_from
 from sim.rules.d100.creatures import Options
@@ -16,8 +16,6 @@ from sim.rules.d100.falls import JumpDown, fall_damage
 from sim.rules.d100.percentile import Characteristic, Difficulty, Training, results
 
 Metres = Annotated[int, Field(ge=1, le=3000), number_in("metres", "m")]
-Feet = Annotated[int, Field(ge=0, le=10_000), IN_FEET]
-_PART_OF_A_MOVE = "part of a move"
 
 
 def _fall_note(feet: int) -> tuple[str, ...]:
@@ -110,7 +108,7 @@ class Leap(Attempt):
     def answer(self, options: Options) -> Answer:
         check = Agile(self.agility, self.acrobatics, self.strength).leap(self.metres, self.drop)
         notes = (f"A success clears {PLAIN_LEAP} m, and each degree 1 m more.", *_fall_note(self.drop))
-        return Answer.either(check, "clears it", "falls", _PART_OF_A_MOVE, notes)
+        return Answer.either(check, "clears it", "falls", PART_OF_A_MOVE, notes)
 
 
 class Jump(Attempt):
@@ -123,7 +121,7 @@ class Jump(Attempt):
         jump = JumpDown(self.anyone, self.toughness, self.metres)
         chances = {f"{dice or 'no'} damage": chance for dice, chance in jump.damages.items()}
         notes = ("A success takes the Agility bonus off the height, and each degree 1 m more.",)
-        return Answer(jump.check, chances, _PART_OF_A_MOVE, notes)
+        return Answer(jump.check, chances, PART_OF_A_MOVE, notes)
 
 
 class Balance(Attempt):
@@ -136,14 +134,7 @@ class Balance(Attempt):
         if (difficulty := ground.narrowness(self.width)) is None:
             raise BadInput(f"a width over {ground.WIDEST_NARROW} inches takes no test")
         check = self.anyone.balance(difficulty, self.drop)
-        return Answer(check, _balance_results(check), _PART_OF_A_MOVE, _fall_note(self.drop))
+        return Answer(check, pass_stall_or_fall(check, topples_from(check)), PART_OF_A_MOVE, _fall_note(self.drop))
 
 
-def _balance_results(check: Check) -> dict[str, float]:
-    stays_up = check.die.chance(1, topples_from(check) - 1)
-    return {"moves": float(check.odds), "stalls": float(stays_up - check.odds), "falls": float(1 - stays_up)}
-
-
-QUESTIONS: dict[str, type[Question]] = {
-    question.__name__.lower(): question for question in (Evade, Sure, Run, Somersault, Leap, Jump, Balance, Feat)
-}
+QUESTIONS = by_name(Evade, Sure, Run, Somersault, Leap, Jump, Balance, Feat)

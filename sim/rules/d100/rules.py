@@ -8,7 +8,19 @@ from sim.model import rules
 from sim.model.check import Part
 from sim.model.events import Gait
 from sim.model.risks import CHARGE, OPPORTUNITY, SHOT, STALL, THIS_STEP, Attack, Risk
-from sim.model.rules import HIGHEST_STEP, Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
+from sim.model.rules import (
+    HIGHEST_STEP,
+    NO_OPENING_DOORS,
+    Entry,
+    Meeting,
+    Refused,
+    Rules,
+    Setting,
+    Target,
+    TurnKind,
+    Way,
+    Words,
+)
 from sim.model.state import Stance
 from sim.rules.d100 import falls, ground, turns
 from sim.rules.d100.agile import EVADED_BADLY, Agile, metres_of, topples_from
@@ -20,7 +32,7 @@ CHARGING = AGAINST_PRONE = 10  # to a foe's Weapon Skill
 AFTER_EVADING = "after a failed evasion"  # a kind of attack
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Underfoot(rules.Underfoot):
     ground: Ground
     squeezed: bool
@@ -42,7 +54,9 @@ class D100Rules(Rules):
         )
         can_stop = not (ground.why_closed(worst) or worst.is_chasm)
         firm = not (ground.treachery(worst) or ground.narrowness(worst.width) or squeezed)
-        return Underfoot(worst.terrain, worst.elevation, worst.is_chasm, can_stop, firm, None, None, worst, squeezed)
+        return Underfoot(
+            worst.terrain, worst.elevation, worst.is_chasm, can_stop, firm, ground=worst, squeezed=squeezed
+        )
 
     def openers(self, stance: Stance) -> Iterable[Words]:
         manners: list[Words] = [(manner,) if manner else () for manner in turns.MANNERS]
@@ -64,16 +78,12 @@ class D100Rules(Rules):
         if reason := ground.why_closed(square):
             raise Refused(f"{{there}} {reason}")
         if entry.door:
-            raise Refused("the step from {here} to {there} meets a closed door, which only [doors] opens in this game")
-        stunt, risks, flight = self._leaping(mode, entry, marks)
+            raise Refused(NO_OPENING_DOORS)
+        leap, risks, flight = self._leaping(mode, entry, marks)
         after = mode._replace(flight=flight)
         if difficulty := turns.tested(mode, square):
-            if mode.worst is None or difficulty < mode.worst:
-                raise Refused("{there} is worse ground than this turn's test allowed for")
-            if not mode.has_tested:
-                sprawl = Risk(self.agile.hurry(mode.worst), falls.Fall(0, self.mover.toughness))
-                risks.append(Risk(self.agile.sure(mode.worst), STALL) if mode.sure else sprawl)
-                after = after._replace(has_tested=True)
+            risks += self._footing(mode, difficulty)
+            after = after._replace(has_tested=True)
         if narrow := ground.narrowness(square.width):
             test = self.agile.balance(narrow, square.drop)
             risks.append(Risk(test, STALL, self._fall(square), topples_from(test), slot="balance"))
@@ -84,13 +94,23 @@ class D100Rules(Rules):
         return Way(
             2 if entry.ground.squeezed else ground.factor(square, mode.sure),
             after,
-            tuple(mark for mark in marks if mark in ("vault", stunt)),
-            (*filter(gaits.get, gaits), *filter(None, [stunt])),
+            tuple(mark for mark in marks if mark in ("vault", leap)),
+            (*filter(gaits.get, gaits), *filter(None, [leap])),
             tuple(risks),
             passing=("vaulting" if vaults else "unmarked") if mode.somersaults else "grounded",
             sheltered=True,  # passing a foe provokes nothing
             releases="leap" if mode.flight and not flight else None,
         )
+
+    def _footing(self, mode: Mode, difficulty: Part) -> list[Risk]:
+        """The turn's one test for treacherous ground, unless it has been made."""
+        if mode.worst is None or difficulty < mode.worst:
+            raise Refused("{there} is worse ground than this turn's test allowed for")
+        if mode.has_tested:
+            return []
+        if mode.sure:
+            return [Risk(self.agile.sure(mode.worst), STALL)]
+        return [Risk(self.agile.hurry(mode.worst), falls.Fall(0, self.mover.toughness))]
 
     def _fall(self, square: Ground) -> falls.Fall:
         return falls.Fall(square.drop, self.mover.toughness)

@@ -8,7 +8,7 @@ from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
 from sim.board.straight import leads_straight
 from sim.model.check import Part
-from sim.model.movement import SQUARE
+from sim.model.movement import SQUARE, Pace
 from sim.model.risks import STALL, Risk
 from sim.model.rules import Refused, Setting, TurnKind, Words
 from sim.model.state import Stance
@@ -51,16 +51,27 @@ def turn_kinds(
     manners, sure = [word for word in words if word != "sure"], "sure" in words
     if len(manners) > 1 or len(words) > len(manners) + 1:
         raise Refused(f"a turn takes sure and one other word at most, not {' '.join(words)}")
-    manner, skilled, pace = manners[0] if manners else "", mover.acrobatics is not None, setting.pace
-    mode = Mode(manner, sure, skilled and manner not in ("run", "stand") and not attacks_next)
+    manner, pace = manners[0] if manners else "", setting.pace
+    mode = Mode(manner, sure, mover.acrobatics is not None and manner not in ("run", "stand") and not attacks_next)
     prone = stance.posture == "prone"
+    if prone != (manner == "stand"):
+        raise Refused(f"{mover.name} is prone; open with stand" if prone else f"{mover.name} is not prone")
+    _require_allowed(mover, mode, pace, attacks_next, engaged)
+    one_action = pace == "move" or attacks_next
+    bonuses = MANNERS[manner] - (one_action and manner in ("", "evade", "stand"))
+    passing = EVADING if manner == "evade" else FLEEING if manner in ("", "run", "stand") else None
+    kind = TurnKind("charge" * (manner == "charge"), mode, bonuses * mover.agility_bonus * SQUARE, passing=passing)
+    kind = kind._replace(ends_on_goal=manner == "charge")
+    # Only a turn with no step breaks off from nobody.
+    still = [TurnKind("", mode, most_steps=0, needs_step=False)] if prone or (attacks_next and not words) else []
+    return [*still, kind, *_with_footing_tests(kind, Agile(mover.agility, mover.acrobatics), setting)]
+
+
+def _require_allowed(mover: Mover, mode: Mode, pace: Pace, attacks_next: bool, engaged: bool) -> None:
+    manner, untrained = mode.manner, mover.acrobatics is None
     refusals = (
-        (
-            prone != (manner == "stand"),
-            f"{mover.name} is prone; open with stand" if prone else f"{mover.name} is not prone",
-        ),
-        (not skilled and (sure or manner == "evade"), f"{mover.name} has no acrobatics, which evade and sure need"),
-        (sure and mode.hurries, f"sure does not combine with a {manner}"),
+        (untrained and (mode.sure or manner == "evade"), f"{mover.name} has no acrobatics, which evade and sure need"),
+        (mode.sure and mode.hurries, f"sure does not combine with a {manner}"),
         (manner in ("disengage", "evade") and not engaged, f"there is no foe at hand to {manner}"),
         (manner == "run" and pace != "run", 'a run needs pace = "run"'),
         (manner == "charge" and not attacks_next, "a charge is the last turn of a route to an attack or flank goal"),
@@ -70,17 +81,9 @@ def turn_kinds(
     for applies, refusal in refusals:
         if applies:
             raise Refused(refusal)
-    one_action = pace == "move" or attacks_next
-    bonuses = MANNERS[manner] - (one_action and manner in ("", "evade", "stand"))
-    passing = EVADING if manner == "evade" else FLEEING if manner in ("", "run", "stand") else None
-    kind = TurnKind("charge" * (manner == "charge"), mode, bonuses * mover.agility_bonus * SQUARE, passing=passing)
-    kind = kind._replace(ends_on_goal=manner == "charge")
-    # Only a turn with no step breaks off from nobody.
-    still = [TurnKind("", mode, most_steps=0, needs_step=False)] if prone or (attacks_next and not words) else []
-    return [*still, kind, *_tested(kind, Agile(mover.agility, mover.acrobatics), setting)]
 
 
-def _tested(kind: TurnKind, agile: Agile, setting: Setting) -> list[TurnKind]:
+def _with_footing_tests(kind: TurnKind, agile: Agile, setting: Setting) -> list[TurnKind]:
     """One test is made at the worst difficulty that the turn enters, so there is a kind for each, the easiest first."""
     mode = kind.mode
     difficulties = sorted({each for each in (tested(mode, square) for square in setting.grounds) if each}, reverse=True)

@@ -37,8 +37,9 @@ class Acrobat:
         bonus = self.mover.bonus if soft else None
         return Landing(feet, bonus, house.soft_landings, house.harmless_landing, house.hard_landing_knocks_prone)
 
-    def armor_class(self, guard: str, target: Target, opportunity: bool, melee: bool) -> int:
+    def armor_class(self, target: Target, opportunity: bool, melee: bool) -> int:
         mover, house = self.mover, self.house
+        guard: str = target.guard
         keeps_dex = house.ranks_to_keep_dex is not None and mover.ranks >= house.ranks_to_keep_dex
         if (target.exposure.balance and not keeps_dex) or guard in ("running", "bound"):
             ac = mover.ac if mover.flat_footed_ac is None else mover.flat_footed_ac
@@ -49,12 +50,12 @@ class Acrobat:
         ac += house.charging * (guard == "charging") + house.prone * prone
         return ac + house.squeezing * bool(target.exposure.squeezed) + COVER * target.cover
 
-    def attacks(self, foe: Foe, kind: str, target: Target, guard: str) -> tuple[Attack, ...]:
+    def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
         opportunity = kind not in (FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT)
         weapons: tuple[creatures.Attack, ...] = foe.full_attack if kind == FULL_ATTACK else (foe,)
         if kind == SHOT:
             weapons = (foe.ranged,) if foe.ranged else ()
-        ac = self.armor_class(guard, target, opportunity, melee=kind != SHOT)
+        ac = self.armor_class(target, opportunity, melee=kind != SHOT)
         name = "attack of opportunity" if opportunity else kind if kind in (SHOT, CHARGE) else "attack"
         title = f"{foe.name}'s {name}" + ", flanking" * target.flanked + ", past cover" * target.cover
         extra, exposure = FLANKING * target.flanked + CHARGING * (kind == CHARGE), target.exposure

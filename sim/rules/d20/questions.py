@@ -13,9 +13,9 @@ from sim.model.check import Check, Part
 from sim.model.creatures import SIZES
 from sim.model.risks import Risk
 from sim.model.rules import Entry, Meeting, Refused, Setting, Way, Words
-from sim.model.ruleset import Answer, Question
+from sim.model.ruleset import PART_OF_A_MOVE, Answer, Feet, Question, by_name, pass_stall_or_fall
 from sim.model.state import PRONE, STANDING, Stance
-from sim.model.values import IN_FEET, Bonus, Score, Word, number_in
+from sim.model.values import Bonus, Score, Word, number_in
 from sim.rules.d20 import checks
 from sim.rules.d20.creatures import Armor, Bond, Foe, Load, Mover
 from sim.rules.d20.falls import FEET_PER_DIE
@@ -24,12 +24,10 @@ from sim.rules.d20.rules import D20Rules
 from sim.rules.d20.underfoot import Leaving, Parts, Underfoot, underfoot
 from sim.wording import counted
 
-Feet = Annotated[int, Field(ge=0, le=10_000), IN_FEET]
 Inches = Annotated[float, Field(ge=0, le=10_000), number_in("inches", "in")]
 
 SURFACES = [name for name, ground in TERRAINS.items() if ground.can_enter]
 SIZE_IN_CMD = dict(zip(SIZES, (-8, -4, -2, -1, 0, 1, 2, 4, 8), strict=True))
-PART_OF_A_MOVE = "part of a move"
 
 
 def _step(rules: D20Rules, ground: Underfoot, marks: Words, words: Words = (), stance: Stance = STANDING) -> Way:
@@ -91,7 +89,7 @@ class OnGround(Skilled):
             raise BadInput(f"a slope over {STEEPEST_SLOPE} degrees takes a Climb check instead")
         features = self.model_dump(include={"obstruction", "slippery", "slope"}, exclude_none=True)
         given = replace(TERRAINS[name], width=width, drop=drop, **features)
-        ground = underfoot([given], house, unsteady=self._shaking(house))
+        ground = underfoot([given], house, squeezed=False, unsteady=self._shaking(house))
         # No square of a map is this steep and can be entered, but some tables give it a DC.
         return replace(ground, closed="") if self.slope > STEEPEST_SLOPE else ground
 
@@ -141,11 +139,9 @@ class Precarious(OnGround):
     drop: Feet = Field(0, description="the feet that it would fall")
 
     def slipping(self, risk: Risk, stall: str) -> tuple[Check, dict[str, float]]:
-        check = risk.check
-        assert check
-        passes, keeps_feet = float(check.odds), check.chance_at(risk.bad_cut)
+        assert risk.check
         fall = f"falls {self.drop} ft" if self.drop else "falls"
-        return check, {"moves": passes, stall: keeps_feet - passes, fall: 1 - keeps_feet}
+        return risk.check, pass_stall_or_fall(risk.check, risk.bad_cut, stall, fall)
 
 
 class Balance(Precarious):
@@ -281,7 +277,4 @@ class Squeeze(Skilled):
         return Answer.either(check, "gets through", "does not", time, notes)
 
 
-QUESTIONS: dict[str, type[Question]] = {
-    question.__name__.lower(): question
-    for question in (Tumble, Balance, Run, Charge, Fall, Stand, Bounce, Jump, Escape, Squeeze)
-}
+QUESTIONS = by_name(Tumble, Balance, Run, Charge, Fall, Stand, Bounce, Jump, Escape, Squeeze)

@@ -1,6 +1,7 @@
 """The d20 rules, as the engine asks for them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import product
 
 from sim.board.ground import Ground
@@ -16,19 +17,20 @@ from sim.rules.d20.turns import STANDING_UP, Mode
 from sim.rules.d20.underfoot import Underfoot, underfoot
 
 SIZES_APART_TO_PASS = 3
+SAVE_NIMBLE = "save-nimble"
 
 
 class D20Rules(Rules):
     words = turns.WORDS
-    marks = steps.MARKS
+    marks = (*steps.MARKS, SAVE_NIMBLE)
     flanking_and_cover = True
+    mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
         super().__init__(mover, setting)
         self.house: House = setting.options
         self.acrobat = Acrobat(mover, self.house)
         self.run_up = 0 if self.acrobat.jump_bonus is None else self.house.run_up_squares
-        self._but = self.acrobat.cannot_tumble and f", and {self.acrobat.cannot_tumble}"
         self.wall_gap = self.house.bounce_gap // 5
 
     def underfoot(self, grounds: Sequence[Ground], squeezed: bool) -> Underfoot:
@@ -46,18 +48,24 @@ class D20Rules(Rules):
         return turns.turn_kinds(self.acrobat, self.setting.pace, words, stance, attacks_next)
 
     def marks_for(self, mode: Mode, entry: Entry) -> Iterable[Words]:
-        ground, leap = entry.ground, steps.leap_of(mode, entry)
-        choices: list[Words] = [(leap,) if leap else ()]
-        if mode.tumbles and not self.acrobat.cannot_tumble:
-            choices += [("tumble", *choices[0]), ("fast-tumble", *choices[0])]
-        if ground.narrow and not mode.is_straight:
-            choices += [(*marks, "fast-balance") for marks in choices]
-        if steps.is_nimble(mode, ground):
-            choices += [(*marks, "save-nimble") for marks in choices]
-        return choices
+        choices = steps.marks_for(self.acrobat, mode, entry)
+        return choices + [(*marks, SAVE_NIMBLE) for marks in choices] if self._nimbly(mode, entry) else choices
 
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
-        return steps.take_step(self.acrobat, mode, entry, marks)
+        nimbly = self._nimbly(mode, entry)
+        if nimbly and SAVE_NIMBLE not in marks:
+            return steps.take_step(self.acrobat, *nimbly, marks)
+        way = steps.take_step(self.acrobat, mode, entry, marks)
+        return way._replace(marks=(*way.marks, SAVE_NIMBLE)) if nimbly else way
+
+    def _nimbly(self, mode: Mode, entry: Entry) -> tuple[Mode, Entry] | None:
+        """The step with Nimble Moves spent on it, if it can be: one difficult square a turn is normal ground."""
+        ground: Underfoot = entry.ground
+        normal_cost = 1 + ground.exposure.squeezed
+        if not self.mover.nimble_moves or "Nimble Moves" in mode.feats_used or ground.cost <= normal_cost:
+            return None
+        normal = replace(ground, cost=normal_cost, can_run=not ground.exposure.squeezed)
+        return mode._replace(feats_used=(*mode.feats_used, "Nimble Moves")), entry._replace(ground=normal)
 
     def stop(self, mode: Mode) -> None:
         if mode.must_open:
@@ -67,14 +75,14 @@ class D20Rules(Rules):
         foe, through = meeting.foe, meeting.relation in ("through", "within")
         provokes = OPPORTUNITY if foe.threatens and (foe.combat_reflexes or not meeting.flat_footed) else ""
         if through and meeting.passing != steps.TUMBLING:
-            raise Refused(f"{foe.name} holds {{there}}, which takes a tumble to enter{self._but}")
+            barred = self.acrobat.cannot_tumble
+            raise Refused(f"{foe.name} holds {{there}}, which takes a tumble to enter{barred and ', and '}{barred}")
         if not (through or provokes):
             return None
         # With Combat Reflexes, standing up, moving and a failed tumble through are an attack each.
         if meeting.passing == STANDING_UP:
-            return Risk(
-                provokes=STANDING_UP, slot=None if foe.combat_reflexes else EACH_FOE, once=not foe.combat_reflexes
-            )
+            once = not foe.combat_reflexes
+            return Risk(provokes=STANDING_UP, slot=EACH_FOE if once else None, once=once)
         if meeting.passing == steps.WALKING:
             return Risk(provokes=provokes, slot=EACH_FOE, once=True)
         return Risk(
@@ -87,7 +95,7 @@ class D20Rules(Rules):
         )
 
     def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
-        return self.acrobat.attacks(foe, kind, target, "prone" if kind == STANDING_UP else target.guard)
+        return self.acrobat.attacks(foe, kind, target._replace(guard="prone") if kind == STANDING_UP else target)
 
     def guard(self, stance: Stance) -> turns.Guard:
         return turns.guard_in(stance)
@@ -96,4 +104,4 @@ class D20Rules(Rules):
         return total(checks.tumble_base(self.house, foe, through=False)), foe.bab
 
     def blocks(self, foe: Foe) -> bool:
-        return bool(abs(foe.size_class - self.mover.size_class) < SIZES_APART_TO_PASS)
+        return abs(foe.size_class - self.mover.size_class) < SIZES_APART_TO_PASS

@@ -10,75 +10,94 @@ from sim.rules.d20.acrobat import Acrobat
 from sim.rules.d20.turns import Flight, Mode
 from sim.rules.d20.underfoot import Underfoot
 
-MARKS = ("tumble", "fast-tumble", "fast-balance", "jump", "bounce", "drop", "save-nimble")
+MARKS = ("tumble", "fast-tumble", "fast-balance", "jump", "bounce", "drop")
 WALKING, TUMBLING = "walking", "tumbling"  # ways of meeting foes
-_LEAP_GAITS: dict[str, Gait] = {"jump": "jump", "bounce": "climb", "drop": "drop"}
 
 
-def leap_of(mode: Mode, entry: Entry) -> str:
+def _leap_of(mode: Mode, entry: Entry) -> str:
     """The mark that a step needs if it leaves the ground."""
     if entry.ground.is_gap:
         return "jump"
     return "" if mode.flight or not entry.rise else "bounce" if entry.rise > 0 else "drop"
 
 
-def is_nimble(mode: Mode, ground: Underfoot) -> bool:
-    """Whether Nimble Moves can make this square normal ground. Squeezing is no matter of the ground."""
-    return mode.nimble and ground.cost > 1 + (ground.exposure.squeezed and not ground.tight)
+def marks_for(acrobat: Acrobat, mode: Mode, entry: Entry) -> list[Words]:
+    leap = _leap_of(mode, entry)
+    choices: list[Words] = [(leap,) if leap else ()]
+    if mode.tumbles and not acrobat.cannot_tumble:
+        choices += [("tumble", *choices[0]), ("fast-tumble", *choices[0])]
+    if _may_balance_slowly(mode, entry.ground):
+        choices += [(*marks, "fast-balance") for marks in choices]
+    return choices
 
 
 def take_step(acrobat: Acrobat, mode: Mode, entry: Entry, marks: Words) -> Way:
     ground: Underfoot = entry.ground
-    if ground.closed:
-        raise Refused(f"{{there}} {ground.closed}")
-    if entry.door and not mode.must_open:
-        raise Refused("a closed door parts {here} from {there}; a turn that starts with open passes one")
-    could_be_nimble = is_nimble(mode, ground)
-    if could_be_nimble and "save-nimble" not in marks:
-        ground, mode = ground.made_normal(), mode._replace(nimble=False)
     slow, fast = "tumble" in marks, "fast-tumble" in marks
-    _require_action_allows(acrobat, mode, ground, slow)
-    if slow or fast:
+    tumbles = slow or fast
+    _require_open(mode, entry)
+    _require_action_allows(mode, entry, slow)
+    if tumbles:
         _require_tumbling(acrobat, mode, entry, slow, fast)
 
-    leap = leap_of(mode, entry)
-    risks, run_up, flight = _leaping(acrobat, mode, entry, leap, marks)
+    leap = _leap_of(mode, entry)
+    _require_leap_allowed(acrobat, mode, entry, leap, marks)
+    risks, run_up, flight = _leaping(acrobat, mode, entry, leap)
     if ground.tight:
         risks += _squeezing(acrobat, mode)
-    # Liquid has no slow way across, so its DC is that of full speed already.
-    may_go_slowly = bool(ground.narrow) and not (ground.liquid or mode.is_straight)
+    may_go_slowly = _may_balance_slowly(mode, ground)
     hurries = may_go_slowly and "fast-balance" in marks
     balances = bool(ground.footing if mode.is_straight else ground.narrow)
     if balances:
         risks += (_balancing(acrobat, mode, ground, hurries, on_liquid=entry.leaving.liquid),)
 
     factor = ground.cost * (1 + (mode.halved or slow)) * (1 + (may_go_slowly and not hurries))
-    if mode.action == "smallest move" and units_of_feet(5 * factor) <= units_of_feet(acrobat.mover.speed):
-        raise Refused("a double pays for this step")  # even were it a diagonal of two squares
-    used = {"tumble": slow, "fast-tumble": fast, "fast-balance": hurries, leap: True, "save-nimble": could_be_nimble}
-    gaits: list[Gait] = ["run"] if mode.is_straight else ["crawl"] if mode.action == "crawl" else []
-    for gait, applies in (("tumble", slow or fast), ("balance", balances), ("squeeze", ground.exposure.squeezed)):
-        gaits += [gait] * applies  # type: ignore[list-item]
+    # This spares the search a second copy of each step that a double move pays for, even as a diagonal.
+    if mode.action == "smallest move" and 5 * factor <= acrobat.mover.speed:
+        raise Refused("a double pays for this step")
+    used = {"tumble": slow, "fast-tumble": fast, "fast-balance": hurries, leap: True}
     return Way(
         factor,
         mode._replace(sheltered=False, must_open=mode.must_open and not entry.door, run_up=run_up, flight=flight),
-        tuple([mark for mark in marks if used.get(mark)]),
-        (*gaits, _LEAP_GAITS[leap]) if leap else tuple(gaits),
+        tuple(filter(used.get, marks)),
+        _gaits(mode, ground, tumbles, balances, leap),
         risks,
-        TUMBLING if slow or fast else WALKING,
+        TUMBLING if tumbles else WALKING,
         mode.sheltered,
-        _tumble_modifiers(acrobat, mode, ground, fast) if slow or fast else (),
+        _tumble_modifiers(acrobat, mode, ground, fast) if tumbles else (),
         releases="jump" if mode.flight and not flight else None,
     )
 
 
-def _require_action_allows(acrobat: Acrobat, mode: Mode, ground: Underfoot, slow_tumble: bool) -> None:
+def _may_balance_slowly(mode: Mode, ground: Underfoot) -> bool:
+    """Liquid has no slow way across, so its DC is that of full speed already."""
+    return bool(ground.narrow) and not (ground.liquid or mode.is_straight)
+
+
+def _gaits(mode: Mode, ground: Underfoot, tumbles: bool, balances: bool, leap: str) -> tuple[Gait, ...]:
+    gaits: dict[Gait, bool] = {"run": mode.is_straight, "crawl": mode.action == "crawl", "tumble": tumbles}
+    gaits |= {"balance": balances, "squeeze": ground.exposure.squeezed}
+    gaits |= {"jump": leap == "jump", "climb": leap == "bounce", "drop": leap == "drop"}
+    return tuple(filter(gaits.get, gaits))
+
+
+def _require_open(mode: Mode, entry: Entry) -> None:
+    if entry.ground.closed:
+        raise Refused(f"{{there}} {entry.ground.closed}")
+    if entry.door and not mode.must_open:
+        raise Refused("a closed door parts {here} from {there}; a turn that starts with open passes one")
+
+
+def _require_action_allows(mode: Mode, entry: Entry, slow_tumble: bool) -> None:
+    ground: Underfoot = entry.ground
     if mode.action == "5-foot step" and (ground.cost > 1 or ground.narrow or ground.tight):
         raise Refused("only a 5-foot step is left, and it cannot enter {there}")
     if ground.tight != (mode.action == "squeeze"):
         raise Refused(
             f"{{there}} is {'tight: enter it in a turn that starts with squeeze' if ground.tight else 'not tight'}"
         )
+    if mode.action == "squeeze" and mode.from_tight != entry.leaving.tight:
+        raise Refused("the first tight square takes a minute, and each further one a round")
     if mode.is_straight and (not ground.can_run or (ground.narrow and mode.action == "run")):
         why = "narrow; a charge can" if ground.can_run else "hard going"
         raise Refused(f"a {mode.action} cannot enter {{there}}, which is {why}")
@@ -124,14 +143,8 @@ def _squeezing(acrobat: Acrobat, mode: Mode) -> tuple[Risk, ...]:
     return () if mode.takes_20 else (Risk(check, STALL),)
 
 
-def _leaping(
-    acrobat: Acrobat, mode: Mode, entry: Entry, leap: str, marks: Words
-) -> tuple[tuple[Risk, ...], int, Flight | None]:
-    """What leaving the ground risks, and the run-up and the flight after this step."""
-    house, ground, flight = acrobat.house, entry.ground, mode.flight
-    if mode.action == "squeeze" and mode.from_tight != entry.leaving.tight:
-        raise Refused("this squeeze takes another time")
-    if flight and entry.bend != 0:
+def _require_leap_allowed(acrobat: Acrobat, mode: Mode, entry: Entry, leap: str, marks: Words) -> None:
+    if mode.flight and entry.bend != 0:
         raise Refused("a jump goes in a straight line, and the step to {there} turns in the air")
     if leap == "jump" and acrobat.jump_bonus is None:
         raise Refused("{there} is a chasm, which can only be jumped; the mover has no jump bonus")
@@ -142,6 +155,11 @@ def _leaping(
         raise Refused(f"{{there}} is {what}; write {{there}}:{leap}")
     if leap and not mode.can_leap:
         raise Refused(f"the step to {{there}} is a {leap}, which a {mode.action} cannot make")
+
+
+def _leaping(acrobat: Acrobat, mode: Mode, entry: Entry, leap: str) -> tuple[tuple[Risk, ...], int, Flight | None]:
+    """What leaving the ground risks, and the run-up and the flight after this step."""
+    house, ground, flight = acrobat.house, entry.ground, mode.flight
     run_up = mode.run_up if entry.bend == 0 else 0
     if leap == "jump" and acrobat.jump_bonus is not None:
         flight = flight or Flight(0, run_up >= house.run_up_squares, ground.elevation - entry.rise)

@@ -1,10 +1,10 @@
 """The kinds of turn, and what the words that open one leave for moving."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sim.model.movement import Pace, units_of_feet
 from sim.model.risks import Risk, Stop
-from sim.model.rules import Refused, TurnKind, Words
+from sim.model.rules import UNLIMITED, Refused, TurnKind, Words
 from sim.model.state import STANDING, Stance
 from sim.rules.d20 import checks
 from sim.rules.d20.acrobat import Acrobat
@@ -22,6 +22,8 @@ Guard = Literal["ready", "running", "charging", "prone", "bound"]
 
 
 class Flight(NamedTuple):
+    """A jump so far."""
+
     squares: int
     had_run_up: bool
     take_off: int  # its elevation
@@ -30,15 +32,15 @@ class Flight(NamedTuple):
 class Mode(NamedTuple):
     action: str
     guard: Guard = "ready"
-    sheltered: bool = False  # the next step
-    tumbles: bool = False
+    sheltered: bool = False  # the next step provokes nothing
+    tumbles: bool = False  # it may
     halved: bool = False  # every step costs double, and a slow tumble no more
-    must_open: bool = False  # a door
-    from_tight: bool = False  # a squeeze
+    must_open: bool = False  # it has still to pass a closed door
+    from_tight: bool = False  # a squeeze that starts in a tight square
     takes_20: bool = False
     run_up: int = 0  # steps in a row towards a gap
     flight: Flight | None = None
-    nimble: bool = False  # Nimble Moves is still to be used
+    feats_used: tuple[str, ...] = ()  # of those that work once a turn
 
     @property
     def watched_bends(self) -> tuple[int, ...]:
@@ -64,7 +66,7 @@ def turn_kinds(acrobat: Acrobat, pace: Pace, words: Words, stance: Stance, attac
     if first == "escape" and checks.ESCAPES[acrobat.mover.bound or "ropes"].rounds:
         if words != (first,):
             raise Refused("this escape takes the whole turn")
-        return [_kind(start, "escape", most_steps=0, hint="the escape takes the whole turn, so add a /")]
+        return [_kind(start, "escape", steps=0)._replace(hint="the escape takes the whole turn, so add a /")]
     whole_turn = first in (None, "stand:free")
     moves = (1 if pace == "move" or attacks_next else 2) - (not whole_turn)
     if start.stance != STANDING:
@@ -100,8 +102,7 @@ def _start(acrobat: Acrobat, stance: Stance, first: str | None, attacks_next: bo
     if bound != (first == "escape"):
         raise Refused(f"{mover.name} is bound; open with escape" if bound else f"{mover.name} is not bound")
     after = Stance(stance.posture) if first in (None, "escape") else STANDING
-    mode = Mode("", guard_in(after), nimble=mover.nimble_moves)
-    start = TurnKind("", mode, needs_step=not (first or attacks_next), stance=after)
+    start = TurnKind("", Mode("", guard_in(after)), needs_step=not (first or attacks_next), stance=after)
     if first == "escape" and mover.bound:
         if attacks_next:
             raise Refused("an escape leaves no action for the attack; add a turn with /")
@@ -119,36 +120,37 @@ def _start(acrobat: Acrobat, stance: Stance, first: str | None, attacks_next: bo
     return start._replace(passing=STANDING_UP) if first else start
 
 
-def _kind(start: TurnKind, action: str, mode: dict[str, object] | None = None, **keys: object) -> TurnKind:
-    return start._replace(name=action, mode=start.mode._replace(action=action, **mode or {}), **keys)  # type: ignore[arg-type]
+def _kind(start: TurnKind, action: str, budget: int = UNLIMITED, steps: int | None = None, **mode: Any) -> TurnKind:
+    """`start`, as an action with so much movement, or so many steps at most."""
+    return start._replace(name=action, mode=start.mode._replace(action=action, **mode), budget=budget, most_steps=steps)
 
 
 def _on_the_ground(acrobat: Acrobat, start: TurnKind, manner: str | None, moves: int) -> TurnKind:
     if manner == "crawl:tumble":
         if acrobat.house.prone_tumble is None or moves < 2:
             raise Refused("a prone tumble takes a double move, under rules that have it (pf1)")
-        return _kind(start, "crawl", {"tumbles": True}, most_steps=1)
+        return _kind(start, "crawl", steps=1, tumbles=True)
     if manner == "crawl":
-        return _kind(start, "crawl", most_steps=moves)
+        return _kind(start, "crawl", steps=moves)
     if manner:
         raise Refused(f"a prone mover cannot {manner}")
-    return _kind(start, "prone", most_steps=0, hint="open with stand or crawl")
+    return _kind(start, "prone", steps=0)._replace(hint="open with stand or crawl")
 
 
 def _walking(acrobat: Acrobat, start: TurnKind, moves: int, opens_door: bool) -> list[TurnKind]:
     moves -= opens_door
     if moves < 0:
         raise Refused("no action is left to open a door")
-    five_foot_step = _kind(start, "5-foot step", {"sheltered": True}, most_steps=1)
+    five_foot_step = _kind(start, "5-foot step", steps=1, sheltered=True)
     budget = units_of_feet(moves * acrobat.mover.speed)
     if opens_door and moves:
-        return [_kind(start, "move", {"tumbles": True, "must_open": True}, budget=budget)]
+        return [_kind(start, "move", budget, tumbles=True, must_open=True)]
     if opens_door:
-        return [_kind(start, "step through a door", {"must_open": True}, most_steps=1)]
+        return [_kind(start, "step through a door", steps=1, must_open=True)]
     if moves == 2:
-        double = _kind(start, "double", {"tumbles": True, "sheltered": True}, budget=budget)
-        return [double, _kind(start, "smallest move", most_steps=1, needs_step=True)]
-    return [five_foot_step, _kind(start, "move", {"tumbles": True}, budget=budget)] if moves else [five_foot_step]
+        double = _kind(start, "double", budget, tumbles=True, sheltered=True)
+        return [double, _kind(start, "smallest move", steps=1)._replace(needs_step=True)]
+    return [five_foot_step, _kind(start, "move", budget, tumbles=True)] if moves else [five_foot_step]
 
 
 def _whole_turn(acrobat: Acrobat, start: TurnKind, pace: Pace, manner: str, attacks_next: bool) -> list[TurnKind]:
@@ -156,19 +158,19 @@ def _whole_turn(acrobat: Acrobat, start: TurnKind, pace: Pace, manner: str, atta
     if manner == "charge":
         if not attacks_next:
             raise Refused("a charge is the last turn of a route to an attack or flank goal")
-        return [_kind(start, "charge", {"guard": "charging"}, budget=units_of_feet(2 * speed), line="nearest")]
+        return [_kind(start, "charge", units_of_feet(2 * speed), guard="charging")._replace(line="nearest")]
     if attacks_next:
         raise Refused(f"the last turn has to leave an action for the attack, so it cannot be a {manner}")
     if manner == "run":
         if pace != "run":
             raise Refused('a run needs pace = "run"')
         budget = units_of_feet(acrobat.run_multiple * speed)
-        return [_kind(start, "run", {"guard": "running"}, budget=budget, line="any")]
+        return [_kind(start, "run", budget, guard="running")._replace(line="any")]
     # A tight space takes a minute to get into, and a round for each further square.
     takes_20 = manner == "squeeze:take-20"
-    slow = start._replace(most_steps=1, waiting_guard="ready", unopposed=takes_20)
+    slow = start._replace(waiting_guard="ready", unopposed=takes_20)
     times = checks.TAKE_20_TIMES if takes_20 else 1
     return [
-        _kind(slow, "squeeze", {"from_tight": inside, "takes_20": takes_20}, rounds=rounds * times)
+        _kind(slow, "squeeze", steps=1, from_tight=inside, takes_20=takes_20)._replace(rounds=rounds * times)
         for inside, rounds in ((False, checks.MINUTE), (True, 1))
     ]

@@ -1,7 +1,7 @@
 """What ground means to a mover that stands on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from sim.board.ground import STEEPEST_SLOPE, TERRAINS, Ground
@@ -14,19 +14,23 @@ Parts = tuple[Part, ...]
 
 
 class Leaving(NamedTuple):
+    """What a step needs to know of the square that it leaves."""
+
     bog: bool = False  # deep bog, which bars tumbling
     liquid: bool = False
     tight: bool = False
 
 
 class Exposure(NamedTuple):
+    """What an attack needs to know of the square that the mover is on."""
+
     balance: Parts  # the DC to stay up after a hit; empty if the ground is not narrow
     drop: int
     squeezed: bool
     concealment: int  # percent
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Underfoot(rules.Underfoot):
     leaving: Leaving
     exposure: Exposure
@@ -39,38 +43,29 @@ class Underfoot(rules.Underfoot):
     bog: bool
     liquid: bool
     tight: bool
-    drop: int
-
-    def made_normal(self) -> "Underfoot":
-        """As if it were not difficult."""
-        squeezed = self.exposure.squeezed and not self.tight
-        return replace(self, cost=1 + squeezed, can_run=not (self.tight or squeezed))
+    drop: int  # feet
 
 
-def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool = False, unsteady: Parts = ()) -> Underfoot:
+def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool, unsteady: Parts = ()) -> Underfoot:
     """A big mover has the worst of each feature of the ground under it."""
-    surfaces = [surface_of(ground, house) + unsteady for ground in grounds]
+    surfaces = [_surface(ground, house) + unsteady for ground in grounds]
     narrows = [_narrow(ground, house, total(surface)) for ground, surface in zip(grounds, surfaces, strict=True)]
     footings = [_footing(ground, house, narrow) for ground, narrow in zip(grounds, narrows, strict=True)]
     surface, narrow = _hardest(surfaces), _hardest(narrows)
     terrains, tight = [ground.terrain for ground in grounds], any(ground.tight for ground in grounds)
     bog, liquid, drop = "deep bog" in terrains, "liquid" in terrains, max(ground.drop for ground in grounds)
     closed = next(filter(None, (_why_closed(ground, house) for ground in grounds)), "")
-    dearest, slippery = max(grounds, key=lambda ground: ground.cost), [each.slippery != "none" for each in grounds]
-    cost = dearest.cost * (1 + squeezed)
-    conceals = {
-        "light undergrowth": house.light_undergrowth_conceals,
-        "heavy undergrowth": house.heavy_undergrowth_conceals,
-    }
-    concealment = min(conceals.get(terrain, 0) for terrain in terrains)
+    costliest = max(grounds, key=lambda ground: ground.cost)
+    cost = costliest.cost * (1 + squeezed)
+    concealment = min(_concealment(terrain, house) for terrain in terrains)
     gap = grounds[0].is_chasm
-    easy = all(ground.cost == 1 or slick for ground, slick in zip(grounds, slippery, strict=True))
+    easy = all(ground.cost == 1 or ground.slippery != "none" for ground in grounds)
     return Underfoot(
-        name="liquid" if liquid else dearest.terrain,
+        name="liquid" if liquid else costliest.terrain,
         elevation=max(ground.elevation for ground in grounds),
         is_gap=gap,
         can_stop=not (closed or gap or liquid),
-        is_firm=cost == 1 and not narrow and not any(slippery),
+        is_firm=cost == 1 and not narrow and all(ground.slippery == "none" for ground in grounds),
         leaving=Leaving(bog, liquid, tight),
         exposure=Exposure(narrow and narrow + surface, drop * bool(narrow), squeezed or tight, concealment),
         closed=closed,
@@ -90,22 +85,26 @@ def _hardest(dcs: Sequence[Parts]) -> Parts:
     return max(filter(None, dcs), key=total, default=())
 
 
+def _concealment(terrain: str, house: House) -> int:
+    if terrain == "light undergrowth":
+        return house.light_undergrowth_conceals
+    return house.heavy_undergrowth_conceals if terrain == "heavy undergrowth" else 0
+
+
 def _why_closed(ground: Ground, house: House) -> str:
     if ground.terrain == "liquid" and house.liquid is None:
         return "is liquid, which these rules have no way to cross"
     return "" if ground.is_chasm else ground.why_closed
 
 
-def surface_of(ground: Ground, house: House) -> Parts:
+def _surface(ground: Ground, house: House) -> Parts:
     usual = TERRAINS[ground.terrain]
     sloped = ground.slope > GENTLE_SLOPE
-    obstruction = {"none": 0, "light": house.lightly_obstructed, "severe": house.severely_obstructed}[
-        ground.obstruction
-    ]
+    clutter = {"none": 0, "light": house.lightly_obstructed, "severe": house.severely_obstructed}[ground.obstruction]
     slip = {"none": 0, "light": house.lightly_slippery, "severe": house.severely_slippery}[ground.slippery]
     slippery = ground.terrain if usual.slippery != "none" else "slippery"
     parts = (
-        Part(obstruction, ground.terrain if usual.obstruction != "none" else "obstructed"),
+        Part(clutter, ground.terrain if usual.obstruction != "none" else "obstructed"),
         Part(2 * slip, f"sloping {slippery}") if sloped and house.slope_doubles_slipperiness else Part(slip, slippery),
         Part(sloped * (house.sheer if ground.slope > STEEPEST_SLOPE else house.sloped), "slope"),
     )

@@ -11,14 +11,12 @@ from sim.chance.percent import percent
 from sim.errors import BadInput
 from sim.model.check import Part
 from sim.model.creatures import SIZES
-from sim.model.ruleset import Answer, Question
-from sim.model.values import IN_FEET, Bonus, Score, Word, number_in
+from sim.model.ruleset import PART_OF_A_MOVE, Answer, Feet, Question, by_name, pass_stall_or_fall
+from sim.model.values import Bonus, Score, Word, number_in
 from sim.rules.flip import checks
 from sim.rules.flip.creatures import Options
 from sim.rules.flip.falls import BREAKFALL, Fall
 from sim.rules.flip.ladder import TARGETS, Skill
-
-_PART_OF_A_MOVE = "part of a move"
 
 
 def _on_the_ladder(target: int) -> int:
@@ -29,7 +27,6 @@ def _on_the_ladder(target: int) -> int:
 
 Target = Annotated[int, number_in(), AfterValidator(_on_the_ladder)]
 Modifier = Annotated[int, Field(ge=-10, le=10), number_in()]
-Feet = Annotated[int, Field(ge=0, le=10_000), IN_FEET]
 
 
 class Acrobatics(Question):
@@ -65,10 +62,10 @@ class Tumble(Acrobatics):
         if self.through:
             larger_by = SIZES.index(self.size) - SIZES.index(self.foe_size)
             check = checks.tumble_through(skill, "the foe", larger_by, self.foes - 1)
-            return Answer.either(check, "gets through", "blocked and attacked", _PART_OF_A_MOVE)
+            return Answer.either(check, "gets through", "blocked and attacked", PART_OF_A_MOVE)
         check = checks.tumble_past(skill, ["one foe", *["another"] * (self.foes - 1)])
         notes = ("Each step out of a threatened square takes a new check.",)
-        return Answer.either(check, "gets past", "attacked", _PART_OF_A_MOVE, notes)
+        return Answer.either(check, "gets past", "attacked", PART_OF_A_MOVE, notes)
 
 
 class Vault(Acrobatics):
@@ -78,7 +75,7 @@ class Vault(Acrobatics):
 
     def answer(self, options: Options) -> Answer:
         check = checks.vault(self.skill(options), self.target)
-        return Answer.either(check, "crosses at full speed", "stalls", _PART_OF_A_MOVE)
+        return Answer.either(check, "crosses at full speed", "stalls", PART_OF_A_MOVE)
 
 
 class Balance(Acrobatics):
@@ -98,10 +95,9 @@ class Balance(Acrobatics):
         check = checks.balance(self.skill(options), ground, self.guarded, after_hit=self.hit)
         if self.hit:
             return Answer.either(check, "stays up", "falls", "no time")
-        passes, stays_up = float(check.odds), check.chance_at(checks.stays_up_on(check))
-        results = {"moves": passes, "stalls": stays_up - passes, "falls": 1 - stays_up}
+        results = pass_stall_or_fall(check, checks.stays_up_on(check))
         is_optional = not (self.guarded or checks.always_checks(ground))
-        return Answer(check, results, _PART_OF_A_MOVE, ("At half speed no check is needed.",) * is_optional)
+        return Answer(check, results, PART_OF_A_MOVE, ("At half speed no check is needed.",) * is_optional)
 
 
 class Breakfall(Acrobatics):
@@ -131,7 +127,7 @@ class Contortion(Acrobatics):
             verdict = "cannot enter" if larger_by > 0 else "needs no check for"
             raise BadInput(f"a {self.size} mover {verdict} a {self.passage} passage; contortion spans 1 to 4 sizes")
         check = checks.contortion(self.skill(options), larger_by)
-        return Answer.either(check, "gets through", "stalls", f"{_PART_OF_A_MOVE}, at half speed")
+        return Answer.either(check, "gets through", "stalls", f"{PART_OF_A_MOVE}, at half speed")
 
 
 class Stand(Acrobatics):
@@ -150,6 +146,4 @@ class Stand(Acrobatics):
         return Answer(check, results, "as long as the longer of standing and the other action", notes)
 
 
-QUESTIONS: dict[str, type[Question]] = {
-    question.__name__.lower(): question for question in (Tumble, Vault, Balance, Breakfall, Contortion, Stand, Flip)
-}
+QUESTIONS = by_name(Tumble, Vault, Balance, Breakfall, Contortion, Stand, Flip)

@@ -12,7 +12,7 @@ from sim.model.creatures import SIZES
 from sim.model.events import Gait
 from sim.model.movement import SQUARE, units_of_feet
 from sim.model.risks import BLOCK, CHARGE, OPPORTUNITY, SHOT, STALL, THIS_STEP, Attack, Risk, Stop
-from sim.model.rules import Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
+from sim.model.rules import NO_OPENING_DOORS, Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import STANDING, Stance
 from sim.rules.flip import checks
 from sim.rules.flip.creatures import Foe, Mover
@@ -20,7 +20,7 @@ from sim.rules.flip.falls import Fall
 from sim.rules.flip.ladder import Skill
 
 TIGHT_PASSAGE = "tiny"  # what a `tight` square counts as
-DIFFICULT = 2  # the factor
+DIFFICULT = 2  # times the cost
 RISING = "rising"  # the condition after a failed stand:free that still stands in half the time
 
 
@@ -29,13 +29,22 @@ class Mode(NamedTuple):
     watched_bends: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Underfoot(rules.Underfoot):
-    exposure: Ground | None  # if it is precarious
     ground: Ground
     closed: str
     too_large_by: int  # size classes
     squeezed: bool
+
+
+def _require_passable(entry: Entry) -> None:
+    if entry.ground.closed:
+        raise Refused(f"{{there}} {entry.ground.closed}")
+    if entry.door:
+        raise Refused(NO_OPENING_DOORS)
+    if entry.rise:
+        what = "up, and a step climbs 5 at most" if entry.rise > 0 else "down, and this game has no jumping down"
+        raise Refused(f"the ledge at {{there}} is {abs(entry.rise)} ft {what}")
 
 
 class FlipRules(Rules):
@@ -59,7 +68,6 @@ class FlipRules(Rules):
             is_gap=False,
             can_stop=not closed,
             is_firm=False,
-            leaving=None,
             exposure=ground if precarious else None,
             ground=ground,
             closed=closed,
@@ -106,14 +114,8 @@ class FlipRules(Rules):
         return choices
 
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
+        _require_passable(entry)
         under: Underfoot = entry.ground
-        if under.closed:
-            raise Refused(f"{{there}} {under.closed}")
-        if entry.door:
-            raise Refused("the step from {here} to {there} meets a closed door, which only [doors] opens in this game")
-        if entry.rise:
-            what = "up, and a step climbs 5 at most" if entry.rise > 0 else "down, and this game has no jumping down"
-            raise Refused(f"the ledge at {{there}} is {abs(entry.rise)} ft {what}")
         ground, precarious = under.ground, under.exposure is not None
         tumbles, vaults = "tumble" in marks, ground.furniture and "vault" in marks
         fast, guarded = precarious and "fast-balance" in marks, precarious and "guarded" in marks

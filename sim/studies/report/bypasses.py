@@ -8,7 +8,7 @@ from sim.search.answers import Plan
 from sim.search.objective import NO_ROLLS
 from sim.search.planner import Planner
 from sim.studies.report.contributions import without
-from sim.studies.report.effort import Effort
+from sim.studies.report.time_budget import TimeBudget
 
 
 @dataclass(frozen=True)
@@ -34,22 +34,22 @@ class Bypass:
         return {"mover": plan.mover, "route": str(plan.route), **figures, "in_time": self.in_time}
 
 
-def find_bypasses(scenario: Scenario, effort: Effort) -> list[Bypass]:
+def find_bypasses(scenario: Scenario, budget: TimeBudget) -> list[Bypass]:
     found = []
-    with effort.while_there_is_time():
+    with budget.while_there_is_time():
         for mover in scenario.movers:
-            effort.check_time()
-            found.append(_bypass(scenario, mover.name, effort))
+            budget.check_time()
+            found.append(_bypass(scenario, mover.name, budget))
     return found
 
 
-def _bypass(scenario: Scenario, mover: str, effort: Effort) -> Bypass:
+def _bypass(scenario: Scenario, mover: str, budget: TimeBudget) -> Bypass:
     planner = Planner(replace(scenario, turns=None), mover)
     found, bound = planner.routes(NO_ROLLS).best(planner.starts, planner.limit)
-    effort.optimal &= bound is None
+    budget.optimal &= bound is None
     if not found:
         return Bypass(Plan(scenario, mover, None))
     plan = planner.odds(found[-1].route)
     direct = Planner(without(planner.scenario, scenario.foes, mover), mover).plan("fastest")
-    effort.optimal &= direct.optimal
+    budget.optimal &= direct.optimal
     return Bypass(plan, direct if direct.reachable else None, plan.turns <= (scenario.turns or plan.turns))

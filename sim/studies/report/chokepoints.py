@@ -21,7 +21,7 @@ from sim.play.start import Start
 from sim.search.holding import HoldingSearch
 from sim.search.objective import Objective
 from sim.search.turns import TurnSearch
-from sim.studies.report.effort import Effort
+from sim.studies.report.time_budget import TimeBudget
 
 MOST_SQUARES = 12_000  # in the graph
 _BESIDE = 5  # squares
@@ -39,20 +39,20 @@ class Chokepoint:
         return {"mover": self.mover, "squares": list(map(str, self.squares)), "surrounds": self.surrounds or None}
 
 
-def find_chokepoints(scenario: Scenario, effort: Effort) -> list[Chokepoint]:
+def find_chokepoints(scenario: Scenario, budget: TimeBudget) -> list[Chokepoint]:
     found = []
-    with effort.while_there_is_time():
+    with budget.while_there_is_time():
         for mover in scenario.movers:
-            found.append(_Cutter(replace(scenario, turns=None), mover.name, effort).smallest())
+            found.append(_RouteGraph(replace(scenario, turns=None), mover.name, budget).smallest_cut())
     return found
 
 
-class _Cutter:
+class _RouteGraph:
     """Square n is the edge from node 2n to node 2n + 1, and a step joins one square's way out to another's way in."""
 
-    def __init__(self, scenario: Scenario, mover: str, effort: Effort) -> None:
-        effort.check_time()
-        self.encounter, self.board, self.effort = Encounter(scenario, mover), scenario.board, effort
+    def __init__(self, scenario: Scenario, mover: str, budget: TimeBudget) -> None:
+        budget.check_time()
+        self.encounter, self.board, self.budget = Encounter(scenario, mover), scenario.board, budget
         self.turns = TurnSearch(self.encounter, Objective("possible", downed_at=self.encounter.mover.downed_at))
         halves = self._search().scene.halves
         self.start = self.board.number(self.encounter.mover.at)
@@ -65,7 +65,7 @@ class _Cutter:
         self.graph: nx.DiGraph[int] = nx.DiGraph()
         self.known = np.zeros(goal.size, np.bool_)
 
-    def smallest(self) -> Chokepoint:
+    def smallest_cut(self) -> Chokepoint:
         cut: list[int] = []
         while way := self._way_round(cut):
             self._add(way)
@@ -85,11 +85,11 @@ class _Cutter:
 
     def _way_round(self, closed: list[int]) -> list[int]:
         """The squares of a route that leaves none of these, up to the first that is a goal."""
-        self.effort.check_time()
+        self.budget.check_time()
         search = self._search()
         search.scene.halves[closed] = 0
         found = search.by_turns(NO_LIMIT, first_only=True)
-        self.effort.optimal &= bool(found) or not self.turns.unproven
+        self.budget.optimal &= bool(found) or not self.turns.unproven
         steps = [self.board.number(step.square) for step in found[0].route.steps] if found else []
         return [self.start, *steps[: int(self.goal[steps].argmax()) + 1]] if steps else []
 
@@ -99,7 +99,7 @@ class _Cutter:
         near = distances_to(on_way, self.walks, _BESIDE) < UNREACHABLE
         fresh, self.known = near & ~self.known, self.known | near
         if self.known.sum() > MOST_SQUARES:
-            self.effort.give_up()
+            self.budget.give_up()
         for number in np.flatnonzero(fresh).tolist():
             if self.goal[number]:
                 self.graph.add_edge(2 * number, _GOAL)

@@ -13,8 +13,8 @@ from sim.board.square import Square
 from sim.draw.tiles import describe
 from sim.model.creatures import Foe
 from sim.model.scenario import Scenario
-from sim.studies.report.effort import SAME_ODDS, Best, Effort
 from sim.studies.report.patches import extent, patches
+from sim.studies.report.time_budget import SAME_ODDS, SafestRoute, TimeBudget
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Obstacle:
 @dataclass(frozen=True)
 class Contribution:
     obstacle: Obstacle
-    before: dict[str, Best]  # by mover
-    after: dict[str, Best]
+    before: dict[str, SafestRoute]  # by mover
+    after: dict[str, SafestRoute]
 
     def gain(self, mover: str) -> float:
         gain = self.after[mover].unhurt - self.before[mover].unhurt
@@ -71,7 +71,7 @@ def without(scenario: Scenario, foes: Collection[Foe], mover: str) -> Scenario:
     return replace(scenario, foes=tuple(harmless))
 
 
-def find_contributions(scenario: Scenario, safest: dict[str, Best], effort: Effort) -> list[Contribution]:
+def find_contributions(scenario: Scenario, safest: dict[str, SafestRoute], budget: TimeBudget) -> list[Contribution]:
     """The greatest first. Those nearest the routes are tried first, in case time runs out."""
     on_routes = route_squares(scenario, safest)
     kinds = [
@@ -79,14 +79,14 @@ def find_contributions(scenario: Scenario, safest: dict[str, Best], effort: Effo
         for obstacles in (_foes(scenario), _terrain(scenario))
     ]
     found = []
-    with effort.while_there_is_time():
+    with budget.while_there_is_time():
         for obstacle in (each for pair in zip_longest(*kinds) for each in pair if each):
-            after = {mover: effort.best(obstacle.removed(mover), mover) for mover in safest}
+            after = {mover: budget.safest_route(obstacle.removed(mover), mover) for mover in safest}
             found.append(Contribution(obstacle, safest, after))
     return sorted(found, key=lambda each: (-abs(each.gain(each.most_affected)), each.is_idle))
 
 
-def route_squares(scenario: Scenario, safest: dict[str, Best]) -> np.ndarray:
+def route_squares(scenario: Scenario, safest: dict[str, SafestRoute]) -> np.ndarray:
     """Rows of (row, column): where the movers start, and what their routes enter."""
     steps = {step.square for best in safest.values() if best.route for step in best.route.steps}
     return np.array(sorted(steps | {mover.at for mover in scenario.movers}))

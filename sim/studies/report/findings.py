@@ -14,9 +14,9 @@ from sim.search.planner import Planner
 from sim.studies.report.bypasses import Bypass, find_bypasses
 from sim.studies.report.chokepoints import Chokepoint, find_chokepoints
 from sim.studies.report.contributions import Contribution, Obstacle, find_contributions
-from sim.studies.report.effort import Best, Effort
-from sim.studies.report.guards import Posting, best_addition, best_move
+from sim.studies.report.guards import GuardPlacement, best_addition, best_move
 from sim.studies.report.skill import Curve, find_curves
+from sim.studies.report.time_budget import SafestRoute, TimeBudget
 from sim.studies.report.unreached import find_unreached
 
 MOST_MOVERS = 8
@@ -45,9 +45,9 @@ class Findings:
     unreached: list[list[Square]]
     contributions: list[Contribution]
     curves: list[Curve]
-    added_guard: Posting | None
-    moved_guard: Posting | None
-    efforts: dict[str, Effort]
+    added_guard: GuardPlacement | None
+    moved_guard: GuardPlacement | None
+    budgets: dict[str, TimeBudget]
     misses: list[str]  # of the scenario's [[expect]]
 
     @property
@@ -82,7 +82,7 @@ class Findings:
             "skill": [each.as_json() for each in self.curves],
             "added_guard": self.added_guard and self.added_guard.as_json(),
             "moved_guard": self.moved_guard and self.moved_guard.as_json(),
-            "studies": {name: effort.as_json() for name, effort in self.efforts.items()},
+            "studies": {name: budget.as_json() for name, budget in self.budgets.items()},
         }
 
 
@@ -90,14 +90,14 @@ def study(scenario: Scenario, seconds: float) -> Findings:
     """The clock starts after the first mover's plans and field, which are always made and may wait for the compiler."""
     expected, scenario = scenario, replace(scenario, foes_do="hold")  # the studies take the foes to hold
     strategies, plans, fields = [Planner(expected).plan()], [Planner(scenario).plan("safest")], [field(scenario)]
-    deadline, efforts = time.monotonic() + seconds, {}
+    deadline, budgets = time.monotonic() + seconds, {}
 
-    def effort(name: str, optimal: bool = True) -> Effort:
+    def budget(name: str, optimal: bool = True) -> TimeBudget:
         now = time.monotonic()
-        efforts[name] = Effort(now + _SHARES[name] * (deadline - now), optimal=optimal)
-        return efforts[name]
+        budgets[name] = TimeBudget(now + _SHARES[name] * (deadline - now), optimal=optimal)
+        return budgets[name]
 
-    crossings = effort("crossings")
+    crossings = budget("crossings")
     with crossings.while_there_is_time():
         for mover in scenario.movers[1:MOST_MOVERS]:
             crossings.check_time()
@@ -108,21 +108,21 @@ def study(scenario: Scenario, seconds: float) -> Findings:
     crossings.optimal = proven and all(each.optimal for each in fields)
     left_out = [mover.name for mover in scenario.movers[len(plans) :]]
     scenario = replace(scenario, movers=scenario.movers[: len(plans)])
-    safest = {plan.mover: Best(plan.route, plan.unhurt, plan.turns, plan.distance) for plan in plans}
+    safest = {plan.mover: SafestRoute(plan.route, plan.unhurt, plan.turns, plan.distance) for plan in plans}
     return Findings(
         scenario,
         left_out,
         strategies,
         [first_try(plan) for plan in plans],
         fields,
-        find_bypasses(scenario, effort("bypasses")),
-        find_chokepoints(scenario, effort("chokepoints")),
-        find_unreached(scenario, fields, effort("unreached")),
-        contributions := find_contributions(scenario, safest, effort("contributions", proven)),
-        find_curves(scenario, safest, effort("skill", proven)),
-        best_addition(scenario, safest, contributions, effort("added_guard", proven)),
-        best_move(scenario, safest, contributions, effort("moved_guard", proven)),
-        efforts,
+        find_bypasses(scenario, budget("bypasses")),
+        find_chokepoints(scenario, budget("chokepoints")),
+        find_unreached(scenario, fields, budget("unreached")),
+        contributions := find_contributions(scenario, safest, budget("contributions", proven)),
+        find_curves(scenario, safest, budget("skill", proven)),
+        best_addition(scenario, safest, contributions, budget("added_guard", proven)),
+        best_move(scenario, safest, contributions, budget("moved_guard", proven)),
+        budgets,
         [
             miss
             for plan in plans

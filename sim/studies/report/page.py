@@ -9,9 +9,9 @@ from sim.chance.percent import percent
 from sim.draw import palette
 from sim.studies.report import pictures
 from sim.studies.report.contributions import Contribution
-from sim.studies.report.effort import Best
 from sim.studies.report.findings import Findings
 from sim.studies.report.sections import sections
+from sim.studies.report.time_budget import SafestRoute
 
 _MOST_ROWS = 40
 
@@ -60,7 +60,7 @@ def _bars(found: Contribution, unit: str) -> list[Bar]:
     return bars
 
 
-def _delay(before: Best, after: Best, unit: str) -> str:
+def _delay(before: SafestRoute, after: SafestRoute, unit: str) -> str:
     if before.route is None or after.route is None:
         return "a way opens" if after.route else "the way closes"
     figures = ((before.turns, after.turns, "turns"), (before.distance, after.distance, unit))

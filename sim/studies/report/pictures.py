@@ -15,10 +15,10 @@ from sim.search.answers import Plan
 from sim.search.planner import Planner
 from sim.studies import charts
 from sim.studies.report import sentences
-from sim.studies.report.effort import Best
 from sim.studies.report.findings import Findings
-from sim.studies.report.guards import Posting
-from sim.studies.report.skill import MARKS
+from sim.studies.report.guards import GuardPlacement
+from sim.studies.report.skill import TARGET_ODDS
+from sim.studies.report.time_budget import SafestRoute
 from sim.wording import joined
 
 _WIDTH = 760  # pixels, unless the map needs more
@@ -82,7 +82,7 @@ def skill(findings: Findings) -> Iterator[Picture]:
         series = {curve.mover: curve.unhurt for curve in findings.curves}
         chart = charts.lines(series, "Acrobatics", "arrives unhurt", size=(5.6, 3.9))
         axes = chart.axes[0]
-        for mark in MARKS:
+        for mark in TARGET_ODDS:
             axes.axhline(mark, color=MUTED, linestyle=":", linewidth=1)
         for curve, colour in zip(findings.curves, charts.COLOURS, strict=False):
             if curve.own is not None and curve.own in curve.unhurt:
@@ -92,23 +92,23 @@ def skill(findings: Findings) -> Iterator[Picture]:
 
 
 def added_guard(findings: Findings) -> Iterator[Picture]:
-    return _posting(findings, findings.added_guard, "the new guard")
+    return _placement(findings, findings.added_guard, "the new guard")
 
 
 def moved_guard(findings: Findings) -> Iterator[Picture]:
-    return _posting(findings, findings.moved_guard, "the guard's old and new places")
+    return _placement(findings, findings.moved_guard, "the guard's old and new places")
 
 
-def _posting(findings: Findings, posting: Posting | None, marked: str) -> Iterator[Picture]:
-    if posting:
-        mover = max(findings.plans, key=lambda plan: plan.unhurt - posting.after[plan.mover].unhurt).mover
-        plan, guard = _plan(posting.scenario, mover, posting.after[mover]), posting.guard
-        drawn = _map(plan, [*guard.space, *(posting.origin.space(guard.side) if posting.origin else ())])
+def _placement(findings: Findings, placement: GuardPlacement | None, marked: str) -> Iterator[Picture]:
+    if placement:
+        mover = max(findings.plans, key=lambda plan: plan.unhurt - placement.after[plan.mover].unhurt).mover
+        plan, guard = _plan(placement.scenario, mover, placement.after[mover]), placement.guard
+        drawn = _map(plan, [*guard.space, *(placement.origin.space(guard.side) if placement.origin else ())])
         answer = f", and {mover}'s best answer" if plan.reachable else ""
         yield Picture(drawn, f"In violet, {marked}{answer}.", str(plan.route or ""))
 
 
-def _plan(scenario: Scenario, mover: str, best: Best) -> Plan:
+def _plan(scenario: Scenario, mover: str, best: SafestRoute) -> Plan:
     scenario = replace(scenario, movers=(scenario.mover(mover),))
     return Planner(scenario).odds(best.route) if best.route else Plan(scenario, mover, None)
 

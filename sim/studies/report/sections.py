@@ -29,7 +29,7 @@ def sections(findings: Findings) -> list[Section]:
             title,
             tuple(studies),
             [sentence for name in studies for sentence in getattr(sentences, name)(findings)],
-            [caveat for name in studies for caveat in sentences.caveats(findings.efforts[name], studies[name])],
+            [caveat for name in studies for caveat in sentences.caveats(findings.budgets[name], studies[name])],
         )
         for title, studies in _OUTLINE.items()
     ]

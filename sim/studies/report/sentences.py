@@ -8,11 +8,11 @@ from sim.chance.percent import percent
 from sim.studies.report.bypasses import Bypass
 from sim.studies.report.chokepoints import Chokepoint
 from sim.studies.report.contributions import Contribution
-from sim.studies.report.effort import SAME_ODDS, Effort
 from sim.studies.report.findings import Findings
-from sim.studies.report.guards import Posting
+from sim.studies.report.guards import GuardPlacement
 from sim.studies.report.patches import extent
-from sim.studies.report.skill import MARKS, Curve
+from sim.studies.report.skill import TARGET_ODDS, Curve
+from sim.studies.report.time_budget import SAME_ODDS, TimeBudget
 from sim.wording import counted, joined
 
 
@@ -35,7 +35,7 @@ def _basis(findings: Findings) -> str:
 def bypasses(findings: Findings) -> Iterator[str]:
     yield from (_bypass(each) for each in findings.bypasses if each.plan.reachable)
     if lacking := [each.plan.mover for each in findings.bypasses if not each.plan.reachable]:
-        known = "" if findings.efforts["bypasses"].optimal else "known "
+        known = "" if findings.budgets["bypasses"].optimal else "known "
         yield f"There is no {known}bypass for {joined(lacking, 'or')}: no {known}way is free of rolls and attacks."
 
 
@@ -73,12 +73,12 @@ def unreached(findings: Findings) -> Iterator[str]:
     if parts := findings.unreached:
         squares = counted(sum(map(len, parts)), "square")
         yield f"Nobody can reach {squares}, in {joined(map(extent, parts), most=5)}."
-    elif findings.efforts["unreached"].complete:
+    elif findings.budgets["unreached"].complete:
         yield "Every part of the map can be reached."
 
 
 def contributions(findings: Findings) -> Iterator[str]:
-    complete = findings.efforts["contributions"].complete
+    complete = findings.budgets["contributions"].complete
     for found in findings.greatest_contributions:
         noun = "foe" if found.obstacle.kind == "foe" else "patch of terrain"
         yield f"The {noun} that matters most{'' if complete else ' of those tried'} is {_contribution(found)}"
@@ -107,8 +107,8 @@ def skill(findings: Findings) -> Iterator[str]:
 
 
 def _curve(curve: Curve, least: int, most: int) -> str:
-    if curve.passes.get(MARKS[-1]) == least:
-        return f"{curve.mover} passes {percent(MARKS[-1])} even with Acrobatics {least:+}."
+    if curve.passes.get(TARGET_ODDS[-1]) == least:
+        return f"{curve.mover} passes {percent(TARGET_ODDS[-1])} even with Acrobatics {least:+}."
     clauses = []
     for mark, value in curve.passes.items():
         if value is None:
@@ -122,21 +122,21 @@ def added_guard(findings: Findings) -> Iterator[str]:
     if found := findings.added_guard:
         where = f"The best square for one more guard like {found.like} is {found.guard.at}"
         yield f"{where}: {_change(findings, found)}."
-    elif findings.efforts["added_guard"].complete:
+    elif findings.budgets["added_guard"].complete:
         yield "One more guard would not lower the odds, wherever it stood."
 
 
 def moved_guard(findings: Findings) -> Iterator[str]:
     if found := findings.moved_guard:
         yield f"The best move is {found.like} from {found.origin} to {found.guard.at}: {_change(findings, found)}."
-    elif findings.efforts["moved_guard"].complete and findings.scenario.foes:
+    elif findings.budgets["moved_guard"].complete and findings.scenario.foes:
         yield "Moving one guard would not lower the odds."
 
 
-def _change(findings: Findings, posting: Posting) -> str:
+def _change(findings: Findings, placement: GuardPlacement) -> str:
     changes = []
     for plan in findings.plans:
-        after = posting.after[plan.mover]
+        after = placement.after[plan.mover]
         if plan.reachable and after.route is None:
             changes.append(f"{plan.mover} has no route left")
         elif abs(after.unhurt - plan.unhurt) > SAME_ODDS:
@@ -144,8 +144,8 @@ def _change(findings: Findings, posting: Posting) -> str:
     return joined(changes)
 
 
-def caveats(effort: Effort, topic: str) -> Iterator[str]:
-    if not effort.complete:
+def caveats(budget: TimeBudget, topic: str) -> Iterator[str]:
+    if not budget.complete:
         yield f"The study of {topic} was cut short, so it covers only what was tried; --seconds gives more time."
-    if not effort.optimal:
+    if not budget.optimal:
         yield unproven.in_study(topic)

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from sim.model.scenario import Scenario
-from sim.studies.report.effort import SAME_ODDS, Best, Effort
+from sim.studies.report.time_budget import SAME_ODDS, SafestRoute, TimeBudget
 
-MARKS = (0.5, 0.9)
+TARGET_ODDS = (0.5, 0.9)  # the report says what skill reaches each
 
 
 @dataclass(frozen=True)
@@ -16,15 +16,15 @@ class Curve:
     mover: str
     own: int | None  # its `acrobatics`, if the scenario gives that whole
     unhurt: dict[int, float] = field(default_factory=dict)
-    passes: dict[float, int | None] = field(default_factory=dict)  # the least value to reach each mark, if any does
+    passes: dict[float, int | None] = field(default_factory=dict)  # the least value to reach each target, if any does
 
     def as_json(self) -> dict[str, Any]:
         values = sorted(self.unhurt)
-        marks = {f"passes_{round(mark * 100)}": value for mark, value in self.passes.items()}
-        return {"mover": self.mover, "acrobatics": values, "unhurt": [self.unhurt[each] for each in values], **marks}
+        targets = {f"passes_{round(target * 100)}": value for target, value in self.passes.items()}
+        return {"mover": self.mover, "acrobatics": values, "unhurt": [self.unhurt[each] for each in values], **targets}
 
 
-def find_curves(scenario: Scenario, safest: dict[str, Best], effort: Effort) -> list[Curve]:
+def find_curves(scenario: Scenario, safest: dict[str, SafestRoute], budget: TimeBudget) -> list[Curve]:
     """More skill never lowers the odds, so a value between two with the same odds needs no search."""
     key, values = scenario.ruleset.skill
     curves = [Curve(mover.name, getattr(mover, key)) for mover in scenario.movers]
@@ -36,16 +36,16 @@ def find_curves(scenario: Scenario, safest: dict[str, Best], effort: Effort) -> 
         least = max((odds for known, odds in curve.unhurt.items() if known <= value), default=0)
         most = min((odds for known, odds in curve.unhurt.items() if known >= value), default=1)
         if least != most:
-            least = effort.best(scenario.with_mover(curve.mover, **{key: value}), curve.mover).unhurt
+            least = budget.safest_route(scenario.with_mover(curve.mover, **{key: value}), curve.mover).unhurt
         return curve.unhurt.setdefault(value, least)
 
-    with effort.while_there_is_time():
-        # The marks come first, in case time runs out.
+    with budget.while_there_is_time():
+        # The targets come first, in case time runs out.
         for curve in curves:
             unhurt(curve, values[0])
-            for mark in MARKS:
-                place = bisect_left(values, mark - SAME_ODDS, key=partial(unhurt, curve))
-                curve.passes[mark] = values[place] if place < len(values) else None
+            for target in TARGET_ODDS:
+                place = bisect_left(values, target - SAME_ODDS, key=partial(unhurt, curve))
+                curve.passes[target] = values[place] if place < len(values) else None
         for curve in curves:
             for value in values:
                 unhurt(curve, value)

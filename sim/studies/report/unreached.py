@@ -9,20 +9,20 @@ from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
 from sim.search.answers import Field
 from sim.search.field import field
-from sim.studies.report.effort import Effort
 from sim.studies.report.patches import patches
+from sim.studies.report.time_budget import TimeBudget
 
 
-def find_unreached(scenario: Scenario, fields: list[Field], effort: Effort) -> list[list[Square]]:
+def find_unreached(scenario: Scenario, fields: list[Field], budget: TimeBudget) -> list[list[Square]]:
     """Of the squares where a turn could end. `fields` are the movers' own, which will do if `turns` sets no limit."""
     reached = np.zeros(scenario.board.shape, np.bool_)
     wanted = reached.copy()
-    with effort.while_there_is_time():
+    with budget.while_there_is_time():
         for own in fields:
             if scenario.turns is not None:
-                effort.check_time()
+                budget.check_time()
             unlimited = own if scenario.turns is None else field(replace(scenario, turns=None), own.mover)
-            effort.optimal &= unlimited.optimal
+            budget.optimal &= unlimited.optimal
             encounter = Encounter(scenario, own.mover)
             sides, ends = encounter.layout.sides, unlimited.turns >= 0
             for down, across in Square(0, 0).space(encounter.mover.side):

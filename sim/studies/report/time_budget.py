@@ -14,8 +14,8 @@ from sim.search.planner import Planner
 SAME_ODDS = 1e-9
 
 
-class Best(NamedTuple):
-    """The safest route, with the figures that the search gives for nothing."""
+class SafestRoute(NamedTuple):
+    """A route, if there is one, with those of its figures that need no further work."""
 
     route: Route | None
     unhurt: float = 0
@@ -28,7 +28,7 @@ class _OutOfTime(Exception):
 
 
 @dataclass
-class Effort:
+class TimeBudget:
     """One study's share of the time."""
 
     deadline: float
@@ -49,15 +49,15 @@ class Effort:
         self.complete = False
         raise _OutOfTime
 
-    def best(self, scenario: Scenario, mover: str) -> Best:
+    def safest_route(self, scenario: Scenario, mover: str) -> SafestRoute:
         self.check_time()
         planner = Planner(scenario, mover)
         found, bound = planner.routes().best(planner.starts, planner.limit)
         self.optimal &= bound is None
         if not found:
-            return Best(None)
+            return SafestRoute(None)
         turns, unhurt, route = found[-1]
-        return Best(route, unhurt, turns, Timeline.of(planner.encounter, route).distance)
+        return SafestRoute(route, unhurt, turns, Timeline.of(planner.encounter, route).distance)
 
     def as_json(self) -> dict[str, Any]:
         return {"complete": self.complete, "optimal": self.optimal}

@@ -92,7 +92,7 @@ def _totals(plan: Plan, detail: bool) -> Iterator[Line]:
         costs = islice(plan.costs.items(), None if detail else 1)
         figure = "first try " * bool(plan.crossing)
         without = (f"{name} ({figure}{percent(min(1, plan.unhurt + gain))} without it)" for name, gain in costs)
-        chart = _gains("A first try's gain without it", dict(islice(plan.costs.items(), _COST_BARS)))
+        chart = _gains("Costs most: a first try's gain without it", dict(islice(plan.costs.items(), _COST_BARS)))
         yield Line("Costs most", ", ".join(without), chart=chart)
 
 

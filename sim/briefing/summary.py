@@ -114,17 +114,16 @@ def big_figure(plan: Plan) -> tuple[str, str]:
     return percent(found.unhurt), _clauses(words + ", at least" * bool(found.at_least), unproven.in_short(plan))
 
 
-def subtitle(plan: Plan) -> str:
+def subtitle(plan: Plan, line_break: str = " · ") -> str:
     """The rest of what the big figure begins, or why there is no route."""
     if not plan.reachable:
         return plan.why_not
     found = figures(plan)
-    parts = [f"{percent(found.arrived)} arrives"] * bool(plan.crossing)
-    parts += [
-        f"{percent(chance)} {name}" for name, chance in (("falls", found.fell), ("downed", found.downed)) if chance
-    ]
-    parts += [f"{amount(found.damage)} damage"] * bool(plan.crossing and found.damage >= 0.01)
-    return found.at_least + " · ".join((*parts, f"{counted(plan.turns, 'turn')}, {distance(plan)}"))
+    ends = {"arrives": found.arrived * bool(plan.crossing), "falls": found.fell, "downed": found.downed}
+    at_least = unproven.AT_LEAST * bool(found.at_least)
+    chances = " · ".join(f"{name} {at_least}{percent(chance)}" for name, chance in ends.items() if chance)
+    damage = f"{at_least}{amount(found.damage)} damage · " * bool(plan.crossing and found.damage >= 0.01)
+    return line_break.join(filter(None, (chances, f"{damage}{counted(plan.turns, 'turn')}, {distance(plan)}")))
 
 
 def cells(plan: Plan) -> tuple[str, str, str, str]:

@@ -29,6 +29,7 @@ class Turn(NamedTuple):
     move: str
     risks: list[Risk]  # in the order of play, with the attacks of the foes' round
     foes: str  # where they go in that round
+    end: str  # the mover's square by then
 
 
 def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
@@ -53,6 +54,7 @@ def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
             f"move to {ends[turn]}" if turn in ends else "stay where you are",
             risks[turn],
             _foes_moves(moves[turn]),
+            str(next((ends[each] for each in range(turn, first - 1, -1) if each in ends), plan.start)),
         )
         for turn in sorted({first, *risks, *(moves if detail else ())})
     ]

@@ -14,6 +14,7 @@ from sim.model.events import (
     Ended,
     Event,
     FoeMoved,
+    FoesWoke,
     PostureChanged,
     Rolled,
     Stepped,
@@ -33,12 +34,27 @@ class Fell:
 
 
 @dataclass(frozen=True)
+class Stuck:
+    """The end of a crossing in which a setback has left no way on."""
+
+    square: Square
+    for_time: bool  # it has a limit on turns
+
+    def __str__(self) -> str:
+        return f"stuck at {self.square}, with no way on{' in time' * self.for_time}"
+
+
+Shown = Event | Fell | Stuck
+
+
+@dataclass(frozen=True)
 class Snapshot:
     """Where things stand between two events."""
 
     square: Square
     posture: str
     foes: Mapping[str, Square]
+    woken: frozenset[str] = frozenset()  # the foes that are known to be awake
     turn: int = 0
     damage: int = 0
     fallen: bool = False
@@ -49,7 +65,7 @@ class Snapshot:
 class Clip(NamedTuple):
     """The part of an animation that shows one event."""
 
-    event: Event | Fell
+    event: Shown
     before: Snapshot
     after: Snapshot
     start: float
@@ -65,9 +81,13 @@ class Moment(NamedTuple):
     clip: Clip
     progress: float  # through the clip's motion, from 0 to 1
 
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.clip.after if self.progress == 1 else self.clip.before
+
 
 class Animation:
-    """The events of one attempt, or of several routes one after another."""
+    """The events of one attempt, or of a whole crossing with its setbacks."""
 
     def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None) -> None:
         self.scenario, self.mover = scenario, scenario.mover(mover)
@@ -75,11 +95,15 @@ class Animation:
         self.clips: list[Clip] = []
         snapshot = Snapshot(self.mover.at, str(self.mover.stance), {foe.name: foe.at for foe in scenario.foes})
         self.duration = 0.0
-        for event in _with_falls(events) or [Ended("arrived", self.mover.at, 0)]:
-            self.clips.append(
-                Clip(event, snapshot, snapshot := _after(snapshot, event), self.duration, *_timing(event))
-            )
+        shown = _as_shown(events) or [Ended("arrived", self.mover.at, 0)]
+        for number, event in enumerate(shown, 1):
+            before, snapshot = snapshot, _after(snapshot, event)
+            self.clips.append(Clip(event, before, snapshot, self.duration, *_timing(event, number == len(shown))))
             self.duration = self.clips[-1].end
+
+    @property
+    def end(self) -> Snapshot:
+        return self.clips[-1].after
 
     def index_at(self, seconds: float) -> int:
         return max(0, bisect_right(self.clips, seconds, key=lambda clip: clip.start) - 1)
@@ -98,9 +122,9 @@ class Animation:
         return frames
 
 
-def _with_falls(events: Sequence[Event]) -> list[Event | Fell]:
-    """Put each fall straight after the check that caused it."""
-    ordered: list[Event | Fell] = []
+def _as_shown(events: Sequence[Event]) -> list[Shown]:
+    """Put each fall straight after the check that caused it, and tell being stuck from the setback before it."""
+    ordered: list[Shown] = []
     slip = 0
     for event in events:
         if isinstance(event, Ended) and event.outcome == "fell":
@@ -108,23 +132,34 @@ def _with_falls(events: Sequence[Event]) -> list[Event | Fell]:
         ordered.append(event)
         if isinstance(event, Stepped | TurnBegan | Ended) or (isinstance(event, Checked) and not event.passed):
             slip = len(ordered)
+    match [event for event in events if isinstance(event, Ended | TurnBegan)][-2:]:
+        case [Ended(), Ended("stalled" | "blocked" as outcome, square)] if isinstance(
+            events[-1], Ended
+        ):  # with no turn between the two
+            ordered[-1] = Stuck(square, outcome == "stalled")
     return ordered
 
 
-def _after(snapshot: Snapshot, event: Event | Fell) -> Snapshot:
+def _after(snapshot: Snapshot, event: Shown) -> Snapshot:
     match event:
         case TurnBegan():
             return replace(snapshot, turn=event.turn, fallen=False)
         case Stepped():
             return replace(snapshot, square=event.square, steps=snapshot.steps + 1, fallen=False)
         case Checked():
-            return replace(snapshot, facing=event.check.square)
+            return replace(snapshot, facing=event.check.square, woken=snapshot.woken | {event.check.foe or ""} - {""})
+        case Attacked():
+            return replace(snapshot, woken=snapshot.woken | {event.foe})
+        case FoesWoke():
+            return replace(snapshot, woken=snapshot.woken.union(event.foes))
         case PostureChanged():
-            return replace(snapshot, posture=event.posture)
+            return replace(snapshot, posture=event.posture, fallen=False)
         case Damaged():
             return replace(snapshot, damage=event.total)
         case FoeMoved():
-            return replace(snapshot, foes={**snapshot.foes, event.foe: event.path[-1]})
+            return replace(
+                snapshot, foes={**snapshot.foes, event.foe: event.path[-1]}, woken=snapshot.woken | {event.foe}
+            )
         case Fell():
             return replace(snapshot, square=event.square, fallen=True)
         case Ended():
@@ -134,7 +169,7 @@ def _after(snapshot: Snapshot, event: Event | Fell) -> Snapshot:
     return snapshot
 
 
-def _timing(event: Event | Fell) -> tuple[float, float]:
+def _timing(event: Shown, is_last: bool) -> tuple[float, float]:
     match event:
         case Stepped():
             return (0.14 if "run" in event.gaits else 0.4 if event.gaits else 0.22), 0.001  # enough to stop on
@@ -147,9 +182,13 @@ def _timing(event: Event | Fell) -> tuple[float, float]:
         case Damaged():
             return 0.4, 0.8
         case FoeMoved():
-            return min(1.2, 0.12 * len(event.path)), 0.1
+            return min(1.3, 0.2 + (0.05 if event.charges else 0.14) * len(event.path)), 0.35
+        case FoesWoke() | PostureChanged():
+            return 0.35, 0.5
+        case TurnBegan(words=("wait",)):
+            return 0, 1.1
         case Fell():
             return 0.8, 0.4
-        case Ended():
-            return 0.4, 2
+        case Ended() | Stuck():
+            return 0.4, 2 if is_last else 0.8
     return 0, 0.55

@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from sim.chance.die import Die, Roll
-from sim.draw.animation import Animation, Clip, Fell, Moment
+from sim.draw.animation import Animation, Clip, Fell, Moment, Stuck
 from sim.draw.palette import (
     BAD,
     EDGE,
@@ -28,7 +28,18 @@ from sim.draw.sketch import Sketch, canvas, put, regular_polygon, rounded_box, s
 from sim.draw.text import label, tag, width_of
 from sim.draw.tokens import initials, token_sprite
 from sim.model.check import Check
-from sim.model.events import Attacked, Checked, Damaged, Ended, Rolled, Stepped
+from sim.model.events import (
+    Attacked,
+    Checked,
+    Damaged,
+    Ended,
+    FoeMoved,
+    FoesWoke,
+    PostureChanged,
+    Rolled,
+    Stepped,
+    TurnBegan,
+)
 from sim.wording import sentence
 
 HEIGHT = 76
@@ -44,6 +55,7 @@ class Caption(NamedTuple):
     colour: Colour = TEXT
     dice: tuple[Die, Roll] | None = None
     check: Check | None = None
+    foes: tuple[str, ...] = ()  # whom it is about, if not the mover
 
 
 def _against(check: Check, roll: Roll) -> str:
@@ -72,6 +84,16 @@ def caption_of(clip: Clip) -> Caption:
         case Ended():
             colour = BAD if event.outcome != "arrived" else GOLD if event.damage else GOOD
             return Caption(str(event), "", sentence(event.outcome), colour)
+        case Stuck():
+            return Caption(str(event), "", "Stuck", BAD)
+        case FoeMoved():
+            return Caption(str(event), "", "Charge!" * event.charges, BAD, foes=(event.foe,))
+        case FoesWoke():
+            return Caption(str(event), "", "!", GOLD, foes=event.foes)
+        case PostureChanged("standing") if clip.before.posture == "prone":
+            return Caption("gets up")
+        case TurnBegan(turn, words) if words:
+            return Caption(f"turn {turn}: {' '.join(words)}", "", "Waits" * (words == ("wait",)), MUTED)
         case Stepped():
             return Caption(f"{' and '.join(event.gaits) or 'walk'} to {event.square}")
     return Caption(str(event))
@@ -84,6 +106,8 @@ def draw_caption(surface: Surface, area: Rect, animation: Animation, moment: Mom
     if caption.dice:
         colour = FOE if isinstance(moment.clip.event, Attacked) else shade(MOVER, -0.1)
         icon = roll_sprite(*caption.dice, HEIGHT - 16, colour, settled)
+    elif caption.foes:
+        icon = token_sprite("foe", initials(caption.foes[0]), HEIGHT - 16)
     else:
         icon = token_sprite("mover", initials(animation.mover.name), HEIGHT - 16)
     left = put(surface, icon, midleft=(area.left + 10, area.centery)).right + 12

@@ -1,36 +1,24 @@
 """One frame of an animation on the map: the moving tokens, attacks, and the verdict above the mover."""
 
 import math
-from dataclasses import replace
 from functools import lru_cache
 
 from pygame import Surface, Vector2
 
 from sim.board.square import Square
-from sim.draw.animation import Animation, Fell, Moment, Snapshot
+from sim.draw.animation import Animation, Fell, Moment
 from sim.draw.caption import ROLL_LANDS, caption_of
 from sim.draw.palette import BAD, GOLD, INK, WHITE
 from sim.draw.scene import Scene
 from sim.draw.sketch import Sketch, put, star, stroke
 from sim.draw.text import outlined, tag
-from sim.draw.tokens import Token, draw_tokens
-from sim.draw.trail import check_colour, draw_steps
+from sim.draw.tokens import LYING, Token, draw_tokens
+from sim.draw.trail import check_colour, draw_foes_path, draw_steps
 from sim.draw.view import View
-from sim.model.events import Attacked, Checked, Damaged, Ended, FoeMoved, Stepped
+from sim.model.events import Attacked, Checked, Damaged, Ended, FoeMoved, FoesWoke, PostureChanged, Stepped
 
 _OVER_THE_EDGE = Vector2(0.4, 0.6)  # where a fall ends, from the square fallen from
 _LONGEST_TRAIL = 400  # steps
-
-
-@lru_cache(maxsize=4)
-def _scene_with(animation: Animation, places: tuple[Square, ...]) -> Scene:
-    foes = tuple(foe.model_copy(update={"at": at}) for foe, at in zip(animation.scenario.foes, places, strict=True))
-    return Scene.of(replace(animation.scenario, movers=(animation.mover,), foes=foes))
-
-
-def scene_at(animation: Animation, snapshot: Snapshot) -> Scene:
-    """The scene with the foes, and so their threats, where they now stand. The same object until one moves."""
-    return _scene_with(animation, tuple(snapshot.foes.values()))
 
 
 def _corner(square: Square) -> Vector2:
@@ -42,8 +30,7 @@ def _eased(progress: float) -> float:
 
 
 def mover_at(animation: Animation, moment: Moment) -> Token:
-    clip, progress = moment
-    snapshot = clip.after if progress == 1 else clip.before
+    (clip, progress), snapshot = moment, moment.snapshot
     place, swell = _corner(snapshot.square), math.sin(math.pi * progress)
     scale, spin = 1.0, 0.0
     fall = progress**2 if isinstance(clip.event, Fell) else float(snapshot.fallen)
@@ -58,13 +45,17 @@ def mover_at(animation: Animation, moment: Moment) -> Token:
             place = _corner(clip.before.square).lerp(_corner(event.square), min(1, progress * 2.5))
         case Damaged() if event.amount:
             place.x += 0.07 * math.sin(progress * 3 * math.tau)
-        case Ended(outcome="blocked" | "stalled") if snapshot.facing:
-            place = place.move_towards(_corner(snapshot.facing), 0.4 * swell)
+        case PostureChanged("standing") if clip.before.posture == "prone":
+            spin, scale = LYING * (1 - _eased(progress)), 1 + 0.15 * swell
+        case Ended(outcome="blocked" | "stalled"):
+            # It is left on the last square where it could stop, which may be some way back.
+            place = _corner(clip.before.square).lerp(_corner(event.square), _eased(progress))
+            place = place.move_towards(_corner(snapshot.facing or event.square), 0.4 * swell)
         case Ended(outcome="arrived"):
             scale += 0.2 * swell
     if fall and animation.scenario.board[clip.after.square].drop:
         place, scale = place + _OVER_THE_EDGE * fall, 1 - 0.45 * fall
-    return Token(animation.mover, place.x, place.y, snapshot.posture, scale, spin or 430 * fall)
+    return Token(animation.mover, place.x, place.y, snapshot.posture, scale, spin or (360 + LYING) * fall)
 
 
 def _lunge(progress: float) -> float:
@@ -72,29 +63,40 @@ def _lunge(progress: float) -> float:
     return (progress / ROLL_LANDS) ** 4 if progress < ROLL_LANDS else 1 - (progress - ROLL_LANDS)
 
 
-def _posed(token: Token, moment: Moment, target: Vector2) -> Token:
+def _steps_made(move: FoeMoved, progress: float) -> float:
+    """A charge gathers speed all the way."""
+    return (progress**2 if move.charges else progress) * (len(move.path) - 1)
+
+
+def _posed(scene: Scene, token: Token, moment: Moment, target: Vector2) -> Token:
     """The token, shifted if it is the foe that is moving or attacking."""
     event, place = moment.clip.event, Vector2(token.x, token.y)
     if isinstance(event, FoeMoved) and event.foe == token.creature.name:
-        done, part = divmod(moment.progress * (len(event.path) - 1), 1)
-        place = _corner(event.path[int(done)]).lerp(_corner(event.path[min(int(done) + 1, len(event.path) - 1)]), part)
+        done, part = divmod(_steps_made(event, moment.progress), 1)
+        foe, last = scene.scenario.foe(event.foe), len(event.path) - 1
+        here, there = (scene.token_of(foe, event.path[min(int(done) + each, last)]) for each in (0, 1))
+        place = Vector2(here.x, here.y).lerp((there.x, there.y), part)
+        token = token._replace(posture="standing", scale=here.scale + (there.scale - here.scale) * part)
     elif isinstance(event, Attacked) and event.foe == token.creature.name:
         place = place.move_towards(target - Vector2(token.creature.side / 2), 0.22 * _lunge(moment.progress))
     return token._replace(x=place.x, y=place.y)
 
 
-def draw_frame(surface: Surface, view: View, animation: Animation, moment: Moment) -> None:
-    """Draw the steps made, the tokens and the event, on a surface that already has the ground and its shading."""
+def draw_frame(surface: Surface, view: View, scene: Scene, animation: Animation, moment: Moment) -> None:
+    """Draw the steps made, the tokens and the event, on a surface that already has the ground and `scene`'s shading."""
     clip, side = moment.clip, animation.mover.side
     made = (clip.after if moment.progress > 0.9 else clip.before).steps
     draw_steps(surface, view, animation.steps[max(0, made - _LONGEST_TRAIL) : made], side)
     mover = mover_at(animation, moment)
     target = Vector2(mover.x + side / 2, mover.y + side / 2)
-    others = {each.creature.name: _posed(each, moment, target) for each in scene_at(animation, clip.before).tokens[:-1]}
+    others = {each.creature.name: _posed(scene, each, moment, target) for each in scene.others}
+    if isinstance(move := clip.event, FoeMoved):
+        draw_foes_path(surface, view, move, others[move.foe].creature.side, int(_steps_made(move, moment.progress)))
     draw_tokens(surface, view, [*others.values(), mover])
     if isinstance(clip.event, Attacked) and clip.event.foe in others:
         _draw_blow(surface, view, others[clip.event.foe], mover, clip.event.result != "miss", moment.progress)
-    _draw_verdict(surface, view, mover, moment)
+    for token in [others[name] for name in caption_of(clip).foes] or [mover]:
+        _draw_verdict(surface, view, token, moment)
 
 
 def _draw_blow(surface: Surface, view: View, foe: Token, mover: Token, hits: bool, progress: float) -> None:
@@ -121,17 +123,17 @@ def _burst(size: int) -> Surface:
     return sketch.surface()
 
 
-def _draw_verdict(surface: Surface, view: View, mover: Token, moment: Moment) -> None:
+def _draw_verdict(surface: Surface, view: View, token: Token, moment: Moment) -> None:
     event, caption = moment.clip.event, caption_of(moment.clip)
     size = max(14, min(22, round(view.cell * 0.36)))
     if isinstance(event, Checked) and moment.progress < ROLL_LANDS:
         sprite = tag(f"{event.check.dc_name} {event.check.dc}", size - 4, check_colour(event.check.kind))
     elif not caption.verdict or (caption.dice and moment.progress < ROLL_LANDS):
         return
-    elif isinstance(event, Damaged):
+    elif isinstance(event, Damaged | FoesWoke):
         sprite = outlined(caption.verdict, round(size * 1.4), caption.colour)
     else:
         sprite = tag(caption.verdict, size - 3, caption.colour)
-    rise = view.cell * mover.creature.side * 0.45 + 5 * moment.progress
-    place = sprite.get_rect(midbottom=round(mover.centre(view) - Vector2(0, rise)))
+    rise = view.cell * token.creature.side * 0.45 + 5 * moment.progress
+    place = sprite.get_rect(midbottom=round(token.centre(view) - Vector2(0, rise)))
     surface.blit(sprite, place.clamp(surface.get_clip()))

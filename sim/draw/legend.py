@@ -15,7 +15,7 @@ from sim.draw.terrain import describe_wall, draw_walls
 from sim.draw.text import label, tag
 from sim.draw.textures import FLOOR
 from sim.draw.tiles import describe, swatch
-from sim.draw.tokens import role_of, token_sprite
+from sim.draw.tokens import role_of, snore, token_sprite
 from sim.draw.view import View
 from sim.search.answers import Field, Plan
 
@@ -36,9 +36,13 @@ def entries(scene: Scene) -> list[Entry]:
         found += _route_entries(scene.plan)
     roles = dict.fromkeys(map(role_of, (*scenario.movers, *scenario.foes, *scenario.allies)))
     found += [Entry(token_sprite(role, "", ICON), role) for role in roles]
+    if scene.asleep:
+        found.append(Entry(snore(ICON * 2), "not yet alerted"))
     if scene.threat_counts.any():
         shading = overlays.threat_edge(ICON) if scene.heat else overlays.threat(ICON)
         found.append(Entry(_on_floor(shading), "threatened"))
+    if scene.plan and scene.plan.foe_moves and not scene.heat:
+        found.append(Entry(_on_floor(overlays.later_threat(ICON)), "threatened later"))
     if scene.goal is not None and scene.goal.any():
         found.append(Entry(overlays.goal(ICON, flag=False), "goal"))
     if scene.highlight:
@@ -73,9 +77,12 @@ def _field_entries(field: Field, figure: overlays.Figure) -> list[Entry]:
 
 def _route_entries(plan: Plan) -> list[Entry]:
     gaits = {gait for step in plan.steps for gait in trail.gaits_of(step)}
+    gaits |= {trail.gait_of_foe(move) for _, move in plan.foe_moves}
     found = [Entry(trail.sample(gait, ICON + 4), gait) for gait in trail.STYLES if gait in gaits]
     if len({step.turn for step in plan.steps}) > 1:
         found.append(Entry(trail.turn_end(plan.steps[0].turn, 44), "turn ends"))
+    if plan.foe_moves:
+        found.append(Entry(trail.foes_turn(plan.foe_moves[0][0], 44), "foe after that turn"))
     if plan.checks:
         found.append(Entry(tag(plan.checks[0].dc_name, 11, GOLD), "check"))
     if plan.exposures:

@@ -60,6 +60,11 @@ def draw_threat_edge(surface: Surface, view: View, mask: Mask) -> None:
     view.stamp(surface, _borders(mask), lambda sides: threat_edge(view.cell, sides))
 
 
+def later_threat(cell: int) -> Surface:
+    """Of squares that foes threaten only once they have moved."""
+    return zone(cell, THREAT, 0, 0.07, 2)
+
+
 def threat(cell: int, foes: int = 1, sides: int = _ALL_SIDES) -> Surface:
     """The more foes, the closer the stripes."""
     return zone(cell, THREAT, sides, 0.12 + 0.07 * foes, foes + 2)

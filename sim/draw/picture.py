@@ -12,7 +12,7 @@ from pygame import Rect, Surface
 from sim.board.square import Square
 from sim.draw import caption
 from sim.draw.animation import Animation, Moment
-from sim.draw.frame import draw_frame, scene_at
+from sim.draw.frame import draw_frame
 from sim.draw.header import header
 from sim.draw.legend import legend
 from sim.draw.overlays import Figure
@@ -49,7 +49,7 @@ def png(
     scene = Scene.of(subject, mover) if isinstance(subject, Scenario) else Scene.of(subject.scenario, subject.mover)
     plan = subject if isinstance(subject, Plan) else plan
     heat = subject if isinstance(subject, Field) else None
-    scene = replace(scene, plan=plan, heat=heat, figure=figure, highlight=highlight)
+    scene = replace(scene.with_plan(plan), heat=heat, figure=figure, highlight=highlight)
     surface, view, _ = _page(scene, width, longest=1200, bare=bare)
     scene.draw(surface, view)
     file = io.BytesIO()
@@ -65,11 +65,12 @@ def notebook_png(answer: Drawable) -> bytes:
 def gif(
     subject: Scenario | Plan, events: Sequence[Event], *, mover: str | None = None, width: int | None = None
 ) -> bytes:
-    """An attempt, on a loop. With a plan, the header has its odds and the first frame its route."""
+    """An attempt or a crossing, on a loop. With a plan, the header has its odds and the first frame its route."""
     plan = subject if isinstance(subject, Plan) else None
     scenario, mover = (subject, mover) if isinstance(subject, Scenario) else (subject.scenario, subject.mover)
     animation = Animation(scenario, events, mover)
-    opening = replace(scene_at(animation, animation.clips[0].before), plan=plan)
+    start = Scene.of(replace(scenario, movers=(animation.mover,)))
+    opening = start.with_plan(plan)
     page, view, strip = _page(opening, width, longest=780, caption_height=caption.HEIGHT)
     draw_board(page, view, animation.scenario.board)
 
@@ -80,10 +81,11 @@ def gif(
         return surface
 
     def frame(moment: Moment | None) -> Image.Image:
-        surface = shaded(scene_at(animation, moment.clip.before) if moment else opening).copy()
+        scene = start.after(moment.snapshot) if moment else opening
+        surface = shaded(scene).copy()
         caption.draw_caption(surface, strip, animation, moment or animation.at(0))
         if moment:
-            draw_frame(surface, view, animation, moment)
+            draw_frame(surface, view, scene, animation, moment)
         else:
             opening.draw_route_and_tokens(surface, view)
         return _image(surface)

@@ -1,16 +1,17 @@
 """What one picture of a scenario shows, in layers from the ground up."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from pygame import Rect, Surface
+from pygame import Rect, Surface, Vector2
 
 from sim.board.board import Mask
 from sim.board.square import Square, column_name
 from sim.draw import overlays, trail
-from sim.draw.animation import Animation
+from sim.draw.animation import Animation, Snapshot
 from sim.draw.overlays import Figure
 from sim.draw.palette import MUTED, VIOLET
 from sim.draw.sketch import put
@@ -18,13 +19,17 @@ from sim.draw.terrain import draw_board
 from sim.draw.text import label, width_of
 from sim.draw.tokens import Token, draw_tokens
 from sim.draw.view import View
+from sim.model.creatures import Foe
 from sim.model.events import Stepped
 from sim.model.scenario import Scenario
+from sim.model.state import ASLEEP
 from sim.play.encounter import Encounter, threatened_squares
 from sim.search.answers import Field, Plan
 
 RULER = 26  # pixels for the labels above and beside a map
 _RULER_TEXT = 12
+_MOST_ROUNDS = 12  # whose threat is shaded
+_MIN_CELL_FOR_TURNS = 16  # pixels to a square
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +42,9 @@ class Scene:
     heat: Field | None = None
     figure: Figure = "odds"
     highlight: Collection[Square] = ()
+    encounter: Encounter | None = None
+    moved: Mapping[str, Square] = field(default_factory=dict)  # where foes stand, if not where they began
+    asleep: Collection[str] = ()
 
     @classmethod
     def of(cls, scenario: Scenario, mover: str | None = None) -> "Scene":
@@ -45,7 +53,21 @@ class Scene:
             return cls(scenario)
         if not scenario.movers:
             return cls(scenario, threats=threatened_squares(scenario))
-        return cls(scenario, scenario.mover(mover).name, threatened_squares(scenario), Encounter(scenario, mover).goal)
+        encounter = Encounter(scenario, mover)
+        # A foe that has the mover in plain sight is about to act, so it is not drawn asleep.
+        start = encounter.start
+        asleep = encounter.sleepers(encounter.foes_round(start, encounter.rules.guard(start.mover.stance), 1)[0])
+        threats = threatened_squares(scenario)
+        return cls(scenario, encounter.mover.name, threats, encounter.goal, encounter=encounter, asleep=asleep)
+
+    def after(self, snapshot: Snapshot) -> "Scene":
+        """With the foes, their threats and the goal as they then are. The same object until a foe moves or wakes."""
+        return _after(self, tuple(snapshot.foes.values()), snapshot.woken.intersection(self.asleep))
+
+    def with_plan(self, plan: Plan | None) -> "Scene":
+        """A plan for the way on begins where the steps already made have left everyone."""
+        made = plan and plan.so_far
+        return replace(self.after(Animation(self.scenario, made, self.mover).end) if made else self, plan=plan)
 
     @property
     def side(self) -> int:
@@ -56,42 +78,84 @@ class Scene:
         board = self.scenario.board
         return overlays.tally(board, self.threats.values()) * board.enterable
 
+    def token_of(self, foe: Foe, square: Square) -> Token:
+        """A foe that has to squeeze there is drawn smaller."""
+        side, encounter = foe.side, self.encounter
+        if encounter and side > 1 and square != foe.at:
+            walker = encounter.creatures["walker"][encounter.foes.index(foe)]
+            side = int(encounter.walking.sides[walker, encounter.board.number(square)]) or side
+        shift, posture = (side - foe.side) / 2, ASLEEP if foe.name in self.asleep else "standing"
+        return Token(foe, square.column + shift, square.row + shift, posture, side / foe.side)
+
+    @property
+    def others(self) -> list[Token]:
+        """The allies and the foes."""
+        foes = (self.token_of(foe, self.moved.get(foe.name, foe.at)) for foe in self.scenario.foes)
+        return [*map(Token.of, self.scenario.allies), *foes]
+
     @property
     def tokens(self) -> list[Token]:
         """The mover comes last."""
         scenario = self.scenario
         movers = sorted(scenario.movers, key=lambda mover: mover.name == self.mover)
-        others = [Token.of(each) for each in (*scenario.allies, *scenario.foes)]
         shown = {mover.at: mover for mover in movers}.values()  # movers are alternatives, so may share a square
         faint = [Token.of(mover)._replace(opacity=0.45) for mover in shown if mover.name != self.mover]
         return (
-            faint + others + [self._after_steps_made(Token.of(mover)) for mover in movers if mover.name == self.mover]
+            faint
+            + self.others
+            + [self._after_steps_made(Token.of(mover)) for mover in movers if mover.name == self.mover]
         )
 
     def _after_steps_made(self, mover: Token) -> Token:
-        """A plan for the way on begins where the steps already made have left the mover."""
         if not (self.plan and self.plan.so_far):
             return mover
-        snapshot = Animation(self.scenario, self.plan.so_far, self.mover).clips[-1].after
+        snapshot = Animation(self.scenario, self.plan.so_far, self.mover).end
         return mover._replace(x=snapshot.square.column, y=snapshot.square.row, posture=snapshot.posture)
+
+    @property
+    def _foes_after(self) -> list[tuple[Square, ...]]:
+        """Their squares after each of the plan's turns, if any of them moves."""
+        return [tuple(each.values()) for each in self.plan.foes_after] if self.plan and self.plan.foe_moves else []
+
+    @property
+    def _threatened_later(self) -> Mask:
+        """Only once the foes have moved, as the plan goes on."""
+        later = np.zeros(self.scenario.board.shape, np.bool_)
+        for squares in list(dict.fromkeys(self._foes_after))[:_MOST_ROUNDS]:
+            later |= _after(self, squares, frozenset()).threat_counts > 0
+        later[self.threat_counts > 0] = False
+        return later
 
     def draw_shading(self, surface: Surface, view: View) -> None:
         if self.heat:
             overlays.draw_field(surface, view, self.heat, self.figure)
             overlays.draw_threat_edge(surface, view, self.threat_counts > 0)
         else:
+            view.stamp(surface, np.where(self._threatened_later, 0, -1), lambda _: overlays.later_threat(view.cell))
             overlays.draw_threat(surface, view, self.threat_counts)
         if self.highlight:
             overlays.draw_zone(surface, view, self.scenario.board, self.highlight, VIOLET, 0.55)
-        if self.goal is not None:
-            overlays.draw_goal(surface, view, self.goal, flag=not (self.heat or (self.plan and self.plan.steps)))
+        # A goal that is a foe is where the foe will be by then.
+        goal = _after(self, rounds[-1], frozenset()).goal if (rounds := self._foes_after) else self.goal
+        if goal is not None:
+            overlays.draw_goal(surface, view, goal, flag=not (self.heat or (self.plan and self.plan.steps)))
 
     def draw_route_and_tokens(
         self, surface: Surface, view: View, steps: Sequence[Stepped] = (), mover: Token | None = None
     ) -> None:
         """`steps` are drawn if there is no plan. `mover` replaces the mover's token."""
+        places = []
+        for turn, move in self.plan.foe_moves if self.plan else ():
+            foe = self.scenario.foe(move.foe)
+            trail.draw_foes_path(surface, view, move, foe.side)
+            token = self.token_of(foe, move.path[-1])
+            places.append((turn, token._replace(posture="standing", opacity=0.55, named=False)))
+        draw_tokens(surface, view, [token for _, token in places])
         trail.draw_route(surface, view, self.plan.steps if self.plan else steps, self.side)
         draw_tokens(surface, view, [*self.tokens[:-1], mover] if mover else self.tokens)
+        for turn, token in places if view.cell >= _MIN_CELL_FOR_TURNS else ():
+            corner = token.centre(view) - Vector2(0.3 * view.cell * token.creature.side * token.scale)
+            put(surface, trail.foes_turn(turn, view.cell), center=corner)
         if self.plan:
             surface.fblits((badge.sprite, badge.rect) for badge in trail.badges_of(view, self.plan))
 
@@ -99,6 +163,24 @@ class Scene:
         draw_board(surface, view, self.scenario.board)
         self.draw_shading(surface, view)
         self.draw_route_and_tokens(surface, view)
+
+
+@lru_cache(maxsize=8)
+def _after(scene: Scene, squares: tuple[Square, ...], woken: frozenset[str]) -> Scene:
+    if not (encounter := scene.encounter):
+        return scene
+    names, start = [foe.name for foe in encounter.foes], encounter.start
+    state = start._replace(foes=tuple(foe._replace(square=at) for foe, at in zip(start.foes, squares, strict=True)))
+    for name in woken:
+        state = encounter.woken(state, names.index(name))
+    around = encounter.around(state)
+    return replace(
+        scene,
+        threats=threatened_squares(scene.scenario, around.places),
+        goal=around.goal.reshape(encounter.board.shape),
+        moved=dict(zip(names, squares, strict=True)),
+        asleep=set(scene.asleep).intersection(encounter.sleepers(state)),
+    )
 
 
 def draw_rulers(surface: Surface, view: View, shape: tuple[int, int], seen: Rect) -> None:

@@ -8,16 +8,20 @@ import pygame
 from pygame import Surface, Vector2
 
 from sim.draw import palette
-from sim.draw.palette import INK, WHITE, Colour, faded, shade
-from sim.draw.sketch import Sketch, put, regular_polygon, translucent
-from sim.draw.text import label, tag
+from sim.draw.palette import INK, SKY, WHITE, Colour, faded, shade
+from sim.draw.sketch import Sketch, canvas, put, regular_polygon, translucent
+from sim.draw.text import label, outlined, tag
 from sim.draw.view import View
 from sim.model.creatures import Ally, Creature, Foe, Mover
+from sim.model.state import ASLEEP
 
 Role = Literal["mover", "foe", "ally"]
 COLOURS: dict[Role, Colour] = {"mover": palette.MOVER, "foe": palette.FOE, "ally": palette.ALLY}
 _SMALL_SIZES = {"fine": 0.5, "diminutive": 0.6, "tiny": 0.7, "small": 0.86}  # share of a square
 _MIN_CELL_FOR_NAMES = 30  # pixels to a square
+_MIN_CELL_FOR_SNORES = 14
+LYING = 70  # degrees
+_ASLEEP_TINT = "#9aa8d8"
 
 
 class Token(NamedTuple):
@@ -30,6 +34,7 @@ class Token(NamedTuple):
     scale: float = 1
     spin: float = 0  # degrees
     opacity: float = 1
+    named: bool = True
 
     @classmethod
     def of(cls, creature: Creature) -> "Token":
@@ -85,10 +90,22 @@ def draw_tokens(surface: Surface, view: View, tokens: Sequence[Token]) -> None:
     tokens = [token for token in tokens if sight.collidepoint(token.centre(view))]
     for token in tokens:
         put(surface, _sprite(token, view.cell), center=token.centre(view))
+        if token.posture == ASLEEP and view.cell >= _MIN_CELL_FOR_SNORES:
+            corner = token.centre(view) + Vector2(0.3, -0.36) * view.cell * token.creature.side
+            put(surface, snore(view.cell), center=corner)
     if view.cell >= _MIN_CELL_FOR_NAMES:
         for token in tokens:
-            if token.scale > 0.9:
+            if token.named and token.scale * token.creature.side > 0.9:
                 _draw_name(surface, view, token, tokens)
+
+
+@lru_cache(maxsize=16)
+def snore(cell: int) -> Surface:
+    small, large = (outlined("z", max(9, round(min(cell, 64) * share)), SKY) for share in (0.26, 0.38))
+    surface = canvas(small.width + large.width - 2, large.height + small.height // 4)
+    put(surface, small, bottomleft=(0, surface.height))
+    put(surface, large, topright=(surface.width, 0))
+    return surface
 
 
 def _sprite(token: Token, cell: int) -> Surface:
@@ -98,7 +115,10 @@ def _sprite(token: Token, cell: int) -> Surface:
         round(cell * creature.side * _SMALL_SIZES.get(creature.size, 1) * token.scale),
     )
     sprite = token_sprite(role_of(creature), initials(creature.name), size)
-    if spin := token.spin or 70 * (token.posture in ("prone", "downed")):
+    if token.posture == ASLEEP:
+        sprite = pygame.transform.rotozoom(sprite, 24, 1)
+        sprite.fill(_ASLEEP_TINT, special_flags=pygame.BLEND_RGB_MULT)
+    if spin := token.spin or LYING * (token.posture in ("prone", "downed")):
         sprite = pygame.transform.rotozoom(sprite, -spin, 1)
     opacity = token.opacity * (0.7 if isinstance(creature, Foe) and not creature.threatens else 1)
     return sprite if opacity == 1 else translucent(sprite, opacity)
@@ -112,8 +132,8 @@ def _draw_name(surface: Surface, view: View, token: Token, tokens: Sequence[Toke
         for other in tokens
         if other is not token
     )
-    name = token.creature.name + f" ({token.posture})" * (token.posture != "standing")
+    name = token.creature.name + f" ({token.posture})" * (token.posture not in ("standing", ASLEEP))
     size, width = max(9, min(14, round(view.cell * 0.21))), view.cell * (side + 1 - crowded) - 9
     sprite = tag(name, size, shade(COLOURS[role_of(token.creature)], -0.68), INK, width)
-    place = view.point(token.x + side / 2, token.y + side - 0.07)
+    place = token.centre(view) + Vector2(0, side * min(token.scale, 1) / 2 - 0.07) * view.cell
     put(surface, sprite if token.opacity == 1 else translucent(sprite, token.opacity), center=place)

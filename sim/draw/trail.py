@@ -11,12 +11,12 @@ from pygame import Rect, Surface, Vector2
 
 from sim.board.square import Square
 from sim.briefing.turns import check_notes
-from sim.draw.palette import FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
+from sim.draw.palette import BAD, FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
 from sim.draw.sketch import Point, Sketch, canvas, put, regular_polygon
-from sim.draw.text import tag
+from sim.draw.text import label, tag
 from sim.draw.view import View
 from sim.model.check import Check
-from sim.model.events import Stepped
+from sim.model.events import FoeMoved, Stepped
 from sim.search.answers import Plan
 from sim.wording import sentence
 
@@ -53,6 +53,8 @@ STYLES = {
     "drop": Style(VIOLET, 0.08, _each((0.25, 0.75), [(-0.12, 0), (0.12, 0)])),
     "crawl": Style(WHITE, 0.11, _each(_THIRDS, [(0, 0)])),
     "squeeze": Style(WHITE, 0.045, [[(0, 0.13 * side), (0.5, 0.04 * side), (1, 0.13 * side)] for side in (1, -1)]),
+    "foe moves": Style(BAD, 0.07, _each((0.5,), [(-0.22, 0), (0.22, 0)])),
+    "foe charges": Style(BAD, 0.09, _each((0.25, 0.75), [(-0.1, -0.2), (0.1, 0), (-0.1, 0.2)])),
 }
 
 
@@ -91,13 +93,26 @@ def gaits_of(step: Stepped) -> tuple[str, ...]:
     return step.gaits or ("walk",)
 
 
-def draw_steps(surface: Surface, view: View, steps: Sequence[Stepped], side: int = 1) -> None:
+def gait_of_foe(move: FoeMoved) -> str:
+    return "foe charges" if move.charges else "foe moves"
+
+
+def _draw_lines(surface: Surface, view: View, lines: Sequence[tuple[Square, Square, str]], side: int) -> None:
     for rim in (True, False):
-        for step in steps:
-            middle = (view.centre(step.origin, side) + view.centre(step.square, side)) / 2
-            across, down = step.square.column - step.origin.column, step.square.row - step.origin.row
-            for gait in reversed(gaits_of(step)):
-                put(surface, _step(gait, across, down, view.cell, rim), center=middle)
+        for origin, square, gait in lines:
+            middle = (view.centre(origin, side) + view.centre(square, side)) / 2
+            across, down = square.column - origin.column, square.row - origin.row
+            put(surface, _step(gait, across, down, view.cell, rim), center=middle)
+
+
+def draw_steps(surface: Surface, view: View, steps: Sequence[Stepped], side: int = 1) -> None:
+    lines = [(step.origin, step.square, gait) for step in steps for gait in reversed(gaits_of(step))]
+    _draw_lines(surface, view, lines, side)
+
+
+def draw_foes_path(surface: Surface, view: View, move: FoeMoved, side: int, steps: int | None = None) -> None:
+    """Its first so many steps, or all."""
+    _draw_lines(surface, view, [(*pair, gait_of_foe(move)) for pair in pairwise(move.path)][:steps], side)
 
 
 @lru_cache(maxsize=64)
@@ -114,6 +129,18 @@ def _text_size(cell: int) -> int:
 
 def turn_end(turn: int, cell: int) -> Surface:
     return tag(str(turn), _text_size(cell) + 1, WHITE)
+
+
+@lru_cache(maxsize=64)
+def foes_turn(turn: int, cell: int) -> Surface:
+    """The number of the turn after which a foe stands there, with eight sides like the foe."""
+    size = _text_size(cell)
+    sketch = Sketch(size * 1.75)
+    for colour, radius in ((INK, 0.53), (BAD, 0.46)):
+        sketch.polygon(regular_polygon(0.5, 0.5, radius, 8, 0.5), colour)
+    surface = sketch.surface()
+    put(surface, label(str(turn), size, INK, True), center=surface.get_rect().center)
+    return surface
 
 
 def draw_route(surface: Surface, view: View, steps: Sequence[Stepped], side: int = 1) -> None:

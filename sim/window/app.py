@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,6 @@ from sim.compiled import on_first_compile
 from sim.draw.tokens import token_sprite
 from sim.errors import BadInput
 from sim.files.bundled import DEFAULT_SCENARIO
-from sim.model.events import Event
 from sim.model.scenario import Scenario
 from sim.window.controls import Mouse, key_action
 from sim.window.dialogs import Dialogs
@@ -57,10 +56,9 @@ def show(
     mover: str | None = None,
     seed: int | None = None,
     prefer: str = "best",
-    events: Sequence[Event] | None = None,
     edited: Scenario | None = None,
 ) -> None:
-    """Open the window and play one attempt, or `events`. Returns when the window is closed.
+    """Open the window and play one attempt. Returns when the window is closed.
 
     `edited` is shown in place of what the file holds, as an unsaved change that can be undone.
     """
@@ -74,8 +72,6 @@ def show(
     chosen = editor.scenario.movers.index(editor.scenario.mover(mover)) if mover else 0
     app = App(editor, open_display(), drafts_folder())
     app.state.mover_number, app.state.seed, app.state.prefer = chosen, seed, prefer
-    if events is not None:
-        app.state.set_attempt(events)
     app.files.offer_draft()
     app.plays_when_ready = not app.dialogs.open
     interval = sys.getswitchinterval()

@@ -72,7 +72,7 @@ def map_controls(ui: Ui, panel: Panel) -> None:
         Button("Stop", state.cancel if playback else None, tip="Back to the plan (Esc)"),
     ]
     panel.buttons(others, Rect(right - 230, 10, 230, ROW))
-    if playback and playback.seed is not None:
+    if playback:
         panel.show(label(f"seed {playback.seed}", 12, MUTED, width=right - 590), midright=(right - 326, 25))
 
 
@@ -87,7 +87,7 @@ def odds(ui: Ui, panel: Panel) -> None:
         panel.show(
             label(caption, 14, TEXT, width=panel.width - big.width - 8), bottomleft=(big.right + 8, big.bottom - 7)
         )
-        detail, top = subtitle(job.result), big.bottom - 4
+        detail, top = subtitle(job.result, "\n"), big.bottom - 4
     elif state.at_table and state.at_table.missing:
         panel.show(label("Your roll", 24, GOLD, True), topleft=(MARGIN, top - 7))
         detail, top = f"{sentence(state.at_table.missing.dice)}: type it in below.", top + 28

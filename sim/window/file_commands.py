@@ -171,7 +171,7 @@ class FileCommands:
 
     def export_gif(self) -> None:
         events, _, plan = self.state.attempt()
-        draw = partial(picture.gif, plan or self.state.scenario, events, mover=self.state.scene.mover)
+        draw = partial(picture.gif, plan, events)
         self._choose("Export the attempt", ".gif", partial(self._export, draw))
 
     def _export(self, draw: Callable[[], bytes], path: Path) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pygame import Surface
 
 from sim.board.square import Square
-from sim.briefing.field import at_square
+from sim.briefing.field import at_square, bound_at
 from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour, odds_colour
 from sim.draw.sketch import rounded_box
 from sim.draw.text import label, wrapped
@@ -54,9 +54,13 @@ def _over_foe(state: WindowState, foe: Foe) -> Hover | None:
 
 
 def _route_to(state: WindowState, square: Square) -> Hover | None:
-    field = state.answers.field().result
+    field = state.field
     if field is None or state.mover is None:
         return None
+    found = state.answers.proof(square).result if bound_at(field, square) is not None else None
+    if found and (found.optimal or found.unhurt > field.unhurt[square]):
+        words = at_square(field, square, found, searched=True)
+        return Hover(*words, odds_colour(found.unhurt), found.steps, found) if found.reachable else Hover(*words, MUTED)
     route = field.route(square)
     if route is None:
         return Hover(*at_square(field, square), MUTED)

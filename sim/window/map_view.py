@@ -1,15 +1,18 @@
 """The map in the window, with pan and zoom. Ground and shading are cached, so a frame draws only what lies on top."""
 
 from dataclasses import replace
+from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import pygame
 from pygame import Rect, Surface
 
 from sim.board.square import Square
+from sim.board.straight import grid_distance
 from sim.draw import overlays, trail
 from sim.draw.animation import Animation
-from sim.draw.frame import draw_frame, mover_at, scene_at
+from sim.draw.frame import draw_frame, mover_at
 from sim.draw.palette import BACKDROP, EDGE, GOLD, SKY, WHITE
 from sim.draw.scene import RULER, Scene, draw_rulers
 from sim.draw.sketch import canvas, put, translucent
@@ -17,6 +20,7 @@ from sim.draw.terrain import draw_board, draw_walls
 from sim.draw.text import tag
 from sim.draw.tokens import Token
 from sim.draw.view import View
+from sim.model.creatures import Foe
 from sim.window import hover
 from sim.window.hover import Hover
 from sim.window.state import gestures, tools
@@ -68,6 +72,21 @@ class Camera:
         self._moved = View(*bounds.clamp(self.area.inflate(*slack)).topleft, view.cell)
 
 
+@lru_cache(maxsize=4)
+def _bounds(post: Square, side: int, feet: int, shape: tuple[int, int]) -> set[Square]:
+    """The squares that a guard's space can cover."""
+    squares = feet // 5
+    rows, columns = (
+        range(max(0, at - squares), min(size, at + squares + 1)) for at, size in zip(post, shape, strict=True)
+    )
+    return {
+        square
+        for row, column in product(rows, columns)
+        if grid_distance(column - post.column, row - post.row) <= squares
+        for square in Square(row, column).space(side)
+    }
+
+
 class MapView:
     def __init__(self, state: WindowState) -> None:
         self.state, self.camera = state, Camera()
@@ -90,7 +109,7 @@ class MapView:
     def draw(self, screen: Surface, mouse: tuple[int, int] | None, gesture: gestures.Gesture | None) -> None:
         state, view = self.state, self.camera.view
         scene, playback = state.scene, state.playback
-        under = scene_at(playback.animation, playback.moment.clip.before) if playback else scene
+        under = state.scene_after(playback.moment.snapshot) if playback else scene
         screen.blit(self._base(screen, view, under), self.area, self.area)
         whole = self.camera.area.contains(view.bounds(state.scenario.board.shape))
         screen.set_clip(self.area if whole else self.camera.area)  # zoomed in, nothing may cover the rulers
@@ -98,7 +117,7 @@ class MapView:
         if not playback:
             self._draw_cursor(screen, view, mouse, gesture)
         if playback:
-            draw_frame(screen, view, playback.animation, playback.moment)
+            draw_frame(screen, view, under, playback.animation, playback.moment)
         elif state.at_table and state.at_table.animation:
             self._draw_table(screen, view, scene, state.at_table, state.at_table.animation)
         else:
@@ -146,6 +165,9 @@ class MapView:
 
     def _draw_plan(self, screen: Surface, view: View, scene: Scene, tooltip: Hover | None) -> None:
         if selected := self.state.selected_creature:
+            if isinstance(selected, Foe) and selected.guards is not None:
+                bounds = _bounds(selected.at, selected.side, selected.guards, scene.scenario.board.shape)
+                overlays.draw_zone(screen, view, scene.scenario.board, bounds, SKY, 0.14)
             overlays.draw_zone(screen, view, scene.scenario.board, selected.space, SKY, 0.5)
         if tooltip and tooltip.threatened:
             overlays.draw_zone(screen, view, scene.scenario.board, tooltip.threatened, WHITE, 0.25)

@@ -67,7 +67,8 @@ class Panel:
         yield self
         for widget in self._left_over.values():
             widget.element.kill()  # type: ignore[no-untyped-call]
-        size = self.area.width, max(self.area.height, (self.y + GAP) * scrolls)
+        scrolled = -self.box.scrollable_container.relative_rect.top  # it must still fill the area if it has shrunk
+        size = self.area.width, max(self.area.height + scrolled, (self.y + GAP) * scrolls)
         if size != self._background.rect.size:
             self.box.set_scrollable_area_dimensions(size)
             self._background.set_dimensions(size)
@@ -82,6 +83,7 @@ class Panel:
             self._drawn = self._sprites
 
     def scroll_to_top(self) -> None:
+        self.box.scrollable_container.set_relative_position((0, 0))
         if self.box.vert_scroll_bar:
             self.box.vert_scroll_bar.set_scroll_from_start_percentage(0)
 

@@ -14,13 +14,13 @@ from sim.board.board import Board
 from sim.board.square import Square
 from sim.chance.die import D20, D100, Die, Roll
 from sim.draw import caption, frame, legend, picture, trail
-from sim.draw.animation import Animation, Fell
+from sim.draw.animation import Animation, Fell, Stuck
 from sim.draw.palette import MOVER, heat
 from sim.draw.scene import Scene
 from sim.draw.view import View
 from sim.files import bundled
 from sim.files.scenario import blank
-from sim.model.events import Attacked, Checked, Ended, FoeMoved, Stepped, TurnBegan
+from sim.model.events import Attacked, Checked, Ended, FoeMoved, FoesWoke, Stepped, TurnBegan
 
 BEAM = """
 map = { grid = "..==..\\n..__.." }
@@ -133,10 +133,53 @@ def test_a_trial_goes_on_after_a_fall_and_threat_follows_the_foes(beam):
     ]
     animation = Animation(beam, events)
     first, last = (
-        frame.scene_at(animation, clip.before).threats["Orc"] for clip in (animation.clips[0], animation.clips[-1])
+        Scene.of(beam).after(clip.before).threats["Orc"] for clip in (animation.clips[0], animation.clips[-1])
     )
     assert Square.parse("D1") in set(first) - set(last) and not animation.clips[-1].after.fallen
     assert opened(picture.gif(beam, events, width=400)).n_frames > len(events)
+
+
+HALL = """
+map = { grid = "...........#.\\n...........#." }
+mover = [{ name = "Lidda", at = "A1", goal = { attack = "Orc" }, acrobatics = 4, ac = 15 }]
+foe = [
+  { name = "Orc", at = "K1", bab = 1, attack = 4, damage = "1d8+2" },
+  { name = "Cook", at = "M1", bab = 0, attack = 0, damage = "1d4" },
+]
+"""
+
+
+@pytest.fixture
+def hall(tmp_path):
+    (tmp_path / "hall.toml").write_text(HALL)
+    return sim.load(tmp_path / "hall.toml")
+
+
+def test_a_foe_is_drawn_asleep_until_it_wakes_unless_it_has_the_mover_in_sight(hall):
+    scene = Scene.of(hall)
+    assert [token.posture for token in scene.others] == ["standing", "asleep"]
+    assert not scene.after(Animation(hall, [FoesWoke(("Cook",))]).end).asleep
+
+
+def test_a_charge_and_a_wait_are_named_and_the_goal_follows_its_foe(hall):
+    animation = Animation(hall, sim.roll(hall, "B1 / wait", seed=0))
+    assert {"Charge!", "Waits"} < {caption.caption_of(clip).verdict for clip in animation.clips}
+    assert Scene.of(hall).after(animation.end).goal[0, 1] and not Scene.of(hall).goal[0, 1]
+
+
+def test_a_still_shows_where_a_foe_will_stand(hall):
+    plan, view = sim.odds(hall, "B1 / wait"), View(0, 0, 40)
+    scene, surface = Scene.of(hall).with_plan(plan), pygame.Surface((520, 80), pygame.SRCALPHA)
+    scene.draw_route_and_tokens(surface, view)
+    below_the_path = [surface.get_at((column * 40 + 20, 32)) for column in (2, 3)]  # it charges to C1
+    assert below_the_path[0].r > 2 * below_the_path[0].b and below_the_path[1].a == 0
+    assert {"foe charges", "foe after that turn", "not yet alerted"} < {each.text for each in legend.entries(scene)}
+
+
+def test_being_stuck_is_told_from_the_stall_before_it(beam):
+    stall = attempt(beam, "stalled")
+    assert isinstance(Animation(beam, [*stall, stall[-1]]).clips[-1].event, Stuck)
+    assert isinstance(Animation(beam, [*stall, *stall]).clips[-1].event, Ended)
 
 
 def test_a_badge_says_where_a_held_roll_is_made(tmp_path):

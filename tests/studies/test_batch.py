@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -336,3 +337,14 @@ def test_a_running_batch_has_its_output_to_itself_and_takes_its_workers_with_it(
             os.killpg(process.pid, signal.SIGKILL)
     assert command("batch", "hall.toml", "-o", output, "--force") == 0
     assert sorted(path.name for path in folder.iterdir()) == ["hall.toml", "link.csv", "rows.csv"]
+
+
+def test_the_table_gives_the_played_out_figures(tmp_path, capsys):
+    (path := tmp_path / "beam.toml").write_text(
+        'map = { grid = ".=." }\nmover = [{ name = "Lidda", at = "A1", goal = "C1", acrobatics = 6, ac = 10 }]'
+    )
+    assert command("batch", str(path)) == 0
+    headings, _, row = (re.split(r"  +", line) for line in capsys.readouterr().out.splitlines()[:3])
+    cells = dict(zip(headings, row, strict=True))
+    # DC 15 at +6: 12 rolls pass, 4 stall and are tried again, and 4 fall.
+    assert [cells[name] for name in ("arrives", "unhurt", "danger", "first try")] == ["75%", "75%", "25%", "60%"]

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import replace
 
@@ -15,8 +16,56 @@ from sim.briefing.lines import Line
 from sim.draw.palette import PANEL
 from sim.draw.trail import badges_of
 from sim.model.route import Route
+from sim.play.crossing import Crossing
 from sim.window import hover
+from sim.window.state.own_route import OwnRoute
 from tests.support.window import click, key, pixel, press, send, settle, type_in
+
+
+def test_a_hovered_route_that_is_not_proven_is_marked_and_then_improved(app, monkeypatch):
+    state, square, release = app.state, Square.parse("D2"), threading.Event()
+    field = state.field
+    poor = replace(field, unhurt=field.unhurt / 2, upper_bound=field.unhurt.clip(min=0.8))
+    monkeypatch.setattr(state.answers.quick_field(), "result", poor)
+    state.settled = False
+    state.answers.ask("in the way", "proof", release.wait)
+    first = hover.over_square(state, square)
+    assert first.title == "D2: 30%* unhurt" and "no route beats 80%" in first.text and first.steps[-1].square == square
+    release.set()
+    settle(state)
+    assert hover.over_square(state, square).title == "D2: 60% unhurt"  # DC 15 at +6
+
+
+def test_no_frame_plays_a_plan_out(app, monkeypatch):
+    threads, explore = set(), Crossing._explore
+    monkeypatch.setattr(Crossing, "_explore", lambda *given: threads.add(threading.current_thread()) or explore(*given))
+    app.state.set_goal("I1")
+    for choice in ("safest", Route.parse("B2 C2 D2 E2 F2 G1 H1 I1"), OwnRoute((Square.parse("B1"),))):
+        app.state.choose(choice)
+        settle(app.state)
+        app.layout.lay_out()
+        app.state.play()
+    assert threads and threading.main_thread() not in threads
+
+
+def test_a_foes_form_has_its_orders_and_the_map_shows_a_guards_bounds(app):
+    click(app, pixel(app, "G2"))
+    assert {f"Foe.{key}" for key in ("alert", "holds", "guards", "opens_doors")} <= app.layout.tab.widgets.keys()
+    corners = {name: app.map.camera.view.rect(Square.parse(name)).move(9, 9).topleft for name in ("C1", "B1")}
+    before = {name: app.screen.get_at(at) for name, at in corners.items()}
+    app.layout.tab.widgets["Foe.guards"].action("20")
+    settle(app.state)
+    key(app, pygame.K_1)
+    assert [name for name, at in corners.items() if app.screen.get_at(at) != before[name]] == ["C1"]
+    press(app, "Rules")
+    assert "Settings.foes" in app.layout.tab.widgets
+
+
+def test_a_tab_opens_at_its_top_though_the_last_was_scrolled(app):
+    tab = app.layout.tab
+    tab.box.scrollable_container.set_relative_position((0, -200))
+    press(app, "Table")
+    assert tab.area.contains(tab.place_of("Go on"))
 
 
 def test_hovering_gives_the_odds_and_a_foes_dcs(app):
@@ -126,7 +175,7 @@ def test_with_no_display_it_points_to_render():
 def test_a_heat_map_whose_search_stopped_says_so(app, monkeypatch):
     field, said = sim.field(app.state.scenario), []
     stopped = replace(field, upper_bound=field.unhurt.clip(min=0.64))
-    monkeypatch.setattr(app.state.answers.field(), "result", stopped)
+    monkeypatch.setattr(type(app.state), "field", stopped)
     monkeypatch.setattr(app.layout.legend, "text", lambda text, colour: said.append(text))
     key(app, pygame.K_2)
     assert "had to stop" in said[-1] and "no route there beats 64%" in said[-1]

@@ -8,6 +8,7 @@ from sim.errors import BadInput
 from sim.model.events import Ended
 from sim.play.encounter import Encounter
 from sim.play.timeline import Timeline
+from sim.studies.trials import trial
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
 from tests.support.window import settle, stroke
@@ -75,15 +76,33 @@ def test_the_best_of_dice_at_the_table_reach_the_goal(name):
         state.go_on()
         while missing := state.table.missing:
             state.type_roll(str(missing.low if "attack" in missing.purpose else missing.high))
-    assert Encounter(state.scenario).goal[plan.start]
+    assert state.scene.goal[plan.start]
     assert not any(isinstance(event, Ended) for event in state.table.events)
+
+
+def test_at_the_table_the_foes_and_their_threat_move(state):
+    state.show_tab("Table")
+    settle(state)
+    state.go_on()
+    state.type_roll("8")  # a stall at C2, and the orc comes as near as it can: to the end of the beam
+    settle(state)
+    assert [(token.creature.name, token.x, token.y) for token in state.scene.others] == [("Orc", 5, 1)]
+    assert Square.parse("E2") in state.scene.threats["Orc"] and Square.parse("H2") not in state.scene.threats["Orc"]
+
+
+def test_playback_goes_on_after_a_stall(state):
+    settle(state)
+    ends = []
+    for state.seed in range(40):
+        ends.append([event.outcome for event in state.attempt(reroll=True).events if isinstance(event, Ended)])
+    assert ["stalled", "arrived"] in ends
 
 
 def test_an_attempt_plays_pauses_steps_and_ends(state):
     plan = settle(state)
     state.seed = 4
     playback = state.play()
-    assert state.attempt().events == sim.roll(state.scenario, plan.route, seed=4)
+    assert state.attempt().events == trial(plan)(4)[0]
     seen = []
     for _ in playback.animation.clips:
         state.step()

@@ -6,14 +6,17 @@ from typing import Any, Literal, cast
 
 import sim
 from sim.board.square import Square
+from sim.briefing.summary import first_try
 from sim.draw.scene import Scene
 from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.search.answers import Field, Plan
+from sim.search.routes import BUDGET
 from sim.window.state.worker import Job, Result, Worker
 
 # Each has a thread of its own, so that a long comparison holds up neither the odds nor the mouse.
-Queue = Literal["odds", "field", "mouse", "extras"]
+Queue = Literal["odds", "field", "mouse", "proof", "extras"]
+_QUICK = BUDGET / 100
 Workers = dict[Queue, Worker]
 
 
@@ -25,6 +28,7 @@ class Answers:
         self._workers = workers
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._hovered: Square | None = None
+        self._for_hovered: set[Hashable] = set()  # keys
 
     def ask(self, key: Hashable, queue: Queue, work: Callable[[], Result]) -> Job[Result]:
         if key not in self._jobs:
@@ -55,15 +59,29 @@ class Answers:
     def plan(self, prefer: Any, queue: Queue = "odds") -> Job[Plan]:
         return self.played(prefer, queue, partial(sim.plan, self.scenario, self.mover, prefer=prefer))
 
+    def quick_field(self) -> Job[Field]:
+        """Its routes are legal and its odds exact, but against foes that move they may not be the best."""
+        return self.ask("quick field", "field", partial(sim.field, self.scenario, self.mover, _QUICK))
+
     def field(self) -> Job[Field]:
         return self.ask("field", "field", partial(sim.field, self.scenario, self.mover))
 
     def odds(self, route: Route) -> Job[Plan]:
         return self.played(route, "odds", partial(sim.odds, self.scenario, route, self.mover))
 
+    def _hovering(self, key: Hashable, square: Square, queue: Queue, work: Callable[[Scenario], Plan]) -> Job[Plan]:
+        """Work with that square as the goal. Only that for the latest square is kept."""
+        if square != self._hovered:
+            for each in self._for_hovered:
+                self._jobs.pop(each).wanted = False
+            self._hovered, self._for_hovered = square, set()
+        self._for_hovered.add(key)
+        return self.ask(key, queue, lambda: first_try(work(self.scenario.with_mover(self.mover, goal=square))))
+
     def preview(self, square: Square, route: Route) -> Job[Plan]:
-        """The checks along the field's route to a square. Only the latest square is kept."""
-        if square != self._hovered and "preview" in self._jobs:
-            self._jobs.pop("preview").wanted = False
-        self._hovered = square
-        return self.ask("preview", "mouse", lambda: sim.odds(self.scenario.with_mover(self.mover, goal=square), route))
+        """The checks along a field's route to a square."""
+        return self._hovering(("preview", route), square, "mouse", partial(sim.odds, route=route))
+
+    def proof(self, square: Square) -> Job[Plan]:
+        """A search for that square alone, which proves a field's route or finds a safer one."""
+        return self._hovering("proof", square, "proof", partial(sim.plan, prefer="safest"))

@@ -4,10 +4,10 @@ import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import sim
 from sim.draw.animation import Animation, Moment
 from sim.model.events import Event
 from sim.search.answers import Plan
+from sim.studies.trials import trial
 
 _INSTANT = 1e-6
 _SEEDS = 10_000  # short enough to pass on to `render --seed`
@@ -15,17 +15,17 @@ _SEEDS = 10_000  # short enough to pass on to `render --seed`
 
 class Attempt(NamedTuple):
     events: Sequence[Event]
-    seed: int | None
-    plan: Plan | None = None  # None for one that was rolled elsewhere
+    seed: int
+    plan: Plan
 
     @classmethod
     def at(cls, plan: Plan, seed: int | None) -> "Attempt":
         seed = secrets.randbelow(_SEEDS) if seed is None else seed
-        return cls(sim.roll(plan.scenario, plan.route, plan.mover, seed=seed), seed, plan)
+        return cls(trial(plan)(seed)[0], seed, plan)
 
 
 class Playback:
-    def __init__(self, animation: Animation, seed: int | None) -> None:
+    def __init__(self, animation: Animation, seed: int) -> None:
         self.animation, self.seed = animation, seed
         self.seconds = 0.0
         self._until = animation.duration

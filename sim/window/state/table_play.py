@@ -69,7 +69,7 @@ class TablePlay:
     def waiting_steps(self) -> list[Stepped]:
         """The step that the missing die decides, if it decides one."""
         turn = self.made.turns[-1] if self.missing else Turn()
-        here = self.animation.clips[-1].after if self.animation else None
+        here = self.animation.end if self.animation else None
         if here and turn.steps and here.square.direction_to(turn.steps[-1].square) is not None:
             return [Stepped(here.turn, here.square, turn.steps[-1].square)]
         return []

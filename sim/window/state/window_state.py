@@ -1,24 +1,23 @@
 """Everything that the window shows, and every change that a user can ask for."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 from sim.board.ground import WALL, Ground
 from sim.board.square import Square
-from sim.draw.animation import Animation
+from sim.draw.animation import Animation, Snapshot
 from sim.draw.scene import Scene
 from sim.errors import BadInput
 from sim.files.map_table import LegendEntry
 from sim.files.map_writer import legend_entry
 from sim.model.creatures import Creature, Mover
-from sim.model.events import Event
 from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
-from sim.search.answers import Plan
+from sim.search.answers import Field, Plan
 from sim.window.state import creature_edits, tools
 from sim.window.state.answers import Answers, Queue
 from sim.window.state.creature_edits import CreatureRef
@@ -88,6 +87,7 @@ class WindowState:
         name, old = self.mover.name if self.mover else None, self._answers
         if old.scenario is not self.scenario or old.mover != name:
             old.abandon()
+            self.settled = False
             self._answers, choice = Answers(self._workers, self.scenario, name), self.choice
             self._forget_routes()
             if isinstance(choice, OwnRoute) and choice.waypoints and name == old.mover:
@@ -117,12 +117,22 @@ class WindowState:
     @property
     def scene(self) -> Scene:
         """What to draw, from those searches that have finished."""
-        answers = self.answers
-        scene = answers.scene().result or Scene(self.scenario, answers.mover)
-        scene = replace(scene, plan=self.plan)
+        table = self.at_table and self.at_table.animation
+        scene = replace(self.scene_after(table.end if table else None), plan=self.plan)
         if self.mover and self.overlay != "Threat" and not self.at_table:
-            return replace(scene, heat=answers.field().result, figure="odds" if self.overlay == "Odds" else "turns")
+            return replace(scene, heat=self.field, figure="odds" if self.overlay == "Odds" else "turns")
         return scene
+
+    def scene_after(self, snapshot: Snapshot | None) -> Scene:
+        """With no route: as things stand at that point of an attempt, or else at the start."""
+        scene = self.answers.scene().result or Scene(self.scenario, self.answers.mover)
+        return scene.after(snapshot) if snapshot else scene
+
+    @property
+    def field(self) -> Field | None:
+        """The quick one, until edits have paused and the full search is done."""
+        quick = self.answers.quick_field().result
+        return (quick and not quick.optimal and self.settled and self.answers.field().result) or quick
 
     @property
     def odds_are_in(self) -> bool:
@@ -132,7 +142,7 @@ class WindowState:
     def wait_for_odds(self, seconds: float) -> None:
         """Start the searches that every view needs, and give those in sight this long."""
         deadline, answers = time.monotonic() + seconds, self.answers
-        jobs: list[Job[Any] | None] = [answers.scene(), self.shown, answers.field() if self.mover else None]
+        jobs: list[Job[Any] | None] = [answers.scene(), self.shown, answers.quick_field() if self.mover else None]
         for job in filter(None, jobs[:2] if self.overlay == "Threat" else jobs):
             job.done.wait(max(0, deadline - time.monotonic()))
 
@@ -234,7 +244,7 @@ class WindowState:
 
     @property
     def can_play(self) -> bool:
-        return not self.at_table and (self._attempt is not None or (self.plan is not None and self.plan.reachable))
+        return not self.at_table and self.plan is not None and self.plan.reachable
 
     @property
     def playing(self) -> bool:
@@ -248,11 +258,6 @@ class WindowState:
                 raise BadInput("There is no route to play from the start. Choose one under Routes.")
             self._attempt, self.seed = Attempt.at(plan, self.seed), None
         return self._attempt
-
-    def set_attempt(self, events: Sequence[Event]) -> None:
-        """Make an attempt that was rolled elsewhere the one to play."""
-        self.refresh()
-        self._attempt, self.seed = Attempt(events, self.seed), None
 
     def play(self, reroll: bool = False) -> Playback:
         events, seed, _ = self.attempt(reroll)
@@ -280,9 +285,8 @@ class WindowState:
         if playback := self.playback:
             playback.advance(seconds)
             if playback.seconds == playback.animation.duration:
-                seed = "" if playback.seed is None else f" (seed {playback.seed})"
                 self.playback = None
-                self.notify(f"That attempt{seed}: {playback.moment.clip.event}. R rolls another.")
+                self.notify(f"That attempt (seed {playback.seed}): {playback.moment.clip.event}. R rolls another.")
 
     def start_export(self, path: Path, write: Callable[[], object]) -> None:
         self._exports.append((self._workers["extras"].start(write), path))

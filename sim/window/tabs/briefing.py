@@ -48,10 +48,17 @@ def _turns(panel: Panel, turns: list[Turn]) -> None:
     for turn in turns:
         if room > 0:
             panel.heading(f"{turn.heading}: {turn.move}")
-            for risk in turn.risks[:room]:
+            risks = turn.risks[:room]
+            # The foes move before they attack the mover on its last square.
+            own = max(
+                (place for place, risk in enumerate(risks, 1) if risk.check or risk.square != turn.end), default=0
+            )
+            for risk in risks[:own]:
                 _risk(panel, risk)
             if turn.foes:
-                panel.text(turn.foes, TEXT)
+                panel.text(f"Then {turn.foes}.", TEXT)
+            for risk in risks[own:]:
+                _risk(panel, risk)
         room -= len(turn.risks) or 1
     if room < 0:
         panel.text(f"and {-room} more")

@@ -56,5 +56,7 @@ def _numbers(ui: Ui, panel: Panel, who: CreatureRef, creature: Creature) -> None
     panel.show(label(creature.name, 17, TEXT, True, row.width - 46), midleft=(face.right + 8, row.centery))
     buttons = [Button("‹ Roster", partial(state.select, None)), Button("Remove", state.remove_selected, tip="Delete")]
     panel.buttons(buttons + [_goal(ui)] * (who.role == "mover"))
-    usual = {"at", "goal"}.union(*roster.listing(state.scenario.ruleset, who.role).values())
+    usual = {"at", "goal", "alert", "holds", "guards", "opens_doors"}.union(
+        *roster.listing(state.scenario.ruleset, who.role).values()
+    )
     form(ui, panel, creature, lambda edited: state.edit(creature_edits.changed(state.scenario, who, edited)), usual)

@@ -61,7 +61,7 @@ def _side_by_side(ui: Ui, panel: Panel) -> None:
             panel.text(f"Your route takes more than the {counted(limit, 'turn')} that the scenario allows.", BAD)
         panel.text("Click a waypoint to remove it, and right-click a step to walk or tumble it. Esc drops your route.")
     else:
-        panel.text("Click the map to set waypoints of your own.")
+        panel.text("Each is played out, second tries included. Click the map to set waypoints of your own.")
 
 
 def _by_turns(ui: Ui, panel: Panel) -> None:

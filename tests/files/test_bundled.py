@@ -18,6 +18,9 @@ def test_a_scenario_meets_its_expectations(name):
     for mover in scenario.movers:
         plan = safest(scenario.with_mover(mover.name))
         assert plan.misses() == []
+        assert sim.plan(scenario, mover.name).optimal
+        assert sim.field(scenario, mover.name).optimal
+    assert scenario.foes_do == "chase"
 
 
 @pytest.mark.parametrize(
@@ -36,8 +39,20 @@ def test_a_scenario_meets_its_expectations(name):
         ("large_squeeze", "F3"),
     ],
 )
-def test_the_safest_route_makes_the_point(name, point):
-    assert point in str(safest(sim.load(name)).route)
+def test_the_plan_makes_the_point(name, point):
+    assert point in str(sim.plan(sim.load(name)).route)
+
+
+def test_the_knight_has_to_be_drawn_off_the_door():
+    scenario = sim.load("drawn_off")
+    assert sim.plan(scenario).unhurt == 1
+    assert sim.plan(scenario.with_foes("hold")).unhurt == pytest.approx(0.05)  # through him: +2 against DC 22
+
+
+def test_mialee_goes_round_although_the_plank_is_likelier_to_leave_her_unhurt():
+    plan = sim.plan(sim.load("party_crossing"), "Mialee")
+    assert "H3" in str(plan.better_with_retries.route)
+    assert "H3" not in str(plan.route)
 
 
 def test_the_default_shows_tumbling_balancing_and_an_ogre_that_comes_for_her():

@@ -181,6 +181,7 @@ def test_a_transcript():
         "stand quickly: 12+8 = 20 against target 9, passed",
         "now standing",
         "balance from D6 to E5",
+        "Pikeman is alerted",
         "turn 2",
         "balance, flip -1 (guarded): 7+8 = 15 against target 12, passed",
         "balance from E5 to F5",

@@ -51,7 +51,7 @@ def batch(
     plot
         A .png, .svg or .pdf for a chart of the odds.
     trials
-        Roll this many attempts for each row.
+        Roll this many crossings for each row; where the foes hold, single attempts.
     seed
         The same seed rolls the same trials.
     foes

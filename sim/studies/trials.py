@@ -28,9 +28,11 @@ class Tally:
         self.outcomes[ended.outcome] += 1
         self.damage[ended.damage] += 1
         if ended.outcome == "arrived":
-            self.unhurt += not ended.damage
+            # A fall on level ground does no damage, but the mover is not unhurt.
+            is_hurt = ended.damage or any(isinstance(each, Ended) and each.outcome == "fell" for each in events)
+            self.unhurt += not is_hurt
             self.rounds[rounds] += 1
-            self.seeds.setdefault("hurt" if ended.damage else "unhurt", seed)
+            self.seeds.setdefault("hurt" if is_hurt else "unhurt", seed)
         else:
             self.seeds.setdefault(ended.outcome, seed)
         if ended.outcome in ("downed", "fell"):

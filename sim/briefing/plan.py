@@ -37,19 +37,19 @@ class Briefing(NamedTuple):
 def brief(advice: Advice | Plan, detail: bool = False) -> Briefing:
     advice = Advice(advice) if isinstance(advice, Plan) else advice
     plan = advice.plan
-    lead = list(_lead(plan)) if plan.reachable else []
+    lead = list(_lead(plan, detail)) if plan.reachable else []
     closing = [*_afterwards(plan), *_totals(plan, detail), *_alternatives(advice, detail)] if plan.reachable else []
     return Briefing(so_far(plan.so_far), summary.headline(plan), lead, turns_of(plan, detail), closing)
 
 
-def _lead(plan: Plan) -> Iterator[Line]:
+def _lead(plan: Plan, detail: bool) -> Iterator[Line]:
     if danger := summary.danger(plan):
         yield Line(DANGER, danger, "bad")
     if other := plan.better_with_retries:
         its, own = summary.figures(other), summary.figures(plan)
         gain = f"another way is unhurt {percent(its.unhurt)}"
         price = f"its danger is {percent(its.danger)}, not {percent(own.danger)}"
-        yield Line("Given up", f"{gain}, but {price}", notes=(str(other.route),))
+        yield Line("Given up", f"{gain}, but {price}", notes=(str(other.route),) * detail)
     if doubts := list(filter(None, (unproven.reason(plan), unproven.unfollowed(plan)))):
         yield Line(unproven.LABEL, "; ".join(doubts), "warning")
     yield Line(ROUTE, str(plan.route) or "stay here")
@@ -110,7 +110,7 @@ def _alternatives(advice: Advice, detail: bool) -> Iterator[Line]:
         yield Line("Less deadly", f"{deadly}; {percent(other.unhurt)} unhurt: {other.route}")
     if (other := advice.better_with_retries) and not plan.better_with_retries:
         yield Line("Best", f"{percent(other.chosen_for)} unhurt, with second tries: {other.route}")
-    if helps := sorted(advice.helps, key=lambda each: -each[1]):
+    if plan.chosen_for < 1 and (helps := sorted(advice.helps, key=lambda each: -each[1])):
         boosts = (
             f"{name} {percent(odds)}{f' {odds_of}' * (not place)}"
             if odds > plan.chosen_for + _NO_GAIN

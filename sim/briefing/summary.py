@@ -123,7 +123,7 @@ def subtitle(plan: Plan, line_break: str = " · ") -> str:
     at_least = unproven.AT_LEAST * bool(found.at_least)
     chances = " · ".join(f"{name} {at_least}{percent(chance)}" for name, chance in ends.items() if chance)
     damage = f"{at_least}{amount(found.damage)} damage · " * bool(plan.crossing and found.damage >= 0.01)
-    return line_break.join(filter(None, (chances, f"{damage}{counted(plan.turns, 'turn')}, {distance(plan)}")))
+    return line_break.join(filter(None, (chances, damage + length(plan).removeprefix("in "))))
 
 
 def cells(plan: Plan) -> tuple[str, str, str, str]:

@@ -33,16 +33,21 @@ class Turn(NamedTuple):
 
 
 def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
-    """This turn, and each later one that risks something; in `detail`, also those in which only the foes move."""
+    """This turn, and each later one that risks something.
+
+    `detail` adds the turns in which only the foes move, and the notes on rolls past the first turn that has any.
+    """
     if not (plan.route and plan.route.turns):
         return []
     risks: dict[int, list[Risk]] = defaultdict(list)
+    soonest = min((check.turn for check in plan.checks), default=0)
     for risk, repeats in groupby(plan.risks):
         times = len(list(repeats))
         if isinstance(risk, Exposure):
             risks[risk.turn].append(Risk(str(risk.square), warning(risk, times)))
         else:
-            risks[risk.turn] += [Risk(str(risk.square), str(risk), check_notes(risk), risk)] * times
+            notes = check_notes(risk) if detail or risk.turn == soonest else ()
+            risks[risk.turn] += [Risk(str(risk.square), str(risk), notes, risk)] * times
     moves: dict[int, list[FoeMoved]] = defaultdict(list)
     for turn, move in plan.foe_moves:
         moves[turn].append(move)

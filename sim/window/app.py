@@ -115,7 +115,7 @@ class App:
         self.screen = screen
         self.manager = Manager(screen.size)
         self._answered = threading.Event()
-        self.state = WindowState(editor, self._answered.set)
+        self.state = WindowState(editor, self._answered.set, self._keep_drawing)
         self.dialogs = Dialogs(self.manager)
         self.drafts = Drafts(drafts)
         self.files = FileCommands(self.state, self.dialogs, self.drafts, lambda: self.layout.tab, self.stop)
@@ -130,6 +130,9 @@ class App:
         self._last_tick = self._last_event = self._last_edit = self._last_disk_check = time.monotonic()
         on_first_compile(self._note_compiling)
         pygame.key.set_repeat(350, 40)
+
+    def _keep_drawing(self) -> None:
+        self._last_event = time.monotonic()
 
     def _note_compiling(self) -> None:
         self.state.compiling = True

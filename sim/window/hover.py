@@ -65,7 +65,7 @@ def _route_to(state: WindowState, square: Square) -> Hover | None:
     if route is None:
         return Hover(*at_square(field, square), MUTED)
     job = state.answers.preview(square, route)
-    job.done.wait(_CHECKS_WAIT)
+    job.done.wait(_CHECKS_WAIT * (state.scenario.foes_do == "hold"))  # with the foes' turns they take longer
     plan = job.result
     squares = [state.mover.at, *(step.square for step in route.steps)]
     steps = plan.steps if plan else [Stepped(1, *pair) for pair in pairwise(squares)]

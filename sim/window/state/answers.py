@@ -1,5 +1,6 @@
 """The searches behind the window. Each belongs to one scenario and mover, so none can be shown for another."""
 
+import time
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, Literal, cast
@@ -15,8 +16,9 @@ from sim.search.routes import BUDGET
 from sim.window.state.worker import Job, Result, Worker
 
 # Each has a thread of its own, so that a long comparison holds up neither the odds nor the mouse.
-Queue = Literal["odds", "field", "mouse", "proof", "extras"]
+Queue = Literal["scene", "odds", "field", "mouse", "proof", "extras"]
 _QUICK = BUDGET / 100
+_REST = 0.1  # seconds
 Workers = dict[Queue, Worker]
 
 
@@ -44,7 +46,7 @@ class Answers:
         return not all(job.done.is_set() for job in self._jobs.values())
 
     def scene(self) -> Job[Scene]:
-        return self.ask("scene", "mouse", partial(Scene.of, self.scenario, self.mover))
+        return self.ask("scene", "scene", partial(Scene.of, self.scenario, self.mover))
 
     def played(self, key: Hashable, queue: Queue, search: Callable[[], Plan]) -> Job[Plan]:
         """A plan that is played out already, since that takes further searches which no frame can wait for."""
@@ -69,19 +71,28 @@ class Answers:
     def odds(self, route: Route) -> Job[Plan]:
         return self.played(route, "odds", partial(sim.odds, self.scenario, route, self.mover))
 
-    def _hovering(self, key: Hashable, square: Square, queue: Queue, work: Callable[[Scenario], Plan]) -> Job[Plan]:
-        """Work with that square as the goal. Only that for the latest square is kept."""
+    def _hovering(self, key: Hashable, square: Square, queue: Queue, work: Callable[[], Result]) -> Job[Result]:
+        """Only the work for the latest square is kept."""
         if square != self._hovered:
             for each in self._for_hovered:
                 self._jobs.pop(each).wanted = False
             self._hovered, self._for_hovered = square, set()
         self._for_hovered.add(key)
-        return self.ask(key, queue, lambda: first_try(work(self.scenario.with_mover(self.mover, goal=square))))
+        return self.ask(key, queue, work)
+
+    def _going_to(self, square: Square) -> Scenario:
+        return self.scenario.with_mover(self.mover, goal=square)
 
     def preview(self, square: Square, route: Route) -> Job[Plan]:
         """The checks along a field's route to a square."""
-        return self._hovering(("preview", route), square, "mouse", partial(sim.odds, route=route))
+        return self._hovering(
+            ("preview", route), square, "mouse", lambda: first_try(sim.odds(self._going_to(square), route))
+        )
 
     def proof(self, square: Square) -> Job[Plan]:
         """A search for that square alone, which proves a field's route or finds a safer one."""
-        return self._hovering("proof", square, "proof", partial(sim.plan, prefer="safest"))
+        # A search cannot be stopped and slows the frames, so none starts for a square that the mouse only passes.
+        self._hovering("rest", square, "proof", partial(time.sleep, _REST))
+        return self._hovering(
+            "proof", square, "proof", lambda: first_try(sim.plan(self._going_to(square), prefer="safest"))
+        )

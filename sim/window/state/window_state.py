@@ -44,8 +44,13 @@ class Notice(NamedTuple):
 
 
 class WindowState:
-    def __init__(self, editor: Editor, on_answer: Callable[[], None] = lambda: None) -> None:
-        self._workers = {queue: Worker(on_answer) for queue in get_args(Queue)}
+    def __init__(
+        self, editor: Editor, on_answer: Callable[[], None] = lambda: None, on_hover: Callable[[], None] = lambda: None
+    ) -> None:
+        """`on_hover` is called in place of `on_answer` for those that change only the map."""
+        self._workers = {
+            queue: Worker(on_hover if queue in ("mouse", "proof") else on_answer) for queue in get_args(Queue)
+        }
         self._exports: list[tuple[Job[object], Path]] = []
         self.overlay: Overlay = "Threat"
         self.prefer = "best"

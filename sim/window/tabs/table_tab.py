@@ -31,7 +31,7 @@ def lay_out(ui: Ui, panel: Panel) -> None:
     else:
         panel.text("Play with real dice. At each roll, type in what the die showed, and the best way on is found.")
     if plan and plan.route:
-        briefing.lay_out(panel, plan, brief(plan), with_route=False)
+        briefing.lay_out(panel, plan, brief(plan, detail=True), with_route=False)
 
 
 def _ask(ui: Ui, panel: Panel, table: TablePlay) -> None:

@@ -21,7 +21,7 @@ from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Relation, Setting, Target
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP, FLAT_FOOTED, STANDING, Stance, State, Token
-from sim.play import foes, threats
+from sim.play import floods, foes, threats
 from sim.play.layout import Layout
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
 from sim.play.threats import FLANKS, HAS_COVER, IS_ASLEEP, IS_FLAT_FOOTED, POSITION, SIDE, Places, Threats
@@ -105,7 +105,7 @@ class Encounter:
     def creatures(self) -> threats.Records:
         rules, rows = self.rules, []
         for number, foe in enumerate(self.foes):
-            post_range = foes.NO_POST if foe.guards is None else foe.guards // 5
+            post_range = floods.NO_POST if foe.guards is None else foe.guards // 5
             walker = list(self._walkers).index(walker_of(foe)) if self._moves[number] else 0
             attacking, at_most, charging, steps = foe.movement if self._moves[number] else FoeMovement(0, 0)
             reach = (foe.side, *foe.reach_band, foe.shot_range * foe.threatens)
@@ -127,7 +127,8 @@ class Encounter:
             return False
         target = Target(self.rules.guard(STANDING), self.layout.underfoot(self.mover.at).exposure)
         shot, melee = (
-            sum(each.damage.mean for each in self.rules.attacks(foe, kind, target)) for kind in (SHOT, ONE_ATTACK)
+            sum(each.hits * each.damage.mean for each in self.rules.attacks(foe, kind, target))
+            for kind in (SHOT, ONE_ATTACK)
         )
         return shot > melee
 
@@ -138,7 +139,7 @@ class Encounter:
         return np.array([*hardest, *range(len(hardest), len(self.creatures))], np.int32)
 
     @cached_property
-    def walking(self) -> foes.Walking:
+    def walking(self) -> floods.Walking:
         return walking_of(self.scenario, self.setting, list(self._walkers.values()))
 
     @cached_property

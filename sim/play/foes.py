@@ -5,9 +5,28 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board.heap import pop, push
-from sim.board.sight import NOBODY, View, grid_distance, look_near, on_line
+from sim.board.sight import NOBODY, View, look_near, on_line
 from sim.compiled import compiled, inlined
+from sim.play.floods import (
+    BACKWARD,
+    FAR,
+    FORWARD,
+    NARROW,
+    NO_POST,
+    UNHINDERED,
+    Walking,
+    begin,
+    finish_next,
+    flood_on,
+    in_bounds,
+    is_done,
+    is_reached,
+    meets,
+    offer,
+    paid,
+    take,
+    to_box,
+)
 from sim.play.threats import (
     ATTACKS_ONCE,
     CAN_SHOOT,
@@ -34,41 +53,6 @@ from sim.play.threats import (
 )
 
 FARTHEST_SIGHT = 120  # squares
-NO_POST = -1
-NO_STOP, NARROW, SAFE = range(3)  # what a position is as a place to stand
-_FAR = 1 << 60
-
-# A kind of step, for one kind of foe. A cost of 0 means that the step cannot be taken.
-FOE_STEP = np.dtype(
-    [
-        ("cost", "i8", 2),  # straight and diagonal
-        ("open_cost", "i8", 2),  # were the square not narrow
-        ("narrow", "?"),  # it takes a check that can fail
-        ("firm", "?"),
-        ("door", "?"),
-    ],
-    align=True,
-)
-# What one flood of the board knows of a position.
-VISIT = np.dtype([("cost", "i8"), ("flood", "i8"), ("parent", "i4"), ("done", "?")], align=True)
-FORWARD, BACKWARD, UNHINDERED = range(3)  # the kinds of flood
-
-
-class Walking(NamedTuple):
-    """How each kind of foe gets about. The first three are [kind of foe, position], and then direction."""
-
-    step_at: NDArray[np.int32]  # in `steps`; negative for none
-    sides: NDArray[np.int8]  # 0 where it cannot be
-    stops: NDArray[np.int8]
-    steps: Records
-    offsets: NDArray[np.int64]
-    width: int
-    grain: int  # these two are those of `Diagonals`
-    bias: int
-    visits: Records  # [forward or not, position]
-    heap: NDArray[np.int64]
-    order: NDArray[np.int32]  # the positions that the forward flood has finished, cheapest first
-    counts: NDArray[np.int64]  # floods, queued, finished, and the work done
 
 
 class Round(NamedTuple):
@@ -78,100 +62,11 @@ class Round(NamedTuple):
     paths: NDArray[np.int32]  # rows of a count and the positions passed, last first; none if they are not wanted
 
 
-FLOODS, QUEUED, FINISHED, WORK = range(4)
-
-
-@inlined
-def _paid(walking: Walking, cost: int) -> int:
-    return (cost + walking.bias) & -walking.grain
-
-
-@inlined
-def _push(walking: Walking, visits: Records, position: int, cost: int, parent: int) -> None:
-    visit = visits[position]
-    if visit.flood == walking.counts[FLOODS] and visit.cost <= cost:
-        return
-    visit.flood, visit.cost, visit.parent, visit.done = walking.counts[FLOODS], cost, parent, False
-    push(walking.heap, walking.counts[QUEUED], cost, position)
-    walking.counts[QUEUED] += 1
-
-
-@inlined
-def _pop(walking: Walking) -> int:
-    walking.counts[QUEUED] -= 1
-    return pop(walking.heap, walking.counts[QUEUED] + 1)
-
-
-@inlined
-def _meets(view: View, walking: Walking, position: int, side: int, who: int, first: int) -> bool:
-    """Whether a creature numbered `first` or more, other than `who`, is in that space."""
-    top, left = divmod(position, walking.width)
-    for row in range(top + 1, top + side + 1):
-        for column in range(left + 1, left + side + 1):
-            if view.occupants[row, column] >= first and view.occupants[row, column] != who:
-                return True
-    return False
-
-
 @inlined
 def _is_free(view: View, walking: Walking, foe: Record, who: int, home: int, position: int) -> bool:
     can_stand = walking.stops[foe.walker, position] >= max(walking.stops[foe.walker, home], NARROW)
-    return position == home or (
-        can_stand and not _meets(view, walking, position, walking.sides[foe.walker, position], who, 0)
-    )
-
-
-@inlined
-def _in_bounds(walking: Walking, foe: Record, position: int) -> bool:
-    across, down = (
-        position % walking.width - foe.post % walking.width,
-        position // walking.width - foe.post // walking.width,
-    )
-    return bool(foe.post_range == NO_POST or grid_distance(across, down) <= foe.post_range)
-
-
-@inlined
-def _next(view: View, walking: Walking, foe: Record, who: int, foes: int, flood: int, limit: int) -> int:
-    """Finish the cheapest position of a flood and give it, or NOBODY if none costs `limit` or less."""
-    visits = walking.visits[int(flood != FORWARD)]
-    while walking.counts[QUEUED] and _paid(walking, walking.heap[0, 0]) <= limit:
-        position = _pop(walking)
-        visit = visits[position]
-        if visit.done:
-            continue
-        visit.done = True
-        walking.counts[WORK] += 1
-        # A foe passes its own side, but neither the mover nor its allies.
-        side = walking.sides[foe.walker, position]
-        if (
-            flood != UNHINDERED
-            and visit.parent != NOBODY
-            and (_meets(view, walking, position, side, who, foes) or not _in_bounds(walking, foe, position))
-        ):
-            visit.cost = -1
-            continue
-        for direction in range(8):
-            other = position + walking.offsets[direction] * (1 if flood == FORWARD else -1)
-            origin = position if flood == FORWARD else other
-            if not 0 <= other < len(visits) or walking.step_at[foe.walker, origin, direction] < 0:
-                continue
-            step = walking.steps[walking.step_at[foe.walker, origin, direction]]
-            cost = step.open_cost[direction & 1] if flood == UNHINDERED else step.cost[direction & 1]
-            # It keeps off narrow squares, but has to get off the one that it is on.
-            barred = step.narrow and flood != UNHINDERED and walking.stops[foe.walker, origin] == SAFE
-            if cost and not barred and (foe.opens_doors or not step.door):
-                _push(walking, visits, other, visit.cost + cost + step.door * (foe.at_most // 2), position)
-        if flood == FORWARD:
-            walking.order[walking.counts[FINISHED]] = position
-            walking.counts[FINISHED] += 1
-        return position
-    return NOBODY
-
-
-@inlined
-def _begin_flood(walking: Walking) -> None:
-    walking.counts[FLOODS] += 1
-    walking.counts[QUEUED] = 0
+    side = walking.sides[foe.walker, position]
+    return position == home or (can_stand and not meets(view, walking, position, side, who, 0))
 
 
 @inlined
@@ -195,87 +90,118 @@ def _reach_from(view: View, walking: Walking, foe: Record, who: int, position: i
 
 
 @inlined
-def _choose(
-    view: View, walking: Walking, places: Places, foe: Record, who: int, foes: int, mover: int, across: int
+def _aim(walking: Walking, foe: Record, home: int, mover: int, across: int) -> None:
+    """Begin the foe's flood, towards the box of squares from which it might reach the mover."""
+    box, (row, column) = walking.floods[FORWARD], divmod(mover, walking.width)
+    before, after = foe.far + foe.side - 1, foe.far + across - 1
+    box.top, box.bottom = max(row - before, 0), min(row + after, len(walking.order) // walking.width - 1)
+    box.left, box.right = max(column - before, 0), min(column + after, walking.width - 1)
+    begin(walking, FORWARD)
+    offer(walking, FORWARD, home, 0, NOBODY, 0)
+
+
+@inlined
+def _can_attack_from(
+    view: View, walking: Walking, foe: Record, who: int, home: int, position: int, mover: int, across: int
+) -> bool:
+    return (
+        to_box(walking, position) == 0
+        and in_bounds(walking, foe, position)
+        and _is_free(view, walking, foe, who, home, position)
+        and _reach_from(view, walking, foe, who, position, mover, across) == THREATENS
+    )
+
+
+@inlined
+def _cheapest_attack(
+    view: View, walking: Walking, foe: Record, who: int, foes: int, home: int, side: int, mover: int, across: int
 ) -> int:
-    """Its target: the cheapest square from which it would threaten the mover, or else the best that it can reach."""
-    home, side = places[who, POSITION], places[who, SIDE]
-    walking.counts[FINISHED] = 0
-    _begin_flood(walking)
-    _push(walking, walking.visits[0], home, 0, NOBODY)
-    best, rank = NOBODY, (_FAR, _FAR, _FAR, _FAR, _FAR)
-    while True:
-        position = _next(view, walking, foe, who, foes, FORWARD, rank[0])
+    """The cheapest square from which it would threaten the mover, or NOBODY."""
+    box = walking.floods[FORWARD]
+    best, rank, wide = NOBODY, (FAR, FAR, FAR), box.right - box.left + 1
+    untried, is_any = wide * (box.bottom - box.top + 1), False
+    while untried or is_any:
+        # In a crowd there is no such square, and looking for one first saves flooding the whole map.
+        if is_any:
+            position = finish_next(view, walking, foe, who, foes, FORWARD, rank[0])
+        else:
+            untried -= 1
+            position = (box.top + untried // wide) * walking.width + box.left + untried % wide
         if position == NOBODY:
             break
-        threatens = _reach_from(view, walking, foe, who, position, mover, across) == THREATENS
-        if threatens and _is_free(view, walking, foe, who, home, position):
-            cost = _paid(walking, walking.visits[0, position].cost)
+        if _can_attack_from(view, walking, foe, who, home, position, mover, across):
             # It squeezes to attack only where it has no room to.
-            cost += _FAR // 2 * (walking.sides[foe.walker, position] < foe.side)
-            its = (cost, _apart(walking, foe, position, home, side), position, 0, 0)
-            if its < rank:
+            squeezes = walking.sides[foe.walker, position] < foe.side
+            cost = paid(walking, walking.visits[FORWARD, position].cost) + FAR // 2 * squeezes
+            its = (cost, _apart(walking, foe, position, home, side), position)
+            if is_any and its < rank:
                 best, rank = position, its
-    if best != NOBODY:
-        return best
+            is_any = True
+    return best
 
-    # A guard goes back to its post. Any other foe gets as near as it can, by the way that it would walk if it could.
-    goal, size = (mover, across) if foe.post_range == NO_POST else (foe.post, 1)
-    reached = walking.counts[FLOODS]
-    _begin_flood(walking)
-    margin = side * (foe.post_range == NO_POST)
+
+@inlined
+def _nearest(
+    view: View, walking: Walking, foe: Record, who: int, foes: int, home: int, side: int, mover: int, across: int
+) -> int:
+    """A guard goes back to its post. Any other foe gets as near as it can, by the way that it would like to walk."""
+    goal, size, margin = (mover, across, side) if foe.post_range == NO_POST else (foe.post, 1, 0)
+    begin(walking, UNHINDERED)
     for index in range((size + margin) ** 2):
         position = goal + (index // (size + margin) - margin) * walking.width + index % (size + margin) - margin
         if position >= 0 and overlap(walking.width, position, walking.sides[foe.walker, position], goal, size):
-            _push(walking, walking.visits[1], position, 0, NOBODY)
-    least = _FAR
+            offer(walking, UNHINDERED, position, 0, NOBODY, 0)
+    least = FAR
     while True:
-        position = _next(view, walking, foe, who, foes, UNHINDERED, least)
+        position = finish_next(view, walking, foe, who, foes, UNHINDERED, least)
+        if _is_free(view, walking, foe, who, home, position) if position != NOBODY else least == FAR:
+            flood_on(view, walking, foe, who, foes, FAR, position)
+            if position != NOBODY and is_reached(walking, position):
+                least = paid(walking, walking.visits[1, position].cost)
         if position == NOBODY:
             break
-        visit = walking.visits[0, position]
-        if visit.flood == reached and visit.cost >= 0 and _is_free(view, walking, foe, who, home, position):
-            least = _paid(walking, walking.visits[1, position].cost)
     size = across if foe.post_range == NO_POST else walking.sides[foe.walker, goal]
-    for index in range(walking.counts[FINISHED]):
-        position = walking.order[index]
-        if _is_free(view, walking, foe, who, home, position):
-            back = walking.visits[1, position]
-            way_on = _paid(walking, back.cost) if back.flood == walking.counts[FLOODS] and back.done else _FAR - 1
+    best, rank = NOBODY, (FAR, FAR, FAR, FAR, FAR)
+    for position in walking.order[: walking.floods[FORWARD].finished]:
+        way_on = paid(walking, walking.visits[1, position].cost) if is_done(walking, UNHINDERED, position) else FAR - 1
+        if way_on <= rank[0] and _is_free(view, walking, foe, who, home, position):
             cost, from_home = (
-                _paid(walking, walking.visits[0, position].cost),
+                paid(walking, walking.visits[0, position].cost),
                 _apart(walking, foe, position, home, side),
             )
-            its = (way_on, _apart(walking, foe, position, goal, size), cost, from_home, position)
+            its = (way_on, _apart(walking, foe, position, goal, size), cost, from_home, int(position))
             if its < rank:
                 best, rank = position, its
     return best
 
 
 @inlined
+def _can_walk_to(view: View, walking: Walking, foe: Record, who: int, home: int, position: int) -> bool:
+    in_time = paid(walking, walking.visits[FORWARD, position].cost) <= foe.at_most
+    return bool(in_time and _is_free(view, walking, foe, who, home, position))
+
+
+@inlined
 def _part_way(view: View, walking: Walking, foe: Record, who: int, foes: int, home: int, target: int) -> int:
     """The square within a turn's walk from which the way on to the target costs least."""
-    reached, across = walking.visits[0, home].flood, walking.sides[foe.walker, target]
-    _begin_flood(walking)
-    _push(walking, walking.visits[1], target, 0, NOBODY)
-    best, rank = home, (_FAR, _FAR, _FAR, _FAR)
+    forward, best = walking.visits[FORWARD], target
+    while not _can_walk_to(view, walking, foe, who, home, best):
+        best = forward[best].parent
+    # That is on the cheapest way there. Any that is as good lies on a way that costs no more than this.
+    dearest = foe.at_most + forward[target].cost - forward[best].cost + 2 * walking.grain
+    flood_on(view, walking, foe, who, foes, dearest + to_box(walking, target), NOBODY)
+    begin(walking, BACKWARD)
+    offer(walking, BACKWARD, target, 0, NOBODY, 0)
+    rank = (FAR, FAR, FAR, FAR)
     while True:
-        position = _next(view, walking, foe, who, foes, BACKWARD, rank[0])
+        position = finish_next(view, walking, foe, who, foes, BACKWARD, rank[0])
         if position == NOBODY:
-            break
-        visit = walking.visits[0, position]
-        cost = _paid(walking, visit.cost)
-        if (
-            visit.flood == reached
-            and visit.cost >= 0
-            and cost <= foe.at_most
-            and _is_free(view, walking, foe, who, home, position)
-        ):
-            way_on = _paid(walking, walking.visits[1, position].cost)
-            its = (way_on, cost, _apart(walking, foe, position, target, across), position)
+            return best
+        if _can_walk_to(view, walking, foe, who, home, position):
+            way_on, cost = paid(walking, walking.visits[1, position].cost), paid(walking, forward[position].cost)
+            its = (way_on, cost, _apart(walking, foe, position, target, walking.sides[foe.walker, target]), position)
             if its < rank:
                 best, rank = position, its
-    return best
 
 
 @inlined
@@ -284,10 +210,10 @@ def _can_charge(view: View, walking: Walking, foe: Record, who: int, home: int, 
     width, visits = walking.width, walking.visits[1]
     across, down = target % width - home % width, target // width - home // width
     steps = max(abs(across), abs(down))
-    _begin_flood(walking)
-    _push(walking, visits, home, 0, NOBODY)
-    while walking.counts[QUEUED] and steps >= foe.charge_steps:
-        position = _pop(walking)
+    begin(walking, BACKWARD)
+    offer(walking, BACKWARD, home, 0, NOBODY, 0)
+    while walking.floods[BACKWARD].queued and steps >= foe.charge_steps:
+        position = take(walking, BACKWARD)
         if position == target:
             return True
         for direction in range(8):
@@ -298,8 +224,8 @@ def _can_charge(view: View, walking: Walking, foe: Record, who: int, home: int, 
             ):
                 continue
             step, side = walking.steps[number], walking.sides[foe.walker, other]
-            if step.firm and step.cost[0] and not step.door and not _meets(view, walking, other, side, who, 0):
-                _push(walking, visits, other, taken, position)
+            if step.firm and step.cost[0] and not step.door and not meets(view, walking, other, side, who, 0):
+                offer(walking, BACKWARD, other, taken, position, 0)
     return False
 
 
@@ -309,7 +235,7 @@ def _sight(view: View, walking: Walking, position: int, side: int, other: int, a
     left, top = min(position % width, other % width), min(position // width, other // width)
     right, bottom = max(position % width, other % width), max(position // width, other // width)
     size = max(side, across)
-    walking.counts[WORK] += 1
+    walking.floods[FORWARD].steps += 3
     return sees(view, look_near(view, left, top, right + size, bottom + size), position, side, other, across, squares)
 
 
@@ -342,10 +268,13 @@ def _move(
     view: View, walking: Walking, places: Places, foe: Record, who: int, foes: int, mover: int, across: int, out: Round
 ) -> int:
     """Move a foe that does not threaten the mover. Gives the attack that it has time for: FULL if it has stayed."""
-    home = places[who, POSITION]
-    end = _choose(view, walking, places, foe, who, foes, mover, across)
-    cost, visits = _paid(walking, walking.visits[0, end].cost), walking.visits[0]
-    threatens = _reach_from(view, walking, foe, who, end, mover, across) == THREATENS
+    home, side = places[who, POSITION], places[who, SIDE]
+    _aim(walking, foe, home, mover, across)
+    end = _cheapest_attack(view, walking, foe, who, foes, home, side, mover, across)
+    threatens = end != NOBODY
+    if not threatens:
+        end = _nearest(view, walking, foe, who, foes, home, side, mover, across)
+    cost, visits = paid(walking, walking.visits[FORWARD, end].cost), walking.visits[FORWARD]
     if not (threatens and cost <= foe.attacking) and _flags(view, walking, places, foe, who, mover, across):
         return attack_in_place(REACHES)
     attack = ATTACKS_ONCE if cost <= foe.attacking else NO_ATTACK

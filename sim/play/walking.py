@@ -12,7 +12,7 @@ from sim.model.movement import DIAGONALS, Diagonals
 from sim.model.rules import WAIT, Entry, Refused, Rules, Setting, TurnKind, Way, Words
 from sim.model.scenario import Scenario
 from sim.model.state import STANDING, Stance
-from sim.play import foes
+from sim.play import floods
 from sim.play.layout import NO_STEP, Layout
 from sim.play.moments import is_safe
 
@@ -71,7 +71,7 @@ def walker_of(foe: Foe) -> Hashable:
     return foe.size, *foe.as_mover.items()
 
 
-def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> foes.Walking:
+def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> floods.Walking:
     board, diagonals, size = scenario.board, DIAGONALS[scenario.diagonals], scenario.board.kinds.size
     step_at, steps = np.empty((len(walkers), size, 8), np.int32), list[tuple[object, ...]]()
     sides, stops = np.zeros((2, len(walkers), size), np.int8)
@@ -84,10 +84,18 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
         steps += [_foe_step(rules, diagonals, entry) for entry in layout.entries]
         is_safe_ground = np.array([bool(_safe(walks(rules, Entry(each.leaving, each)))) for each in layout.grounds])
         sides[number] = layout.sides.ravel()
-        stops[number] = (layout.can_stop * np.where(is_safe_ground[layout.ground_at], foes.SAFE, foes.NARROW)).ravel()
-    scratch = np.zeros((2, size), foes.VISIT), np.empty((8 * size + 256, 2), np.int64), np.empty(size, np.int32)
-    tables = step_at, sides, stops, np.array(steps, foes.FOE_STEP), offsets(board.width)
-    return foes.Walking(*tables, board.width, diagonals.grain, diagonals.bias, *scratch, np.zeros(4, np.int64))
+        stops[number] = (
+            layout.can_stop * np.where(is_safe_ground[layout.ground_at], floods.SAFE, floods.NARROW)
+        ).ravel()
+    tables = step_at, sides, stops, np.array(steps, floods.FOE_STEP), offsets(board.width)
+    return floods.Walking(
+        *tables,
+        board.width,
+        diagonals.cost(1, diagonal=True),
+        diagonals.grain,
+        diagonals.bias,
+        *floods.room_for_floods(size),
+    )
 
 
 def _safe(candidates: list[Way]) -> list[Way]:

@@ -60,7 +60,7 @@ def advise(
     def odds_in(other: Scenario) -> float | None:
         nonlocal left
         asked = Planner(other, plan.mover, after, rolls)
-        best = asked.best_odds(prefer, max(left, _ADVICE / 4))
+        best = asked.best_odds(prefer, max(left, _ADVICE / 4), patient=False)
         left -= asked.work + _WORK_OF_TABLES
         return None if best.upper_bound is not None else best.top.unhurt if best.top else 0.0
 

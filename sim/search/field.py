@@ -1,7 +1,6 @@
 """The best odds to every square."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from sim.play.threats import Records
 from sim.search.answers import Field
 from sim.search.holding import HoldingSearch
 from sim.search.kernel.records import ANSWER, NONE, TOLERANCE
-from sim.search.objective import UNHURT, Objective
+from sim.search.objective import UNHURT, Objective, survival
 from sim.search.positions import Placings
 from sim.search.routes import BUDGET, SAME_ODDS, verify, without_attacks
 from sim.search.turns import TurnSearch, from_nowhere, no_answers
@@ -47,9 +46,7 @@ def field(scenario: Scenario, name: str | None = None, budget: float = BUDGET) -
     if unhurt.search.tables.met_certain_harm:
         # Where no route arrives unhurt, the least deadly is given, if the mover can live through it.
         downed_at = mover.downed_at
-        hurt = everywhere(
-            start, Objective("survive", 0.99, downed_at, 1 / downed_at if downed_at else 1e-4), budget / 2
-        )
+        hurt = everywhere(start, survival(downed_at), budget / 2)
         possible = everywhere(start, Objective("possible", downed_at=downed_at), budget / 2) if downed_at else hurt
         turns = np.where(turns == NONE, np.where(possible.arrivals["odds"] > 0, hurt.arrivals["turn"], NONE), turns)
 
@@ -113,9 +110,7 @@ class _AgainstMovingFoes:
         unproven = min(self.turns.unproven, 1)
         return Everywhere(self.turns, self.arrivals, np.minimum(np.maximum(self.bounds, unproven), self.caps))
 
-    def _within_reach(
-        self, values: NDArray[np.float64], turn: int, best: Callable[..., NDArray[np.float64]]
-    ) -> NDArray[np.float64]:
+    def _within_reach(self, values: NDArray[np.float64], turn: int) -> NDArray[np.float64]:
         """The best of the values that are within reach of each position after this turn; 0 where there are none."""
         board, tables = self.encounter.board, self.turns.tables
         steps = (self.encounter.limit - turn) * (tables.stride // 2)
@@ -132,7 +127,7 @@ class _AgainstMovingFoes:
         """For each position, the odds that a route has to have there to improve on any square."""
         found = self.arrivals["odds"]
         room = np.where(found < self.caps * (1 - TOLERANCE * 10), 2 - found, 0)
-        return (2 - self._within_reach(room, turn, np.maximum)) * (1 + 10 * TOLERANCE) + 1e-15
+        return (2 - self._within_reach(room, turn)) * (1 + 10 * TOLERANCE) + 1e-15
 
     def _answer(self, turn: int, waiting: list[_Waiting], deadline: float) -> None:
         ends = np.concatenate([each.ends for each in waiting])
@@ -149,7 +144,7 @@ class _AgainstMovingFoes:
             if self.placings.work > deadline or not len(queue):
                 left = np.zeros(self.turns.size)
                 np.maximum.at(left, ends["position"][queue], ends["plain"][queue])
-                self.bounds = np.maximum(self.bounds, self._within_reach(left, turn, np.maximum))
+                self.bounds = np.maximum(self.bounds, self._within_reach(left, turn))
                 return
             pause = self.placings.work + self.budget / 40
             done = 0
@@ -158,8 +153,10 @@ class _AgainstMovingFoes:
                 placing, guard, stance, _ = waiting[source[index]]
                 end = ends[index]
                 position = int(end["position"])
-                (reply,) = self.placings.replies(placing, guard, [position])
-                odds = end["plain"] * ((1 - end["dodged"]) * reply.leaves + end["dodged"] * reply.leaves_without_dodge)
+                (reply,) = self.placings.replies(placing, [position])
+                odds = end["plain"] * (
+                    (1 - end["dodged"]) * reply.leaves[guard] + end["dodged"] * reply.leaves_without_dodge[guard]
+                )
                 key = reply.placing, position, stance
                 if odds > max(to_beat[position], self.best.get(key, 0) * (1 + TOLERANCE)):
                     self.best[key] = odds
@@ -174,7 +171,7 @@ class _AgainstMovingFoes:
             turn = int(start["turn"][0]) + kinds.kind.rounds
             if turn > self.encounter.limit:
                 continue
-            stay = np.ones(self.turns.size, np.bool_) if turn < self.encounter.limit else None
+            stay = np.ones(self.turns.size) if turn < self.encounter.limit else None
             found = self.placings.ends(
                 kinds, placing, position, start, stay, arrivals=self.arrivals, floor=floor * (1 - 1e-9) - 1e-14
             )

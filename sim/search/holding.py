@@ -130,6 +130,9 @@ class HoldingSearch:
                     (resting >= rests["odds"] * (1 - TOLERANCE)) & (resting > self.floor * (1 + 2 * TOLERANCE))
                 )
             for seeds in search.seeds(kinds, self.around, positions, starts, ends):
+                if workspace.work >= workspace.deadline:
+                    search.unproven = 1
+                    return
                 if workspace.labels_expanded - spent > workspace.budget * _JOBS_OF_WORK:
                     workspace.halve_budget()
                     search.unproven = max(search.unproven, float(best))

@@ -85,6 +85,11 @@ class Objective(NamedTuple):
         return 1.0 if len(shares) == len(branches(Trial(risk))) else sum(chance * share for chance, share in shares)
 
 
+def survival(downed_at: int | None, price: float = 1) -> Objective:
+    """The least deadly. The `price` is that of all the damage that would down the mover."""
+    return Objective("survive", 0.99, downed_at, max(price / (downed_at or np.inf), 1e-4))
+
+
 UNHURT, NO_ROLLS = Objective(), Objective("no-rolls")
 FORGIVING = Objective(forgiveness=1)  # no strategy does better than its best route does by this
 

@@ -1,6 +1,6 @@
 """Choosing a route or a strategy, and giving its figures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Literal, get_args
@@ -15,7 +15,7 @@ from sim.play.encounter import Encounter
 from sim.play.start import Start, starts_after
 from sim.search.answers import Plan
 from sim.search.figures import priced
-from sim.search.objective import NO_ROLLS, UNHURT, Objective
+from sim.search.objective import NO_ROLLS, UNHURT, Objective, survival
 from sim.search.routes import BUDGET, SAME_ODDS, Best, Routes, timeline_of
 from sim.search.why_not import why_not
 
@@ -83,59 +83,33 @@ class Planner:
             raise IllegalRoute(f"route: the attempt is over: {ending}")
         return self._priced(route)
 
-    def best_odds(self, prefer: Preference, budget: float) -> Best:
+    def best_odds(self, prefer: Preference, budget: float, patient: bool = True) -> Best:
         """What `best` or `safest` makes as high as it can, with none of a plan's other figures."""
         if prefer == "safest":
-            return self.routes().best(self.starts, self.limit, budget)
-        safest = self.routes().best(self.starts, self.limit, budget) if self.routes().holds else None
+            return self.routes().best(self.starts, self.limit, budget, patient)
+        safest = self.routes().best(self.starts, self.limit, budget, patient) if self.routes().holds else None
         if safest and (not safest.top or safest.upper_bound is not None):
             return safest._replace(upper_bound=safest.upper_bound and 1.0)
         goal = self.encounter.mover.goal
         top, can_set_back = safest and safest.top, self.routes().search.tables.can_set_back if safest else True
         if top and len(goal.squares) == 1 and (top.unhurt == 1 or not can_set_back):
             return Best([top])
-        known = top.route if top else None
-        return self.routes(setbacks=True).best(self.starts, self.limit, budget, known)
+        return self.routes(setbacks=True).best(self.starts, self.limit, budget, patient)
 
-    def _priced(self, route: Route, follows: Routes | None = None) -> Plan:
+    def _priced(self, route: Route, follows: Routes | None = None, budget: float = _PLAYING_OUT) -> Plan:
         """After a setback the mover goes on by what `follows` finds; by default the safest route from there."""
         start, timeline = timeline_of(self.starts, route)
         plan = priced(self._no_route(""), start, timeline)
         if not timeline.on_goal:
             return plan
-        strategy = partial(self._way_on, follows or self.routes(from_start=False), [0.0])
-        return replace(plan, crossing=cache(partial(Crossing, start, route, strategy)))
-
-    def _way_on(self, follows: Routes, spent: list[float], state: State, turns: int, must: bool) -> Route | None:
-        """A strategy. Where no route can arrive unhurt, it is the least deadly that is found."""
-        if spent[0] > _PLAYING_OUT and not must:
-            raise OutOfBudget
-        starts, begun, unproven = [Start(self.encounter, state, turns)], self.work, False
-        try:
-            for routes in (follows, self.routes(from_start=False), self.routes(self._survivals[-1], from_start=False)):
-                is_last = routes.objective.aim == "survive"
-                if (
-                    routes is not follows
-                    and not (is_last and follows.search.tables.met_certain_harm)
-                    and (follows.objective.aim == "unhurt" or is_last)
-                ):
-                    continue
-                best = routes.best(starts, self.limit, _ONE_POSITION)
-                if best.top:
-                    return best.top.route
-                unproven |= best.upper_bound is not None
-        finally:
-            spent[0] += self.work - begun + _ONE_POSITION / 100
-        if unproven and not must:
-            raise OutOfBudget
-        return None
+        ways_on = _WaysOn(self, follows or self.routes(from_start=False), budget)
+        return replace(plan, crossing=cache(partial(Crossing, start, route, ways_on)))
 
     @cached_property
-    def _survivals(self) -> list[Objective]:
+    def survivals(self) -> list[Objective]:
         """A search cannot carry the damage so far, so it is run with several prices for a point of it."""
         downed_at = self.starts[0].downed_at
-        prices = (1e-4, 0.1 / downed_at, 1 / downed_at) if downed_at else (1e-4,)
-        return [Objective("survive", 0.99, downed_at, price) for price in prices]
+        return [survival(downed_at, price) for price in ((0, 0.1, 4, 1) if downed_at else (0,))]
 
     @cached_property
     def _safest(self) -> Plan:
@@ -144,10 +118,8 @@ class Planner:
 
     def _top(self, best: Best, follows: Routes | None = None) -> Plan:
         if best.top:
-            plan = self._priced(best.top.route, follows)
-        elif (
-            best.upper_bound is None and self._tables_met_certain_harm and (hurt := self._least_deadly(None)).reachable
-        ):
+            plan = self._priced(best.top.route, follows, _PLAYING_OUT / (1 if best.upper_bound is None else 3))
+        elif best.upper_bound is None and self.met_certain_harm and (hurt := self._least_deadly(None)).reachable:
             plan = replace(hurt, optimal=True)
         elif best.upper_bound is None:
             plan = self._no_route(why_not(self.starts[0], self.limit, self.via))
@@ -156,14 +128,14 @@ class Planner:
         return plan if best.upper_bound is None else replace(plan, optimal=False, upper_bound=best.upper_bound)
 
     @property
-    def _tables_met_certain_harm(self) -> bool:
+    def met_certain_harm(self) -> bool:
         return any(routes.search.tables.met_certain_harm for routes in self._routes.values())
 
     def _fastest(self) -> Plan:
         best = self.routes().soonest(self.starts, self.limit, self.budget)
-        if best.top and self._tables_met_certain_harm:
+        if best.top and self.met_certain_harm:
             # A route that is sure to hurt may be sooner.
-            hurt = self.routes(self._survivals[-1]).soonest(self.starts, best.top.turns - 1, self.budget)
+            hurt = self.routes(self.survivals[-1]).soonest(self.starts, best.top.turns - 1, self.budget)
             if (
                 hurt.top
                 and hurt.top.turns < best.top.turns
@@ -187,12 +159,12 @@ class Planner:
     def _best(self) -> Plan:
         plan = self.best_strategy()
         played = plan.played_out
-        if not (played and played.unhurt) or played.danger < LESS_DANGER or played.unknown > SAME_ODDS:
+        if not (played and played.unhurt) or played.danger < LESS_DANGER - SAME_ODDS or played.unknown > SAME_ODDS:
             return plan
         # Nobody risks death to avoid a scratch.
         safer = [
             other
-            for other in self._survivors(self._survivals[-1:])
+            for other in self._survivors(self.survivals[-1:], patient=False)
             if (its := other.played_out)
             and its.arrived >= played.arrived - SAME_ODDS
             and its.danger + its.unknown <= played.danger - LESS_DANGER + SAME_ODDS
@@ -205,10 +177,10 @@ class Planner:
             else plan
         )
 
-    def _survivors(self, objectives: Sequence[Objective]) -> list[Plan]:
+    def _survivors(self, objectives: Sequence[Objective], patient: bool = True) -> list[Plan]:
         found: dict[Route, Routes] = {}
         for objective in objectives:
-            if top := self.routes(objective).best(self.starts, self.limit, _LEAST_DEADLY).top:
+            if top := self.routes(objective).best(self.starts, self.limit, _LEAST_DEADLY, patient).top:
                 found.setdefault(top.route, self.routes(objective, from_start=False))
         return [plan for route, follows in found.items() if (plan := self._priced(route, follows)).outcomes["arrived"]]
 
@@ -218,7 +190,7 @@ class Planner:
             return safest
         plans = [safest] if safest else []
         if not safest or safest.optimal:
-            plans += self._survivors(self._survivals)
+            plans += self._survivors(self.survivals)
         plans = plans or self._survivors([Objective("possible", downed_at=self.starts[0].downed_at)])
         if not plans:
             return self._no_route("")
@@ -229,3 +201,33 @@ class Planner:
         start = self.starts[0]
         square = start.begun.steps[-1].square if start.begun and start.begun.steps else start.state.mover.square
         return Plan(self.scenario, self.encounter.mover.name, None, why_not=why, start=square, so_far=start.events)
+
+
+class _WaysOn:
+    """A strategy: the route that `follows` finds from each position, for as long as the budget lasts."""
+
+    def __init__(self, planner: Planner, follows: Routes, budget: float) -> None:
+        self.planner, self.follows, self.budget = planner, follows, budget
+
+    def __call__(self, state: State, turns: int, must: bool) -> Route | None:
+        planner, is_unproven = self.planner, False
+        for routes in self._searches():
+            if self.budget < 0 and not must:
+                raise OutOfBudget
+            begun, start = planner.work, Start(planner.encounter, state, turns)
+            best = routes.unchecked([start], planner.limit, max(_ONE_POSITION, self.budget / 4), patient=must)
+            self.budget -= planner.work - begun + _ONE_POSITION / 100
+            if best.top:
+                return best.top.route
+            is_unproven |= best.upper_bound is not None
+        if is_unproven and not must:
+            raise OutOfBudget
+        return None
+
+    def _searches(self) -> Iterator[Routes]:
+        """Where no route is free of rolls it takes the safest, and where none arrives unhurt the least deadly."""
+        yield self.follows
+        if self.follows.objective.aim != "unhurt":
+            yield self.planner.routes(from_start=False)
+        if self.planner.met_certain_harm:
+            yield self.planner.routes(self.planner.survivals[-1], from_start=False)

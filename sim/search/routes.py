@@ -16,6 +16,7 @@ from sim.play.encounter import NO_LIMIT, Encounter
 from sim.play.exact import Harmless
 from sim.play.start import Start
 from sim.play.timeline import Timeline
+from sim.search.graph import Positions
 from sim.search.holding import Found, HoldingSearch
 from sim.search.objective import FORGIVING, UNHURT, Objective
 from sim.search.strategy import Strategies
@@ -24,6 +25,7 @@ from sim.search.turns import TurnSearch
 BUDGET = 1_500_000  # of work, as `positions` counts it, for one search over positions
 SAME_ODDS = 1e-9
 _FAINT = 1e-250  # the search does not tell lower odds apart
+_MOST_KEPT = 8  # routes with fewer turns
 _MOST_SQUARES_BOUNDED = 40_000
 
 
@@ -81,6 +83,7 @@ class Routes:
         self.search = TurnSearch(encounter, objective, setbacks)
         self.holds = encounter.is_static and not (via or setbacks)
         self._cap, self._other_work = 1.0, 0.0
+        self._good_start: Found | None = None
 
     @property
     def work(self) -> float:
@@ -89,7 +92,7 @@ class Routes:
     @cached_property
     def _strategies(self) -> Strategies:
         waypoints = [self.encounter.board.number(square) for square in self.via]
-        return Strategies(self.search, self._bounds(), waypoints, minds_afterwards=self.search.setbacks)
+        return Strategies(Positions(self.search, self._bounds(), waypoints, minds_afterwards=self.search.setbacks))
 
     def _bounds(self) -> NDArray[np.float64] | None:
         """The most that each position can be worth.
@@ -105,47 +108,50 @@ class Routes:
         if encounter.board.kinds.size > _MOST_SQUARES_BOUNDED or self.objective.aim != "unhurt":
             return None
         turns = TurnSearch(start.encounter, FORGIVING if self.search.setbacks else self.objective)
+        turns.workspace.deadline = BUDGET / 3 if encounter.is_static else BUDGET / 10
         search = HoldingSearch(turns, start)
         found = search.by_turns(NO_LIMIT)
         self._other_work += turns.work
         if turns.unproven or not found or not found[-1].turns:
             return None
-        self._cap = next((each.unhurt for each in reversed(found) if each.turns <= encounter.limit), 0.0)
+        in_time = next((each for each in reversed(found) if each.turns <= encounter.limit), None)
+        self._cap = in_time.unhurt if in_time else 0.0
+        self._good_start = in_time if encounter.is_static and not self.via else None
         reached: NDArray[np.float64] = np.maximum(search.rests[STANDING]["odds"], _FAINT)
         return np.minimum(found[-1].unhurt / reached * (1 + 1e-12), 1.0)
 
-    def best(
-        self,
-        starts: Sequence[Start],
-        limit: int,
-        budget: float = BUDGET,
-        known: Route | None = None,
-        patient: bool = True,
-    ) -> Best:
-        """`known` is a good route to start from. If `patient`, it goes past the budget to find any route at all."""
+    def best(self, starts: Sequence[Start], limit: int, budget: float = BUDGET, patient: bool = True) -> Best:
+        """If `patient`, it goes past the budget to find any route at all, and to finish where foes hold."""
+        found, upper_bound = self.unchecked(starts, limit, budget, patient)
+        return self._checked(starts, Best(found[-1:], upper_bound))
+
+    def unchecked(self, starts: Sequence[Start], limit: int, budget: float, patient: bool) -> Best:
+        """For a caller that works out the exact figures itself."""
         first, encounter = starts[0], self.encounter
         on_goal = encounter.around(first.state).goal[encounter.board.number(first.state.mover.square)]
         if on_goal and first.begun is None and not self.via and (not first.turns or not encounter.mover.goal.foe):
             return Best([Found(first.turns, 1.0, Route())])
         if self.holds:
+            self.search.workspace.deadline = np.inf if patient else self.search.work + budget
             return self._holding(starts, limit)
         strategies = self._strategies
-        root = strategies.root(starts, limit)
-        if known:
-            strategies.follow(root, known)
+        root = strategies.positions.root(starts, limit)
         is_whole = (
             first.state == encounter.start and first.begun is None and not first.turns and limit <= encounter.limit
         )
+        if is_whole and self._good_start and not strategies.expanded:
+            strategies.follow(root, self._good_start.route, self._good_start.unhurt * 0.8)
         value, bound, route, turns = strategies.solve(
-            root, budget, self._cap if is_whole else 1, patience=max(budget, BUDGET / 2 * patient)
+            root, budget, self._cap if is_whole else 1, max(budget, BUDGET * patient)
         )
         if route is None:
             return Best([], bound)
-        return self._checked(starts, Best([Found(first.turns + turns, value, route)], bound))
+        return Best([Found(first.turns + turns, value, route)], bound)
 
     def by_turns(self, starts: Sequence[Start], limit: int, budget: float = BUDGET) -> Best:
         """`best`, with the best for each smaller number of turns too."""
-        best = self.best(starts, limit, budget)
+        found, upper_bound = self.unchecked(starts, limit, budget, patient=True)
+        best = self._checked(starts, Best(found[-_MOST_KEPT:], upper_bound))
         if self.holds or not best.top or best.upper_bound is not None:
             return best
         return Best([*self.fewer_turns(starts, best.top.turns, budget / 4), best.top])
@@ -165,7 +171,8 @@ class Routes:
     def soonest(self, starts: Sequence[Start], limit: int, budget: float = BUDGET) -> Best:
         """The best of the routes with the fewest turns."""
         if self.holds:
-            return self._holding(starts, limit, first_only=True)
+            self.search.workspace.deadline = np.inf
+            return self._checked(starts, self._holding(starts, limit, first_only=True))
         best = self.best(starts, limit, budget)
         while best.top and best.top.turns > starts[0].turns + 1:
             fewer = self.best(starts, best.top.turns - 1, budget / 2)
@@ -188,10 +195,10 @@ class Routes:
             if not found or (each.unhurt > found[-1].unhurt * (1 + 1e-12) and not first_only):
                 found.append(each)
         best = found[-1].unhurt if found else 0.0
-        return self._checked(starts, Best(found, min(unproven, 1) if unproven > best * (1 + SAME_ODDS) else None))
+        return Best(found, min(unproven, 1) if unproven > best * (1 + SAME_ODDS) else None)
 
     def _checked(self, starts: Sequence[Start], best: Best) -> Best:
         """A strategy's odds are checked when it is played out."""
-        for each in best.found[-8:]:
+        for each in best.found:
             verify(starts, each.route, each.unhurt if self.objective == UNHURT and not self.search.setbacks else None)
-        return best._replace(found=best.found[-8:])
+        return best

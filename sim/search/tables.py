@@ -331,6 +331,9 @@ class RuleTables:
             least[:, 0].take(layout.entry_at[:, ::2]),
             least[:, 1].take(layout.entry_at[:, 1::2]),
         )
+        self.tolls = self._by_position(self._tolls, 1.0).astype(np.float64)  # these three are as in `Job`
+        self.one_guard = self._by_position({ground: len(each) < 2 for ground, each in self._guards_on.items()}, True)
+        self.most_ways = int(np.diff(choices).max(initial=1))
         return Tables(
             spots=self._spots(halves, exposure_of),
             entry_at=layout.entry_at,
@@ -352,7 +355,6 @@ class RuleTables:
             bias=diagonals.bias,
             lasting_slot=self._lasting[0],
             lasts=self._lasting[1],
-            forgiveness=float(self.objective.forgiveness),
         )
 
     def _spots(self, halves: NDArray[np.int16], exposure_of: NDArray[np.int32]) -> Records:
@@ -369,10 +371,6 @@ class RuleTables:
             spots["to_slot"][:, slot] = distances_to(origins, halves, min(self.stride, UNREACHABLE - 1))
         return spots
 
-    def by_ground(self, feature: str) -> NDArray[Any]:
-        """For each position, its `toll`, or whether it has `one_guard` however it is entered."""
-        if feature == "toll":
-            values: list[Any] = [self._tolls.get(id(ground), 1.0) for ground in self.layout.grounds]
-        else:
-            values = [len(self._guards_on.get(id(ground), ())) < 2 for ground in self.layout.grounds]
-        return np.array(values)[self.layout.ground_at.ravel()]
+    def _by_position(self, by_ground: dict[Hashable, Any], default: Any) -> NDArray[Any]:
+        values = np.array([by_ground.get(id(ground), default) for ground in self.layout.grounds])
+        return values[self.layout.ground_at.ravel()]

@@ -31,9 +31,11 @@ from sim.search.workspace import Workspace
 Positions = NDArray[np.intp]
 NO_STAYS = np.empty((0, 0, 2))
 _WORD_TIE_BREAK = 4
-_WORK_OF_A_LABEL = 1.5  # in the units of `positions`
 _STEPS_AT_ONCE = 400_000  # of straight lines: well within the budget of labels
 _MOST_GROUPS = 62  # of sleepers
+
+
+NO_OUTLOOK = np.empty(0)
 
 
 def no_answers(size: int) -> Records:
@@ -68,13 +70,16 @@ class TurnSearch:
         self.size = encounter.board.kinds.size
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
         self._kinds: dict[tuple[Stance, bool], list[Kinds]] = {}
-        self._words: list[Words] = []  # by `SEED["kind"]`
-        self._cached: tuple[Any, ...] = (None,)
-        self._no_waypoints, self._doubts = np.empty(0, np.int32), np.empty(self.size)
+        self._words: list[Words | None] = []  # by `SEED["kind"]`; None for the rest of a turn
+        self._no_waypoints, self._no_tolls, self._doubts = (
+            np.empty(0, np.int32),
+            np.ones(self.size),
+            np.empty(self.size),
+        )
 
     @property
     def work(self) -> float:
-        return _WORK_OF_A_LABEL * self.workspace.labels_expanded
+        return self.workspace.work
 
     def kinds(self, stance: Stance, waits: bool = False) -> list[Kinds]:
         """Straight lines come last, when the other turns' answers can rule most of them out."""
@@ -112,7 +117,7 @@ class TurnSearch:
                     self.kinds(each.kind.stance, waits)  # so that the tables are whole before any search begins
         return self._kinds[stance, waits]
 
-    def _seed(self, words: Words, kind: TurnKind, mode: int, **fields: Any) -> tuple[Any, ...]:
+    def _seed(self, words: Words | None, kind: TurnKind, mode: int, **fields: Any) -> tuple[Any, ...]:
         self._words.append(words)
         left = 0 if kind.most_steps == 0 else self.encounter.diagonals.allowance(kind.budget)
         values = dict.fromkeys(SEED.names or (), 0) | dict.fromkeys(
@@ -123,7 +128,7 @@ class TurnSearch:
             "left": left,
             "mode": mode,
             "kind": len(self._words) - 1,
-            "tie_break": _WORD_TIE_BREAK * len(words),
+            "tie_break": _WORD_TIE_BREAK * len(words or ()),
         }
         return tuple((values | {"refuge_guard": self.tables.guard(kind.mode.guard)} | fields).values())
 
@@ -133,7 +138,7 @@ class TurnSearch:
         held = {slot: value for memory in start.memories.values() for slot, value in memory}
         done = len(move.steps) == kind.most_steps
         seed = self._seed(
-            (),
+            None,
             kind,
             max(tables.add_turn(kind, move.mode, len(move.steps)), 0),
             left=0 if done else min(self.encounter.diagonals.allowance(kind.budget) - move.spent, UNLIMITED),
@@ -270,38 +275,35 @@ class TurnSearch:
         return stops & ~around.threats.any(~BLOCKS) if kinds.kind.unopposed else stops
 
     def run(self, scene: Scene, kinds: Kinds, seeds: Records, **job: Any) -> None:
-        """`job` has the fields of `Job` that depend on the question."""
+        """`job` has the fields of `Job` that depend on the question. With `is_last`, no turn follows a setback."""
         if not len(seeds):
             return
-        tables = self.tables.arrays
-        tolled = not (self.objective.forgiveness or kinds.begun)
-        if self._cached[0] is not tables:
-            most_ways = int(np.diff(tables.choices).max(initial=1))
-            self._cached = (
-                tables,
-                self.tables.by_ground("toll"),
-                np.ones(self.size),
-                self.tables.by_ground("one_guard"),
-                most_ways,
-            )
-        _, tolls, no_tolls, one_guard, most_ways = self._cached
-        closes = one_guard & job.pop("closes", False)
-        settings: dict[str, Any] = {"waypoints": self._no_waypoints, "stays": NO_STAYS} | job
+        tables, foes, is_last = self.tables.arrays, len(scene.places), job.pop("is_last", False)
+        goes_on = any(not (is_last and stop.ends_turn) for stop in self.tables.stops.values)
+        setbacks, forgiveness = self.setbacks and goes_on, self.objective.forgiveness * (goes_on or not self.setbacks)
+        tolled = not (forgiveness or kinds.begun)
+        met_at_once = foes if foes <= 64 else int(np.diff(scene.threats.starts).max())
+        closes = self.tables.one_guard & job.pop("closes", False)
+        settings: dict[str, Any] = {
+            "waypoints": self._no_waypoints,
+            "stays": NO_STAYS,
+            "rough": False,
+            "outlook": NO_OUTLOOK,
+        } | job
         whole = Job(
             seeds=seeds,
             memory=kinds.memory,
             closes=closes,
-            tolls=tolls if tolled else no_tolls,
+            tolls=self.tables.tolls if tolled else self._no_tolls,
             doubts=self._doubts,
-            setbacks=self.setbacks,
+            setbacks=setbacks,
+            forgiveness=float(forgiveness),
             tolled=tolled,
-            relaxed=not (kinds.kind.line or kinds.begun or self.setbacks),
-            rough=False,
-            growth=2 * (2 * min(len(scene.places), 64) + MOST_SLOTS)
-            if len(scene.places) <= 64
-            else 4 * int(np.diff(scene.threats.starts).max()) + 2 * MOST_SLOTS,
-            most_ways=most_ways,
-            budget=self.workspace.budget,
+            relaxed=not (kinds.kind.line or kinds.begun or setbacks),
+            growth=4 * met_at_once + 2 * MOST_SLOTS,
+            most_ways=self.tables.most_ways,
+            pause_at=0,
+            gives_up=False,
             **settings,
         )
         self.unproven = max(self.unproven, self.workspace.search(tables, scene, whole))
@@ -314,7 +316,8 @@ class TurnSearch:
         while entry != NONE:
             position, entry, code = trail[entry].item()
             if code < 0:
-                turns.append(Turn(self._words[-1 - code], tuple(reversed(steps))))
+                words = self._words[-1 - code]
+                turns.append(Turn(() if words is None else words or (WAIT,) * (not steps), tuple(reversed(steps))))
                 steps.clear()
             elif (marks := self.tables.marks[code]) is not None:
                 steps.append(Step(board.square(position), marks))

@@ -2,7 +2,8 @@
 
 A node is a position at the start of the mover's turn, and an option a turn that it can declare. An option's links are
 the ways that it can end unhurt, the first being that all goes well. Each leads to an exit: a square, before the foes'
-reply. What has not been looked at is worth nothing to `lower`, and its `bound` to `upper`.
+reply. What has not been looked at is worth nothing to `lower`, and as much as it can be to `upper`. So a node need not
+have all its options: those that it lacks are worth no more than its `floor`.
 """
 
 from typing import NamedTuple
@@ -22,16 +23,16 @@ _NEVER = 1 << 40
 
 # A line is what follows if all goes well: its turns, the chance of being hit after it, its length, and its plainness.
 NODE = record(
-    floats="lower upper bound need reach afterwards",
-    longs="length turns tie_break far late",
-    ints="first last choice",
-    flags="waits",
+    floats="lower upper bound floor need reach afterwards priority away work",
+    longs="length turns tie_break far late distance",
+    ints="first last choice to_go",
+    flags="waits given_up is_rough",
 )
 OPTION = record(longs="length", ints="first last tie_break trail rounds", flags="dead")
 LINK = record(floats="chance dodged", ints="exit")
-# `to_go` is the fewest turns and `distance` the least movement to the goal. `pull` favours exits that are near it.
+# `to_go` is the fewest turns and `distance` the least movement to the goal. `away` is that in turns, unrounded.
 EXIT = record(
-    floats="leaves leaves_without_dodge bound afterwards pull priority",
+    floats="leaves leaves_without_dodge bound afterwards priority away",
     longs="distance",
     ints="node position group to_go",
 )
@@ -80,7 +81,7 @@ def settle(graph: Graph, most_sweeps: int) -> bool:
     """
     for upper in (False, True):
         for node in graph.nodes[: len(graph.nodes) * upper]:
-            node.upper = node.bound if node.first == NONE else node.lower
+            node.upper = max(node.lower, min(node.floor, node.bound))
         changed, sweeps = True, 0
         while changed and sweeps < most_sweeps:
             changed, sweeps = False, sweeps + 1
@@ -123,16 +124,24 @@ def choose(graph: Graph) -> None:
                     node.choice, changed = index, True
 
 
+@inlined
+def _hurry(best: Record, turns: int, far: int, to_go: int) -> float:
+    """The soonest lines come first, and of those the shortest. 0 for one that cannot improve on the best."""
+    if (turns, 0.0, far + to_go) >= (best.turns, best.afterwards, best.length):
+        return 0.0
+    return 1 / (turns + (far + 1.001 * to_go) / (best.length + 1) / 8 + 1)  # type: ignore[no-any-return]
+
+
 @compiled
 def frontier(graph: Graph, root: int, ties: bool) -> None:
-    """Give a `priority` to each exit that has to be looked at to prove the root's value, or with `ties` its line.
+    """Give a `priority` to each node and exit that the proof of the root's value needs, or with `ties` of its line.
 
     A node's `need` is the value under which it makes no difference, and `reach` the most that it can count for.
     """
     for exit_ in graph.exits:
         exit_.priority = 0
     for node in graph.nodes:
-        node.need, node.reach, node.late, node.far, node.waits = 2.0, 0.0, _NEVER, _NEVER, False
+        node.need, node.reach, node.late, node.far, node.waits, node.priority = 2.0, 0.0, _NEVER, _NEVER, False, 0.0
     best = graph.nodes[root]
     best.need, best.reach, best.late, best.far, best.waits = 0.0, 1.0, 0, 0, True
     margin, changed = 1 - SAME if ties else 1 + SAME, True
@@ -142,6 +151,12 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
             if not node.waits:
                 continue
             node.waits, need = False, max(node.need, node.lower)
+            lacking = min(node.floor, node.bound)
+            if lacking > need * margin and not node.given_up:
+                if ties:
+                    node.priority = _hurry(best, node.late + node.to_go, node.far, node.distance)
+                elif node.reach * (lacking - need) > best.lower * SAME / 10:
+                    node.priority = node.reach * (lacking - need)
             for index in range(node.first, node.last):
                 option = graph.options[index]
                 if option.dead:
@@ -157,21 +172,13 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
                     weight, worth = _weight(link, exit_), _worth(graph, exit_, True)
                     late, far = node.late + option.rounds, node.far + option.length
                     if ties:
-                        if (late + exit_.to_go, 0.0, far + exit_.distance) >= (
-                            best.turns,
-                            best.afterwards,
-                            best.length,
-                        ):
-                            continue
-                        # The soonest first, and of those the shortest.
-                        priority = 1 / (late + exit_.to_go + (far + 1.001 * exit_.distance) / (best.length + 1) / 8 + 1)
+                        priority = _hurry(best, late + exit_.to_go, far, exit_.distance)
                     else:
-                        priority = min(gain, node.reach * weight * (worth - _worth(graph, exit_, False))) * exit_.pull
-                    if not (priority > 0 and weight > 0):
+                        priority = min(gain, node.reach * weight * (worth - _worth(graph, exit_, False)))
+                    if not (priority > 0 and weight > 0) or exit_.node == ARRIVED:
                         continue
-                    if exit_.node < 0 or graph.nodes[exit_.node].first == NONE:
-                        if exit_.node != ARRIVED:
-                            exit_.priority = max(exit_.priority, priority)
+                    if exit_.node == UNREPLIED:
+                        exit_.priority = max(exit_.priority, priority)
                         continue
                     on, its_need = graph.nodes[exit_.node], max((need - value) / weight + worth, 0.0)
                     is_news = (its_need < on.need - SAME * worth) | (node.reach * weight > on.reach * 1.001)

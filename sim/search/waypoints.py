@@ -12,7 +12,7 @@ from sim.play.encounter import NO_LIMIT, Encounter
 from sim.play.exact import Harmless, moments_of
 from sim.play.start import Start
 from sim.play.timeline import Timeline
-from sim.search.objective import UNHURT, Objective
+from sim.search.objective import UNHURT, survival
 from sim.search.routes import Routes
 
 
@@ -35,9 +35,7 @@ def through(scenario: Scenario, route: Route, via: Sequence[Square], mover: str 
     """`route`, then the safest way to the goal that passes these squares in order; within `turns`, if it can be."""
     encounter = Encounter(replace(scenario, turns=None), mover)
     starts = _starts(encounter, route)
-    downed_at = encounter.mover.downed_at
-    least_deadly = Objective("survive", 0.99, downed_at, 1 / downed_at if downed_at else 1e-4)
-    for objective in (UNHURT, least_deadly):
+    for objective in (UNHURT, survival(encounter.mover.downed_at)):
         routes = Routes(encounter, objective, via)
         for limit in dict.fromkeys((scenario.turns or NO_LIMIT, NO_LIMIT)):
             if top := routes.best(starts, limit).top:

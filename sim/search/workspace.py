@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sim.play.threats import Records
 from sim.search.kernel import records
 from sim.search.kernel.records import (
+    EFFORT,
     ENDS,
     EXPANDED,
     FILED,
@@ -29,11 +30,14 @@ _FIRST_SIZE = 1 << 11
 _GROWTH = 4
 _SEEDS_AT_ONCE = 800
 _WORDS_PER_LABEL = 12
+_WORK_OF_EFFORT = 0.01
+_EFFORT_AT_ONCE = 20_000_000  # compiled code cannot be interrupted, so it pauses now and then
 
 
 class Workspace:
     def __init__(self) -> None:
         self.budget = LABEL_BUDGET
+        self.deadline = np.inf  # as `work`. Past it too the search settles for good routes and a bound.
         self.space = Space(
             labels=np.empty(0, records.LABEL),
             words=np.empty(0, np.int64),
@@ -52,6 +56,10 @@ class Workspace:
     def labels_expanded(self) -> int:
         return int(self.space.counts[EXPANDED])
 
+    @property
+    def work(self) -> float:
+        return _WORK_OF_EFFORT * int(self.space.counts[EFFORT])
+
     def search(self, tables: Tables, scene: Scene, job: Job) -> float:
         """Returns 0 if the job's answers are the best, or else odds that no better route beats."""
         if len(self.space.prospects) < len(job.wanted):
@@ -62,45 +70,56 @@ class Workspace:
         rows, columns = np.divmod(job.seeds["position"], tables.width)
         around = np.argsort(np.arctan2(rows - rows.mean(), columns - columns.mean()), kind="stable")
         sectors = np.array_split(around, len(around) // _SEEDS_AT_ONCE + 1)
-        return max(self._settle(tables, scene, job._replace(seeds=job.seeds.take(each))) for each in sectors)
+        jobs = (job._replace(seeds=job.seeds.take(each)) for each in sectors)
+        return max(self._settle(tables, scene, each) if self.work < self.deadline else 1.0 for each in jobs)
 
     def _settle(self, tables: Tables, scene: Scene, job: Job) -> float:
         job.doubts[:] = 0
-        unfinished = self._search(tables, scene, job)
+        unfinished = self._search(tables, scene, job, self.budget, self.deadline)
         if job.relaxed and not unfinished and job.doubts.any():
             doubted = job.doubts > 0
-            unfinished = self._search(
-                tables, scene, job._replace(relaxed=False, wanted=job.wanted & doubted, stay=job.stay * doubted)
-            )
+            recheck = job._replace(relaxed=False, wanted=job.wanted & doubted, stay=job.stay * doubted)
+            unfinished = self._search(tables, scene, recheck, self.budget, self.deadline)
         if not unfinished:
             return 0.0
         unfinished = max(unfinished, float(job.doubts.max()))
-        budget = max(job.budget, _FIRST_SIZE * _GROWTH**2)
-        self.halve_budget()
-        self._search(tables, scene, job._replace(relaxed=False, rough=True, budget=max(budget, LABEL_BUDGET // 4)))
+        budget = max(self.budget, _FIRST_SIZE * _GROWTH**2, LABEL_BUDGET // 4)
+        if self.work < self.deadline:
+            self.halve_budget()
+        self._search(tables, scene, job._replace(relaxed=False, rough=True), budget, np.inf)
         return min(unfinished, float(job.seeds["odds"].max()))
 
     def halve_budget(self) -> None:
         """After each overrun, so that a map that always overruns takes twice the time of one overrun."""
         self.budget = max(self.budget // 2, _FIRST_SIZE)
 
-    def _search(self, tables: Tables, scene: Scene, job: Job) -> float:
+    def _search(self, tables: Tables, scene: Scene, job: Job, budget: int, deadline: float) -> float:
+        bound = np.inf
         while True:
-            space = self.space
-            counts, size = space.counts.tolist(), len(space.labels)
-            if counts[TRAILED] + size > len(space.trail):
-                space = space._replace(trail=_longer(space.trail, counts[TRAILED], 2 * (counts[TRAILED] + size)))
-            if not len(job.stays) and counts[ENDS] + size > len(space.ends):
-                space = space._replace(ends=_longer(space.ends, counts[ENDS], counts[ENDS] + 2 * size))
-            if job.setbacks and counts[SETBACKS] + size > len(space.setbacks):
-                space = space._replace(setbacks=_longer(space.setbacks, counts[SETBACKS], counts[SETBACKS] + 2 * size))
-            self.space = space
-            unfinished = search_turn(
-                tables, scene, space._replace(labels=space.labels[: job.budget]) if size > job.budget else space, job
-            )
-            if not unfinished or size >= job.budget:
-                return unfinished
-            self._resize(min(size * _GROWTH, LABEL_BUDGET))
+            space, size = self._with_room_for_answers(job), len(self.space.labels)
+            if size > budget:
+                space = space._replace(labels=space.labels[:budget])
+            pause_at = int(min(space.counts[EFFORT] + _EFFORT_AT_ONCE, deadline / _WORK_OF_EFFORT + 1))
+            if not (bound := min(bound, search_turn(tables, scene, space, job._replace(pause_at=pause_at)))):
+                return 0.0
+            is_full = space.counts[EFFORT] < pause_at
+            if self.work >= deadline or (is_full and size >= budget):
+                search_turn(tables, scene, space, job._replace(gives_up=True))
+                return bound
+            if is_full:
+                self._resize(min(size * _GROWTH, LABEL_BUDGET))
+
+    def _with_room_for_answers(self, job: Job) -> Space:
+        space = self.space
+        counts, size = space.counts.tolist(), len(space.labels)
+        if counts[TRAILED] + size > len(space.trail):
+            space = space._replace(trail=_longer(space.trail, counts[TRAILED], 2 * (counts[TRAILED] + size)))
+        if not len(job.stays) and counts[ENDS] + size > len(space.ends):
+            space = space._replace(ends=_longer(space.ends, counts[ENDS], counts[ENDS] + 2 * size))
+        if job.setbacks and counts[SETBACKS] + size > len(space.setbacks):
+            space = space._replace(setbacks=_longer(space.setbacks, counts[SETBACKS], counts[SETBACKS] + 2 * size))
+        self.space = space
+        return space
 
     def take_ends(self) -> tuple[Records, Records]:
         """The ends that have been collected and still matter, and the setbacks that they point into."""

@@ -102,11 +102,9 @@ ANSWERS = {  # the scenario, unhurt, arrived if it is known, and a step of the r
     ),
     "25 somersaults": (SOMERSAULTS, 0.1, 0.1, "AA1:vault"),
 }
-MISJUDGED = pytest.mark.xfail(reason="two blows are taken to be less deadly than one")
-NAMES = [pytest.param(name, marks=[MISJUDGED] * (name == "d100 cliff")) for name in ANSWERS]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ANSWERS)
 def test_every_command_has_the_answer(name, tmp_path, capsys):
     keys, unhurt, arrived, step = ANSWERS[name]
     path, board = tmp_path / "case.toml", scenario(**keys)
@@ -123,7 +121,7 @@ def test_every_command_has_the_answer(name, tmp_path, capsys):
 
 
 @pytest.mark.parametrize("prefer", ["best", "survive"])
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ANSWERS)
 def test_so_do_the_other_preferences(name, prefer):
     keys, _, arrived, _ = ANSWERS[name]
     assert sim.plan(scenario(**keys), prefer=prefer).outcomes["arrived"] == close(arrived)

@@ -131,7 +131,7 @@ def beam_or_scratch(**keys):
     [
         ({}, 0.55 / 0.8),
         # It falls 5% of the time, which is just enough.
-        pytest.param({"acrobatics": 9, "turns": 1}, 0.75, marks=pytest.mark.xfail(reason="0.05 is rounded down")),
+        ({"acrobatics": 9, "turns": 1}, 0.75),
     ],
 )
 def test_nobody_risks_death_to_avoid_a_scratch(keys, by_the_beam):

@@ -71,7 +71,7 @@ def test_a_foe_whose_shot_does_more_damage_stays_and_shoots():
     assert first_foe(scene(LANE, archer("B1", "1d8"))) == ("B1", FULL_ATTACK)
 
 
-@pytest.mark.parametrize("damage", ["1d4", "1d6"])
+@pytest.mark.parametrize("damage", ["1d3", "1d4"])
 def test_a_lesser_shot_does_not_keep_it_at_a_distance(damage):
     assert first_foe(scene(LANE, archer("H1", damage))) == ("B1", ONE_ATTACK)
     assert first_foe(scene(LANE, archer("Z1", damage))) == ("N1", NO_ATTACK)

@@ -80,7 +80,8 @@ def test_foes_that_hold_give_the_exact_odds_with_retries(rules, turns):
         ("T2, reach = 10", [("Foe 1", "O2")], 1),
         ("T2, holds = true", [], 0),
         ("T2, threatens = false", [], 0),
-        ("T2, ranged = { attack = -20, damage = '3d12' }", [], 1),
+        ("T2, ranged = { attack = -20, damage = '3d12' }", [("Foe 1", "N2")], 1),  # it would seldom hit
+        ("T2, ranged = { attack = -20, damage = '30d12' }", [], 1),
     ],
 )
 def test_a_foe_moves_and_attacks_or_moves_twice(foe, moved, attacks):

@@ -8,7 +8,7 @@ from sim.board.heap import push
 from sim.compiled import inlined
 from sim.model.movement import HALF
 from sim.play.threats import Record
-from sim.search.kernel.records import FILED, LABELS, NONE, QUEUED, TOLERANCE, Job, Space, Tables
+from sim.search.kernel.records import EFFORT, FILED, LABELS, NONE, QUEUED, TOLERANCE, Job, Space, Tables
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LENGTH_BITS = 15
@@ -44,7 +44,7 @@ def _summary(tables: Tables, job: Job, label: Record) -> tuple[int, int, int, in
         label.position | np.int64(label.target) << 32,
         label.mode | np.int64(heading) << 20 | np.int64(rolled) << 24 | np.int64(label.waypoints) << 40,
         label.covered * (label.in_step & (not job.rough)) ^ label.woken << 1,
-        np.int64(label.origin) << 32 | (label.refuge * 8 + label.refuge_guard) * job.setbacks,
+        np.int64(label.origin) << 32 | (label.refuge * 8 + label.refuge_guard) * (job.setbacks & (not job.rough)),
     )
 
 
@@ -77,13 +77,13 @@ def _outdoes(space: Space, job: Job, one: Record, other: Record) -> bool:
     included, is worth at most its `odds`, in which they are forgiven.
     """
     can_follow = (one.dodged <= other.dodged) & ((not other.in_step) | ((one.left ^ other.left) & HALF == 0))
-    if not ((one.left >= other.left) & (can_follow | job.rough) & (one.plain >= other.plain * (1 - TOLERANCE))):
+    odds, to_beat = one.odds if job.rough else one.plain, other.odds
+    if not ((one.left >= other.left) & (can_follow | job.rough) & (odds >= other.plain * (1 - TOLERANCE))):
         return False
-    to_beat = other.odds
-    if other.setback != NONE and (job.rough or _has_setbacks_of(space, one.setback, other.setback)):
+    if other.setback != NONE and not job.rough and _has_setbacks_of(space, one.setback, other.setback):
         to_beat = other.plain
     is_neater = (one.length < other.length) | ((one.length == other.length) & (one.tie_break <= other.tie_break))
-    return bool((one.plain > to_beat * (1 + TOLERANCE)) | ((one.plain >= to_beat * (1 - TOLERANCE)) & is_neater))
+    return bool((odds > to_beat * (1 + TOLERANCE)) | ((odds >= to_beat * (1 - TOLERANCE)) & is_neater))
 
 
 @inlined
@@ -99,6 +99,7 @@ def admit(tables: Tables, space: Space, job: Job, number: int) -> bool:
     before, rival_number = NONE, space.buckets[bucket]
     while rival_number != NONE:
         rival = space.labels[rival_number]
+        space.counts[EFFORT] += 3
         if rival.key == label.key:
             loses = _outdoes(space, job, rival, label)
             if (loses or _outdoes(space, job, label, rival)) and _are_alike(tables, space, job, label, rival):

@@ -61,7 +61,6 @@ class Tables(NamedTuple):
     bias: int
     lasting_slot: int  # the one whose roll is renewed after...
     lasts: int  # ...so much movement
-    forgiveness: float
 
 
 class Scene(NamedTuple):
@@ -93,9 +92,8 @@ SEED = record(
     longs="length left covered woken",
     ints="position target origin trail tie_break mode opening kind refuge refuge_guard rolled direction waypoints",
 )
-ANSWER = record(
-    floats="odds", longs="length", ints="tie_break turn trail label"
-)  # the best end of a turn on a position
+# The best end of a turn on a position.
+ANSWER = record(floats="odds", longs="length", ints="tie_break turn trail label")
 END = record(
     floats="odds plain dodged", longs="length woken", ints="position guard waypoints tie_break trail setback label"
 )
@@ -109,12 +107,8 @@ FARTHEST_PROSPECT = 128
 
 # A slot in a label's memory is two words: these fields, and the share of attempts whose roll has failed, as a float.
 Bits = tuple[int, int]  # shift and width
-KNOWN, ROLLED, WALKED, ATTACKED = (
-    1,
-    2,
-    4,
-    8,
-)  # the roll is known exactly; has been made; the foe was walked past; has attacked
+KNOWN, ROLLED = 1, 2  # the roll is known exactly; it has been made
+WALKED, ATTACKED = 4, 8  # the foe was walked past; it has attacked
 EARLIER = (4, 12)  # foes rolled against before this one
 LEVEL = (16, 24)  # in `chances`: the hardest check that the roll has passed, or that it would
 SLOT = (40, 16)
@@ -136,22 +130,21 @@ class Job(NamedTuple):
     seeds: Records
     memory: NDArray[np.int64]  # of every seed
     wanted: Mask  # where an arrival is of interest
-    stay: NDArray[np.float64]  # the most that the foes' round leaves of the odds; 0 where a rest is of no interest
-    stays: NDArray[
-        np.float64
-    ]  # [guard, position, has dodged]: what it does leave. Empty if `ends` are collected instead.
+    stay: NDArray[np.float64]  # the most that resting on a position leaves of the odds; 0 where it is of no interest
+    # [guard, position, has dodged]: what the foes' round does leave. Empty if `ends` are collected instead.
+    stays: NDArray[np.float64]
     closes: Mask  # when collecting: where one end is as good as another, so that the best rules out the rest
     tolls: NDArray[np.float64]  # the most that entering a position leaves of a label's odds divided by its `held`
     arrivals: Records
     rests: Records
     waypoints: NDArray[np.int32]  # to pass, in order, before arriving
     floor: NDArray[np.float64]  # one number: lower odds are of no interest
-    doubts: NDArray[
-        np.float64
-    ]  # by position: the best odds of a label that would have been an answer but needs a recheck
+    doubts: NDArray[np.float64]  # by position: the best odds that would have been an answer but need a recheck
     turn: int
     any_goal: bool  # one arrival is enough, so each raises the floor
     setbacks: bool  # whether to keep them
+    forgiveness: float  # as in `Objective`
+    outlook: NDArray[np.float64]  # by position: the most that a setback there is worth. Empty if that is not known.
     tolled: bool
     # Overlook the renewal of a held roll, which is rare and never helps, so that labels differ in less. One to which
     # it did apply is marked `needs_recheck`, and the squares that such labels win are searched again in full.
@@ -159,7 +152,8 @@ class Job(NamedTuple):
     rough: bool  # keep one label where the exact search would keep one for each memory
     growth: int  # the most words that one step adds to a memory
     most_ways: int
-    budget: int  # of labels
+    pause_at: int  # this much `EFFORT`
+    gives_up: bool  # keep what a paused search has found
 
 
 class Space(NamedTuple):
@@ -175,5 +169,5 @@ class Space(NamedTuple):
     counts: NDArray[np.int64]
 
 
-# What `Space.counts` holds.
-SEEDED, LABELS, FILED, WORDS, QUEUED, TRAILED, ENDS, SETBACKS, STAMP, EXPANDED = COUNTS = range(10)
+# What `Space.counts` holds. `EFFORT` weighs each thing that the kernel does by about how long it takes.
+SEEDED, LABELS, FILED, WORDS, QUEUED, TRAILED, ENDS, SETBACKS, STAMP, EXPANDED, EFFORT = COUNTS = range(11)

@@ -13,6 +13,7 @@ from sim.search.kernel.records import (
     ASIDE,
     ATTACKED,
     EARLIER,
+    EFFORT,
     FOE_SLOT,
     KNOWN,
     LEVEL,
@@ -127,6 +128,7 @@ def take_risks(
     holders = (threats.starts[child.position + 1] - there) * (steps & threats.crowded[child.position])
     foes = holders + threats.starts[label.position + 1] - here
     enters = False
+    space.counts[EFFORT] += 5 + 2 * label.size
     # The foes of one step may share a roll. These are its chance, and what their attacks leave if it fails.
     shared, undodged, dodged = 1.0, 1 - child.dodged, child.dodged
     for index in range(foes + way.last_risk - way.first_risk):
@@ -156,6 +158,7 @@ def take_risks(
             if number == NO_RISK:
                 continue
         risk, at = tables.risks[number], NONE
+        space.counts[EFFORT] += 3
 
         # 2. Recall what is known of its roll.
         if foe != NONE and (risk.slot == FOE_SLOT or risk.per_earlier):
@@ -210,7 +213,10 @@ def take_risks(
             stops_badly = (1 - failed) * (1 - stays) * leaves * (risk.bad_stop != NONE)
             _note_setback(space, job, child, stops, spends, risk.stop)
             _note_setback(space, job, child, stops_badly, spends, risk.bad_stop)
-            forgiven = min(1.0, share / (1 - tables.forgiveness * (stops + stops_badly))) if share else 0.0
+            forgiveness = job.forgiveness
+            if len(job.outlook):  # going on has to be worth `floor / odds` to matter, and a setback may be worth less
+                forgiveness *= min(job.outlook[child.refuge] * child.odds / job.floor[0], 1.0)
+            forgiven = min(1.0, share / (1 - forgiveness * (stops + stops_badly))) if share else 0.0
             child.odds *= forgiven
             child.plain *= share if job.setbacks else forgiven
             failed = 0.0

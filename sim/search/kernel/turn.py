@@ -11,6 +11,7 @@ from sim.play.threats import BLOCKS, FLANKS, HAS_COVER, NO_ATTACK, Record, attac
 from sim.search.kernel.labels import admit, bucket_of, enqueue, refile
 from sim.search.kernel.prospects import HOLDING, could_improve, has_prospects, is_hopeless, is_open
 from sim.search.kernel.records import (
+    EFFORT,
     ENDS,
     EXPANDED,
     FILED,
@@ -173,7 +174,7 @@ def _end_turn(tables: Tables, space: Space, job: Job, label: Record, number: int
             _offer(job.rests[position], max(label.odds * share, _FAINTEST), length, label.tie_break, job.turn, number)
     elif job.stay[position] > 0 or (arrives and job.any_goal):
         if job.closes[position] and not label.dodged:
-            _offer(job.rests[position], label.plain, length, label.tie_break, job.turn, number)
+            _offer(job.rests[position], label.plain * job.stay[position], length, label.tie_break, job.turn, number)
         end = space.ends[space.counts[ENDS]]
         end.odds, end.plain, end.dodged, end.length, end.woken = (
             label.odds,
@@ -212,7 +213,8 @@ def _finish(space: Space, job: Job) -> None:
         end = space.ends[index]
         if end.label != NONE:  # or else it is from an earlier job
             rest = job.rests[end.position]
-            is_beaten = rest.label != end.label and rest.odds >= end.odds * (1 - TOLERANCE)
+            is_beaten = rest.label != end.label and rest.odds >= end.odds * job.stay[end.position] * (1 - TOLERANCE)
+            is_beaten &= job.stay[end.position] > 0
             is_beaten |= space.labels[end.label].dead or end.odds < job.floor[0]
             end.trail, end.label = NONE if is_beaten else _lay_trail(space, job, end.label), NONE
     for number in range(space.counts[LABELS]):
@@ -226,18 +228,17 @@ def _finish(space: Space, job: Job) -> None:
 
 @compiled
 def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
-    """Returns 0 when it is done. Out of room, it returns odds that no unfinished route can beat.
+    """Returns 0 when it is done. Out of room or at a pause, it returns odds that no unfinished route can beat.
 
-    Unless its budget is spent, it then goes on where it was when called again with more room.
+    It then goes on where it was when it is called again.
     """
     last_hope, last_length = 1.0, 0
     space.counts[STAMP] += 1
     refile(space)
-    while space.counts[SEEDED] < len(job.seeds) or space.counts[QUEUED]:
-        if _is_full(space, job):
-            if len(space.labels) < job.budget:
-                return last_hope * HOLDING
-            break
+    while (space.counts[SEEDED] < len(job.seeds) or space.counts[QUEUED]) and not job.gives_up:
+        if _is_full(space, job) or space.counts[EFFORT] >= job.pause_at:
+            return last_hope * HOLDING
+        space.counts[EFFORT] += 35
         # Seeds, openings and steps all pass through the one loop below, which keeps the compiled code small.
         number, first, last, passes_foe, halves_left = NONE, _STAYS_PUT, _STAYS_PUT, False, 0
         label = space.labels[0]
@@ -298,9 +299,8 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                     space.counts[WORDS] += child.size
                 else:
                     space.counts[SETBACKS] = setbacks
-    unfinished = last_hope * HOLDING if space.counts[SEEDED] < len(job.seeds) or space.counts[QUEUED] else 0.0
     _finish(space, job)
-    return unfinished
+    return 0.0
 
 
 @compiled

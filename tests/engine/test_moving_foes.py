@@ -1,0 +1,83 @@
+"""The search over positions against brute force, on small random boards. Set BOARDS for a longer run."""
+
+import os
+from random import Random
+
+import pytest
+
+import sim
+from sim.errors import SearchFault
+from sim.model.movement import SQUARE
+from sim.play.encounter import Encounter
+from sim.search import graph, objective, positions, strategy
+from sim.search.planner import Planner
+from tests.support import boards
+from tests.support.brute_force import BruteForce
+
+BOARDS = range(int(os.environ.get("FIRST_BOARD", 0)), int(os.environ.get("BOARDS", 2)))
+
+
+def with_live_foes(maker, seed):
+    random = Random(seed)
+    keys = maker(random)
+    for foe in keys["foe"]:
+        foe |= {"speed": random.choice([5, 10, 30]), **boards.sometimes(random, 0.3, alert=True, guards=5, holds=True)}
+        if "holds" in foe:
+            foe.pop("guards", None)
+    foes, turns = random.choice(["chase", "chase", "chase", "hold"]), random.choice([2, 2, 3])
+    if maker.__name__.startswith("d20"):  # its many marks make brute force slow
+        mover, turns = keys["mover"][0], 2
+        mover["speed"] = min(mover["speed"], 10 if keys["pace"] == "move" or "\n" not in keys["map"]["grid"] else 5)
+    return boards.scenario(**keys | {"foes": foes, "turns": turns})
+
+
+def answers(scenario):
+    safest, best = (Planner(scenario).best_odds(prefer, 1e9) for prefer in ("safest", "best"))
+    assert safest.upper_bound is best.upper_bound is None
+    return [each.top.unhurt if each.top else 0 for each in (safest, best)]
+
+
+def as_on_a_large_map(monkeypatch):
+    """Take every short cut that only dear searches take."""
+    monkeypatch.setattr(strategy, "_DEAR_NODE", -1)
+    monkeypatch.setattr(graph, "_LONG_LINE", 0)
+    monkeypatch.setattr(graph, "_BLOCK", 2)
+    monkeypatch.setattr(positions.Placings, "work_of_a_reply", 1e-9)
+
+
+@pytest.mark.parametrize("seed", BOARDS)
+@pytest.mark.parametrize("maker", boards.MAKERS, ids=lambda maker: maker.__name__)
+def test_routes_and_strategies_agree_with_brute_force(maker, seed, monkeypatch):
+    scenario = with_live_foes(maker, seed)
+    brute_force = BruteForce(scenario)
+    arrivals = brute_force.arrivals()
+    unhurt, turns, length = arrivals.get("goal", (0, 0, 0))
+    with_retries = 1 if unhurt == 1 else brute_force.best_play(Encounter(scenario).start, scenario.turns)
+    for _ in range(2):
+        assert answers(scenario) == pytest.approx([unhurt, with_retries], abs=1e-10)
+        if unhurt:
+            plan, per_square = sim.plan(scenario, prefer="safest"), scenario.ruleset.unit.per_square
+            assert (plan.turns, plan.distance) == (turns, pytest.approx(length / SQUARE * per_square)), plan
+            assert Planner(scenario).best_strategy().played_out.unhurt == pytest.approx(with_retries, abs=1e-10)
+        as_on_a_large_map(monkeypatch)
+    if not scenario.mover().goal.foe:
+        field = sim.field(scenario)
+        for square in map(scenario.board.square, range(scenario.board.kinds.size)):
+            assert field.unhurt[square] == pytest.approx(arrivals.get(square, [0])[0], abs=1e-10), square
+
+
+@pytest.mark.parametrize("seed", BOARDS)
+@pytest.mark.parametrize("maker", [boards.d20, boards.flip, boards.d100], ids=lambda maker: maker.__name__)
+def test_the_short_cuts_change_no_answer_on_larger_boards(maker, seed, monkeypatch):
+    scenario = with_live_foes(lambda random: maker(random, (5, 6), *[6] * (maker is boards.d20)), seed)
+    expected = answers(scenario)
+    as_on_a_large_map(monkeypatch)
+    assert answers(scenario) == pytest.approx(expected, abs=1e-10)
+
+
+@pytest.mark.parametrize("foes", ["hold", "chase"])
+@pytest.mark.parametrize("prefer", ["safest", "best"])
+def test_a_search_that_misreads_the_rules_is_an_error_and_not_an_answer(foes, prefer, monkeypatch):
+    monkeypatch.setattr(objective.Objective, "chance", lambda self, chance: chance * 0.99)
+    with pytest.raises(SearchFault, match="the search gives"):
+        sim.plan(sim.load("ice_bridge").with_foes(foes), prefer=prefer)

@@ -50,7 +50,7 @@ PYTEST = [
     "-o",
     "addopts=--import-mode=importlib",
 ]
-SHARED_TESTS = ["cli/test_check.py", "files/test_schema.py"]
+SHARED_TESTS = ["cli/test_check.py", "cli/test_check_options.py", "engine/test_boosts.py", "files/test_schema.py"]
 
 OPPOSITES = [(ast.Eq, ast.NotEq), (ast.Is, ast.IsNot), (ast.In, ast.NotIn), (ast.And, ast.Or), (ast.BitAnd, ast.BitOr)]
 OFF_BY_ONE = [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE)]
@@ -206,6 +206,8 @@ class Mutation:
                 pytest.exit(f"{item.nodeid} fails with no mutant.", 2)
             self.seconds[item] = time.process_time() - began
         sys.settrace(None)
+        self.askers = {item for item in self.seconds if item.path.name == "test_check_options.py"}
+        self.askers.update(*(items for (file, _), items in self.reached_by.items() if file.endswith("questions.py")))
         for each in gc.get_objects():
             if type(each) is FunctionType:
                 self.functions[place_of(each.__code__)].append(each)
@@ -246,7 +248,11 @@ class Mutation:
         path, own = str(mutant.path), set(tests_of(mutant.path))
         reached = {item for line in mutant.lines for item in self.reached_by[path, line]}
         on_import = not mutant.function or None in reached
-        items = [item for item in self.seconds if (str(item.path) in own if on_import else item in reached)]
+        if on_import:
+            reached = {item for item in self.seconds if str(item.path) in own}
+            # No rule reads the questions, so only the tests that ask one can notice them.
+            reached &= self.askers if mutant.path.name == "questions.py" else reached
+        items = [item for item in self.seconds if item in reached]
         # Mutants come in the order of the source, so the latest catch is the best guide.
         items.sort(key=lambda item: (-self.last_catch[path].get(item.nodeid, -1), self.seconds[item]))
         signal.signal(signal.SIGPROF, signal.SIG_DFL)

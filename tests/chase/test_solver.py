@@ -123,3 +123,12 @@ def test_a_crowd_is_sampled_and_its_rule_is_near_the_best():
 )
 def test_the_opposed_test(agilities, chance):
     assert opposed_test(chase(*agilities), 1) == (chance and pytest.approx(float(chance)))
+
+
+def test_three_pursuers_are_solved_and_a_crowd_stands_on_its_three_fastest():
+    assert solve(chase(50, 40, 40, 40, order=list("QABC"))).sample is None
+    assert CrowdChoices(chase(50, 20, 45, 30, 60)).solved.scores.chase.targets == (50, 60, 45, 30)
+
+
+def test_the_spans_cover_every_number_of_obstacles():
+    assert [left for span in Choices(chase(50, 40, obstacles=4)).spans() for left in span] == [1, 2, 3, 4]

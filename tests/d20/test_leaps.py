@@ -4,6 +4,7 @@ import pytest
 
 import sim
 from sim.model.events import Stepped
+from tests.support.by_hand import east, priced
 from tests.support.d20_scenes import best, dcs, orc, outcomes, refusal, scene, unhurt
 
 DOOR = {"line": [1, 0, 1, 1], "open": False}
@@ -151,3 +152,9 @@ def test_an_attempt_says_how_each_step_was_made():
     board = scene("x._.x ####x", x=high(10), jump=30, acrobatics=60)
     events = sim.roll(board, "B1:drop C1:jump D1 E1:bounce", seed=1)
     assert [event.gaits for event in events if isinstance(event, Stepped)] == [("drop",), ("jump",), (), ("climb",)]
+
+
+@pytest.mark.parametrize(("between", "dc"), [(3, 10), (4, 5)])
+def test_a_run_up_starts_afresh_on_landing(between, dc):
+    board, last = scene(f"._{'.' * between}_.", jump=5), chr(ord("B") + between)
+    priced(board, f"B1:jump {east('C', last)} {chr(ord(last) + 1)}1:jump {chr(ord(last) + 2)}1", dcs=[10, dc])

@@ -259,3 +259,11 @@ def test_flat_footed_on_a_beam_loses_mobility():
     board = beside_orc(".=...", pace="move", turns=1, armor="heavy", mobility=True, flat_footed_ac=13)
     safest(board, "C1 D1", unhurt=(13 - 5) / 20)
     safest(board.with_mover(ranks=5), "C1 D1", unhurt=(15 + 4 - 5) / 20)
+
+
+def test_a_double_buys_a_diagonal_that_costs_more_than_it_has():
+    safest(scene(".@ @@", speed=10, turns=1), "B2", feet=30)
+
+
+def test_a_turn_with_no_word_needs_a_step():
+    refused(scene("..."), "B1 / / C1", "step|empty")

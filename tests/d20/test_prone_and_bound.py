@@ -192,3 +192,11 @@ def test_foes_attack_throughout_the_minute_of_squeezing_in():
     # Nine rounds outside the gap; then the step in provokes.
     board = beside_orc("..x", x=TIGHT, escape_artist=29, ac=24)
     safest(board, "squeeze C1", unhurt=(19 / 20) ** (9 + 1), turns=10)
+
+
+def test_a_round_of_squeezing_is_one_square():
+    refused(scene(".xxx", x={"tight": True}, acrobatics=20), "squeeze B1 / squeeze C1 D1", "no action")
+
+
+def test_a_squeeze_after_a_free_stand_needs_a_step():
+    refused(scene(".x", x={"tight": True}, prone=True, acrobatics=20), "stand:free squeeze", "no step")

@@ -4,6 +4,9 @@ import pytest
 
 import sim
 from sim import Square
+from sim.board.ground import FLOOR, TERRAINS, Ground
+from sim.rules.d20.house import Srd35
+from sim.rules.d20.underfoot import underfoot
 from tests.support.by_hand import east, no_way, priced, refused, safest
 from tests.support.d20_scenes import orc, scene
 
@@ -215,3 +218,20 @@ def test_where_a_mover_flanks(foe, ally, mover, flanks):
     board = scene(hall(7, 7), orc("D4", **foe), ally=[{"name": "Tordek", **ally}], goal={"flank": "Orc"}, **mover)
     plan = sim.plan(board)
     assert (plan.reachable and plan.feet == 0) == flanks
+
+
+def under(*grounds):
+    return underfoot(grounds, Srd35(), squeezed=False)
+
+
+def test_what_a_big_creature_has_of_mixed_ground():
+    assert under(FLOOR, Ground(tight=True)).tight
+    assert under(FLOOR, Ground(elevation=5)).elevation == 5
+    assert under(TERRAINS["light undergrowth"], TERRAINS["heavy undergrowth"]).exposure.concealment == 20
+    assert under(FLOOR, Ground(width=6, drop=30)).exposure.drop == 30
+
+
+@pytest.mark.parametrize("other", [TERRAINS["oil"], TERRAINS["deep bog"], Ground(width=6)])
+def test_a_foe_charges_only_where_every_square_is_firm(other):
+    assert under(FLOOR, TERRAINS["scree"]).is_firm
+    assert not under(FLOOR, other).is_firm

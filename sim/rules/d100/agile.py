@@ -26,7 +26,6 @@ class Agile:
 
     agility: int
     acrobatics: int | None
-    strength: int | None = None
 
     @property
     def skill(self) -> tuple[Part, ...]:
@@ -56,8 +55,7 @@ class Agile:
         )
         return Risk(test, BLOCK, slot="somersault", provokes=OPPORTUNITY * attacks, per_earlier_foe=-STEP)
 
-    def leap(self, metres: int, drop: int) -> Check:
-        strength = self.strength or 0
+    def leap(self, strength: int, metres: int, drop: int) -> Check:
         by_skill = self.acrobatics is not None and self.agility + self.acrobatics > strength
         base = self.skill if by_skill else (Part(strength, "Strength"),)
         degrees = Part(-STEP * max(metres - PLAIN_LEAP, 0), f"for {metres} m")

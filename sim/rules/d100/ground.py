@@ -16,12 +16,12 @@ def treachery(ground: Ground) -> Part | None:
     """The difficulty of a square, if it is treacherous."""
     if ground.difficulty is not None:
         return Part(ground.difficulty, "ground")
-    columns = (
-        (ground.terrain in TREACHEROUS, Part(TREACHEROUS.get(ground.terrain, 0), ground.terrain)),
-        (ground.slope > STEEP_SLOPE, Part(-10, "slope")),
-        (ground.visibility == "poor", Part(-10, "poor visibility")),
-    )
-    return min((difficulty for fits, difficulty in columns if fits), default=None)
+    difficulties = [Part(TREACHEROUS[ground.terrain], ground.terrain)] if ground.terrain in TREACHEROUS else []
+    if ground.slope > STEEP_SLOPE:
+        difficulties.append(Part(-10, "slope"))
+    if ground.visibility == "poor":
+        difficulties.append(Part(-10, "poor visibility"))
+    return min(difficulties, default=None)
 
 
 def sure_treachery(ground: Ground) -> Part | None:

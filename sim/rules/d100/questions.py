@@ -106,7 +106,7 @@ class Leap(Attempt):
     drop: Feet = Field(0, description="in feet")
 
     def answer(self, options: Options) -> Answer:
-        check = Agile(self.agility, self.acrobatics, self.strength).leap(self.metres, self.drop)
+        check = self.anyone.leap(self.strength, self.metres, self.drop)
         notes = (f"A success clears {PLAIN_LEAP} m, and each degree 1 m more.", *_fall_note(self.drop))
         return Answer.either(check, "clears it", "falls", PART_OF_A_MOVE, notes)
 

@@ -45,7 +45,7 @@ class D100Rules(Rules):
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
         super().__init__(mover, setting)
-        self.agile = Agile(mover.agility, mover.acrobatics, mover.strength)
+        self.agile = Agile(mover.agility, mover.acrobatics)
 
     def underfoot(self, grounds: Sequence[Ground], squeezed: bool) -> Underfoot:
         # Only a foe takes more than one square. It has the worst of them.
@@ -126,7 +126,7 @@ class D100Rules(Rules):
             if "jump" not in marks:
                 raise Refused("{there} is a chasm; write {there}:jump")
             metres, take_off = flight or (0, square.elevation - entry.rise)
-            test = self.agile.leap(metres + 1, square.drop)
+            test = self.agile.leap(self.mover.strength, metres + 1, square.drop)
             return "jump", [Risk(test, self._fall(square), slot="leap")], Flight(metres + 1, take_off)
         if flight and abs(square.elevation - flight.take_off) > HIGHEST_STEP:
             raise Refused(f"a leap lands within {HIGHEST_STEP} ft of its own height, and {{there}} is not")

@@ -28,8 +28,8 @@ class Flight(NamedTuple):
 
 class Mode(NamedTuple):
     manner: str
-    sure: bool = False
-    somersaults: bool = False
+    sure: bool
+    somersaults: bool  # it may
     worst: Part | None = None  # the difficulty of the turn's one test for treacherous ground
     has_tested: bool = False
     flight: Flight | None = None
@@ -49,7 +49,7 @@ def turn_kinds(
     mover: Mover, setting: Setting, words: Words, stance: Stance, attacks_next: bool, engaged: bool
 ) -> list[TurnKind]:
     manners, sure = [word for word in words if word != "sure"], "sure" in words
-    if len(manners) > 1 or len(words) > len(manners) + 1:
+    if len(manners) > 1 or words.count("sure") > 1:
         raise Refused(f"a turn takes sure and one other word at most, not {' '.join(words)}")
     manner, pace = manners[0] if manners else "", setting.pace
     mode = Mode(manner, sure, mover.acrobatics is not None and manner not in ("run", "stand") and not attacks_next)
@@ -117,9 +117,10 @@ def bends_after(bends: tuple[int, ...], bend: int | None) -> tuple[int, ...]:
 
 @cache
 def _straight_beginnings() -> set[tuple[int, ...]]:
+    """The bends of each straight line, and of each first part of one. They are the same whichever way it sets out."""
     found = set()
-    for first, bends in product((0, 1), product((-1, 0, 1), repeat=LAST_STRAIGHT - 1)):
-        offsets = (DIRECTIONS[heading] for heading in accumulate(bends, initial=first))
+    for bends in product((-1, 0, 1), repeat=LAST_STRAIGHT - 1):
+        offsets = (DIRECTIONS[heading] for heading in accumulate(bends, initial=0))
         start, *squares = accumulate(offsets, lambda square, offset: square.shifted(*offset), initial=Square(0, 0))
         if leads_straight(start, squares, squares[-1]):
             found |= {bends[:count] for count in range(LAST_STRAIGHT)}

@@ -68,12 +68,12 @@ def jump(house: House, bonus: int, squares: int, run_up: bool, drop: int) -> Che
     return _check("jump", "jump", parts, bonus, _fall(drop))
 
 
-def bounce(house: House, bonus: int) -> Check:
-    return _check("bounce", "bounce up the walls", (Part(house.wall_bounce or 0),), bonus, "stall")
+def bounce(dc: int, bonus: int) -> Check:
+    return _check("bounce", "bounce up the walls", (Part(dc),), bonus, "stall")
 
 
-def free_stand(house: House, bonus: int) -> Check:
-    return _check("stand", "free stand", (Part(house.free_stand or 0),), bonus, "stand the ordinary way instead")
+def free_stand(dc: int, bonus: int) -> Check:
+    return _check("stand", "free stand", (Part(dc),), bonus, "stand the ordinary way instead")
 
 
 def tight_space(house: House, bonus: int) -> Check:
@@ -97,8 +97,9 @@ ESCAPES: dict[Bond, Escape] = {
 
 
 def escape(house: House, bonus: int, bond: Bond, binder: int | None) -> Check:
-    needs_binder = bond == "grapple" or (bond == "ropes" and house.ropes_add_binder)
-    if needs_binder and binder is None:
+    if not (bond == "grapple" or (bond == "ropes" and house.ropes_add_binder)):
+        binder = 0
+    if binder is None:
         raise BadInput(
             f"escaping {bond} needs binder: the grappler's check or CMD, or the binder's Use Rope check or CMB"
         )
@@ -110,7 +111,6 @@ def escape(house: House, bonus: int, bond: Bond, binder: int | None) -> Check:
         "manacles": house.escape_manacles,
         "masterwork manacles": house.escape_masterwork_manacles,
     }
-    other = Part((binder or 0) * needs_binder, "grappler" if bond == "grapple" else "binder")
-    parts = (other,) if bond == "grapple" else (Part(fixed[bond]), other)
+    parts = (Part(binder, "grappler"),) if bond == "grapple" else (Part(fixed[bond]), Part(binder, "binder"))
     failure = "still held" if ESCAPES[bond].may_retry else "still held, with no second try"
     return _check("escape", f"escape the {bond}", parts, bonus, failure)

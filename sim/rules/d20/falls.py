@@ -1,6 +1,7 @@
 """Falling, and landing softly."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sim.chance.dice import Dice
 from sim.chance.die import D20
@@ -38,7 +39,7 @@ class Landing(Fall):
         damages = self.damages
         dice = damages[0]
         if self.bonus is not None and self.feet >= FEET_PER_DIE:
-            cuts = [face for face in range(2, 21) if damages[face - 1] != damages[face - 2]]
+            cuts = [face for face, (worse, better) in enumerate(pairwise(damages), 2) if better != worse]
             roll = roller.draw(D20, "soft landing", cuts)
             dice = self.damage(roll.low)
             roller.report(Rolled("soft landing", D20, roll, f"{dice} damage" if dice.sides else "no damage"))

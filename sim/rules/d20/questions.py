@@ -39,7 +39,7 @@ def _step(rules: D20Rules, ground: Underfoot, marks: Words, words: Words = (), s
         raise BadInput(str(refusal).replace("{there}", "this ground")) from None
 
 
-def _taking(check: Check, roll: int, when: str = "if neither threatened nor distracted") -> str:
+def _taking(check: Check, roll: int = 10, when: str = "if neither threatened nor distracted") -> str:
     return f"Take {roll}, {when}: {roll + check.bonus} {'passes' if roll >= check.needs else 'fails'}."
 
 
@@ -164,7 +164,7 @@ class Balance(Precarious):
         ranks = options.ranks_to_keep_dex
         footed = f"Flat-footed while balancing{'' if ranks is None else f', with under {ranks} ranks'}."
         sinks = ("Once it is on the liquid, to stop is to fall.",) * ground.liquid
-        return Answer(check, results, time, (*sinks, _taking(check, 10), footed))
+        return Answer(check, results, time, (*sinks, _taking(check), footed))
 
 
 def _stretch(house: House) -> str:
@@ -179,9 +179,7 @@ class Run(Precarious):
         if not (risks := _step(self.rules(options), ground, (), (gait,)).risks):
             return _no_check(f"a {gait} here")
         check, results = self.slipping(risks[0], f"cannot {gait}, but may do something else")
-        return Answer(
-            check, results, f"part of the {gait}; one check for each {_stretch(options)}", (_taking(check, 10),)
-        )
+        return Answer(check, results, f"part of the {gait}; one check for each {_stretch(options)}", (_taking(check),))
 
 
 class Charge(Run):
@@ -207,7 +205,7 @@ class Fall(Agile):
         results = {damage: faces / D20.sides for damage, faces in damages.items()}
         if self.drop is None:
             results = {f"at least {self.shorter} ft shorter": float(check.odds), "not so much": float(1 - check.odds)}
-        notes = (_taking(check, 10),) * self.on_purpose
+        notes = (_taking(check),) * self.on_purpose
         return Answer(
             check, results, "no time", notes + ("Any damage leaves it prone.",) * options.hard_landing_knocks_prone
         )
@@ -220,8 +218,8 @@ class Stand(Agile):
         self.require_tumbling(options)
         if options.free_stand is None:
             raise BadInput("these rules have no free stand")
-        check = checks.free_stand(options, self.bonus)
-        notes = (_taking(check, 10), "It may try again, as an ordinary stand: a move action that provokes.")
+        check = checks.free_stand(options.free_stand, self.bonus)
+        notes = (_taking(check), "It may try again, as an ordinary stand: a move action that provokes.")
         return Answer.either(check, "stands", "stays prone", "a free action", notes)
 
 
@@ -232,10 +230,10 @@ class Bounce(Agile):
         self.require_tumbling(options)
         if options.wall_bounce is None:
             raise BadInput("these rules have no wall bounce")
-        check = checks.bounce(options, self.bonus)
+        check = checks.bounce(options.wall_bounce, self.bonus)
         results = f"climbs up to {options.bounce_height} ft", "stays below"
         walls = f"It needs a corner, or two surfaces within {options.bounce_gap} ft of each other."
-        return Answer.either(check, *results, PART_OF_A_MOVE, (_taking(check, 10), "It may try again.", walls))
+        return Answer.either(check, *results, PART_OF_A_MOVE, (_taking(check), "It may try again.", walls))
 
 
 class Jump(Skilled):
@@ -246,7 +244,7 @@ class Jump(Skilled):
 
     def answer(self, options: House) -> Answer:
         check = checks.jump(options, self.bonus, self.gap // 5, not self.standing, TERRAINS["chasm"].drop)
-        notes = (_taking(check, 10), f"A run-up is {options.run_up} ft.")
+        notes = (_taking(check), f"A run-up is {options.run_up} ft.")
         return Answer.either(check, "clears it", "falls", PART_OF_A_MOVE, notes)
 
 
@@ -259,7 +257,7 @@ class Escape(Skilled):
     def answer(self, options: House) -> Answer:
         check = checks.escape(options, self.bonus, self.bond, self.binder)
         rounds, may_retry = checks.ESCAPES[self.bond]
-        notes = (_taking(check, 10),) * (self.bond != "grapple")
+        notes = (_taking(check),) * (self.bond != "grapple")
         retry = "It may try again." if may_retry else "There is no second try."
         return Answer.either(check, "gets free", "is still held", _duration(rounds), (*notes, retry))
 
@@ -272,7 +270,7 @@ class Squeeze(Skilled):
     def answer(self, options: House) -> Answer:
         check = checks.tight_space(options, self.bonus)
         slowly = f"in {_duration(checks.MINUTE * checks.TAKE_20_TIMES)}"
-        notes = () if self.opposed else (_taking(check, 10), _taking(check, 20, slowly), "It may try again.")
+        notes = () if self.opposed else (_taking(check), _taking(check, 20, slowly), "It may try again.")
         time = f"at least {_duration(checks.MINUTE)}; one check for each round of movement"
         return Answer.either(check, "gets through", "does not", time, notes)
 

@@ -172,7 +172,9 @@ def _leaping(acrobat: Acrobat, mode: Mode, entry: Entry, leap: str) -> tuple[tup
     if leap == "drop":
         landing = acrobat.landing(-entry.rise, on_purpose=True)
         return (Risk(drop=landing, warning=f"drop {landing.feet} ft: {landing}"),), run_up, None
-    return (Risk(checks.bounce(house, acrobat.mover.bonus), STALL),) if leap else (), run_up, None
+    if leap and house.wall_bounce is not None:
+        return (Risk(checks.bounce(house.wall_bounce, acrobat.mover.bonus), STALL),), run_up, None
+    return (), run_up, None
 
 
 def _ledge(rise: int) -> str:

@@ -116,7 +116,7 @@ def _start(acrobat: Acrobat, stance: Stance, first: str | None, attacks_next: bo
         if house.free_stand is None or acrobat.cannot_tumble or NO_FREE_STAND in stance.conditions:
             raise Refused(acrobat.cannot_tumble or "there is no free stand to be had; use stand")
         failure = Stop(stance=stance.gaining(NO_FREE_STAND), ends_turn=False)
-        return start._replace(opening=(Risk(checks.free_stand(house, mover.bonus), failure),))
+        return start._replace(opening=(Risk(checks.free_stand(house.free_stand, mover.bonus), failure),))
     return start._replace(passing=STANDING_UP) if first else start
 
 

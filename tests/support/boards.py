@@ -113,7 +113,7 @@ def d20_everything(random):
 
 def d20_nimble(random):
     """Nimble Moves, on difficult ground of several costs."""
-    keys = d20(random, (2, 4), 4)
+    keys = d20(random, (2, 3), 3)
     keys["map"]["grid"] = "".join(random.choice("%*&@~") if mark in ":;=jm" else mark for mark in keys["map"]["grid"])
     keys["mover"][0] |= {"nimble_moves": True}
     return keys | {"rules": "pf1"}

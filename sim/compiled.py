@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from enum import EnumType
 from pathlib import Path
@@ -13,8 +13,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, event, serialize
-from numba.extending import register_jitable
+from numba.core import caching, event, registry, serialize
+from numba.core.typing.templates import infer_global
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,9 +22,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
+class _Helper(registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Sequence[Any], kws: Any) -> Any:
+        """Whole numbers are passed as 64 bits, or each mix of widths would be compiled apart."""
+        plain = map(numba.types.unliteral, args)
+        wide = [numba.int64 if isinstance(each, numba.types.Integer) and each.signed else each for each in plain]
+        return super().get_call_template(tuple(wide), kws)
+
+
 def inlined(function: Function) -> Function:
     """Let compiled code call `function`. From Python it stays an ordinary function."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    options = {"nopython": True, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    helper = vars(function)["helper"] = _Helper(function, targetoptions=options | _OPTIONS)  # Numba keeps no hold on it
+    infer_global(function, numba.types.Dispatcher(helper))
+    return function
 
 
 def compiled(function: Function) -> Function:

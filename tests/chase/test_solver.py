@@ -132,3 +132,11 @@ def test_three_pursuers_are_solved_and_a_crowd_stands_on_its_three_fastest():
 
 def test_the_spans_cover_every_number_of_obstacles():
     assert [left for span in Choices(chase(50, 40, obstacles=4)).spans() for left in span] == [1, 2, 3, 4]
+
+
+def test_the_roller_uses_every_face():
+    pursuit, random = chase(50, 50), Random(0)
+    choices = Choices(pursuit)
+    games = [play(pursuit, choices, random) for _ in range(200)]
+    assert {roll for game in games for roll in game.initiative} == set(range(1, 11))
+    assert {sprint.roll for game in games for sprint in game.sprints} == set(range(1, 101))

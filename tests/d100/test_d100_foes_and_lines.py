@@ -120,3 +120,7 @@ def test_what_check_says():
     assert games.asked("d100", "balance", agility=40, drop=10).notes[0].startswith("The fall does 1d10+3,")
     assert games.asked("d100", "balance", agility=40).notes == ()
     assert games.asked("d100", "somersault", agility=40, acrobatics=0).check.failure == "blocked, and the foe attacks"
+
+
+def test_a_turn_takes_one_manner():
+    refused(scene("...", ["A1"], at="B1"), "evade disengage C1", "one other word")

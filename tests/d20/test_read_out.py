@@ -94,3 +94,9 @@ def test_what_check_says():
     fast = asked("d20", "balance", width=6, bonus=3, fast=True)
     assert fast.time == "part of a move, at full speed; one check for each multiple of speed"
     assert fast.notes[0] == "Take 10, if neither threatened nor distracted: 13 fails."
+
+
+def test_check_refuses_liquid_at_any_slope_where_the_rules_cannot_cross_it():
+    for slope in (0, 45, 50):
+        with pytest.raises(sim.BadInput, match="no way to cross"):
+            asked("pf1", "balance", surface="liquid", slope=slope)

@@ -91,7 +91,7 @@ class OnGround(Skilled):
         given = replace(TERRAINS[name], width=width, drop=drop, **features)
         ground = underfoot([given], house, squeezed=False, unsteady=self._shaking(house))
         # No square of a map is this steep and can be entered, but some tables give it a DC.
-        return replace(ground, closed="") if self.slope > STEEPEST_SLOPE else ground
+        return ground if ground.liquid and house.liquid is None else replace(ground, closed="")
 
     def _shaking(self, house: House) -> Parts:
         return (Part(getattr(house, self.unsteady.replace(" ", "_")), self.unsteady),) if self.unsteady else ()

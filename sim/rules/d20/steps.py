@@ -163,6 +163,7 @@ def _leaping(acrobat: Acrobat, mode: Mode, entry: Entry, leap: str) -> tuple[tup
     run_up = mode.run_up if entry.bend == 0 else 0
     if leap == "jump" and acrobat.jump_bonus is not None:
         flight = flight or Flight(0, run_up >= house.run_up_squares, ground.elevation - entry.rise)
+        # Where length adds nothing to the DC, counting it would give the search no end of modes.
         flight = flight._replace(squares=flight.squares + 1 if house.jump_per_square else 1)
         check = checks.jump(house, acrobat.jump_bonus, flight.squares, flight.had_run_up, ground.drop)
         return (Risk(check, acrobat.landing(ground.drop), slot="jump"),), 0, flight

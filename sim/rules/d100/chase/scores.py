@@ -26,7 +26,7 @@ def index(points: Iterable[int]) -> tuple[int, ...]:
 def _test(target: int, throws: bool) -> Chances:
     """The chance that one test takes a runner from some points to others, as [from, to]."""
     table = np.zeros((len(POINTS), len(POINTS)))
-    table[0, 0] = table[-1, -1] = 1
+    table[0, 0] = 1  # a pursuer that is out stays out, and one that has won ends the chase
     for roll in D100.weights:
         faces = changes(target, roll, throws)
         for points in range(WON):

@@ -57,7 +57,6 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         with suppress(OSError):
             checksum, _, code = self._file(signature).read_bytes().partition(b"\n")
             if checksum == self._checksum(signature, context.codegen(), code):

@@ -37,14 +37,7 @@ def plan(
         print_json({"plans": [each.as_json() for each in advice]})
     else:
         print_plans(advice, detail)
-    # Expectations speak of the safest route from the start.
-    expectations = () if after or rolls else loaded.expectations
-    safest = (
-        each.plan if prefer == "safest" else sim.plan(loaded, each.plan.mover, "safest")
-        for each in advice
-        if expectations
-    )
-    misses = [miss for each in safest for miss in each.misses()]
+    misses = [miss for each in advice for miss in each.misses]
     warn(f"{scenario}: expectation missed: {miss}" for miss in misses)
     return MISSED_EXPECTATION if misses else 0
 

@@ -4,7 +4,7 @@ A creature's *position* is the number of its top-left square, as `Board.number` 
 """
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sim.board.board import Board, Mask, neighbours
 from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import Door, under_lines
-from sim.model.rules import HIGHEST_STEP, Entry, Refused, Rules, Underfoot
+from sim.model.rules import HIGHEST_STEP, Entry, Refused, Rules, Underfoot, Way
 
 NO_STEP = -1
 
@@ -45,6 +45,17 @@ def sides_on(board: Board, side: int) -> NDArray[np.int64]:
     return np.where(fits(side), side, np.where(fits(half), half, 0))
 
 
+def ways(rules: Rules, mode: Any, entry: Entry) -> list[Way]:
+    """Every way of making a step that is worth trying, the plainest first."""
+    found = []
+    for marks in rules.marks_for(mode, entry):
+        try:
+            found.append(rules.step(mode, entry, marks))
+        except Refused:
+            continue
+    return found
+
+
 class Layout:
     """`grounds[ground_at[row, column]]` is what is underfoot, and `entries[entry_at[position, direction]]` a step."""
 
@@ -54,6 +65,11 @@ class Layout:
         self.grounds, self.ground_at = self._survey()
         self.can_stop: Mask = self.table("can_stop") & (self.sides > 0)
         self.entries, self.entry_at = self._classify_steps()
+        self.ways = cache(self._ways)
+
+    def _ways(self, mode: Any, entry: int, bend: int | None) -> list[Way]:
+        step = self.entries[entry]
+        return ways(self.rules, mode, step if bend is None else step._replace(bend=bend))
 
     def underfoot(self, square: Square) -> Underfoot:
         return self.grounds[self.ground_at[square]]  # type: ignore[no-any-return]

@@ -13,7 +13,7 @@ from sim.model.rules import WAIT, Entry, Refused, Rules, Setting, TurnKind, Way,
 from sim.model.scenario import Scenario
 from sim.model.state import STANDING, Stance
 from sim.play import floods
-from sim.play.layout import NO_STEP, Layout
+from sim.play.layout import NO_STEP, Layout, ways
 from sim.play.moments import is_safe
 
 
@@ -44,17 +44,6 @@ def turn_kinds(rules: Rules, words: Words, stance: Stance, attacks_next: bool, e
 def require_finished(rules: Rules, mode: Any) -> None:
     if not isinstance(mode, Waiting):
         rules.stop(mode)
-
-
-def ways(rules: Rules, mode: Any, entry: Entry) -> list[Way]:
-    """Every way of making a step that is worth trying, the plainest first."""
-    found = []
-    for marks in rules.marks_for(mode, entry):
-        try:
-            found.append(rules.step(mode, entry, marks))
-        except Refused:
-            continue
-    return found
 
 
 def walks(rules: Rules, entry: Entry) -> list[Way]:

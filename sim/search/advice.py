@@ -22,6 +22,7 @@ class Advice:
     less_deadly: Plan | None = None  # a route that halves the chance of a fall or of being downed, or takes 5% off it
     helps: tuple[tuple[str, float], ...] = ()  # each boost, and with it the odds that the plan makes as high as it can
     if_foes_hold: float | None = None  # those odds, if the foes move
+    misses: tuple[str, ...] = ()  # the scenario's expectations that are not met
 
     def as_json(self) -> dict[str, Any]:
         plan = self.plan
@@ -52,14 +53,20 @@ def advise(
 ) -> Advice:
     planner = Planner(scenario, mover, after, rolls)
     plan = planner.plan(prefer)
+    cost = planner.work + _WORK_OF_TABLES
     advice = Advice(plan, plan.better_with_retries)
+    if scenario.expectations and not (
+        rolls or (after and after.turns)
+    ):  # they speak of the safest route from the start
+        advice = replace(advice, misses=tuple(planner.plan("safest").misses()))
     if prefer not in ("best", "safest") or not plan.reachable:
         return advice
-    cost, left = planner.work + _WORK_OF_TABLES, _ADVICE
+    left = _ADVICE
 
     def odds_in(other: Scenario) -> float | None:
         nonlocal left
-        asked = Planner(other, plan.mover, after, rolls)
+        tables = planner.routes().search.tables if other.movers is scenario.movers else None
+        asked = Planner(other, plan.mover, after, rolls, tables=tables)
         best = asked.best_odds(prefer, max(left, _ADVICE / 4), patient=False)
         left -= asked.work + _WORK_OF_TABLES
         return None if best.upper_bound is not None else best.top.unhurt if best.top else 0.0

@@ -72,6 +72,7 @@ class Positions:
         self.keys: Numbering[Key] = Numbering()  # of the nodes
         self._groups: Numbering[Key] = Numbering()
         self._exit_at: list[dict[int, int]] = []  # by group and position
+        self.changes = 0
         self._links_read = np.zeros(1, np.int64)
         rows, columns = np.divmod(np.arange(search.size), self.encounter.board.width)
         self._blocks = rows // _BLOCK * self.encounter.board.width + columns // _BLOCK
@@ -104,11 +105,13 @@ class Positions:
             row["bound"], row["floor"] = 1 if key.kinds else self.bounds[key.position], 2
             for name in _NEARNESS:
                 row[name] = getattr(way, name)[key.position]
+            self.changes += 1
             self.placings.other_work += 6
         return number
 
     def reply(self, numbers: NDArray[Any]) -> None:
         """Work out the foes' round after those exits."""
+        self.changes += 1
         exits, by_group = self.exits.rows, defaultdict(list)
         for number, group in zip(numbers.tolist(), exits["group"][numbers].tolist(), strict=True):
             by_group[group].append(number)
@@ -128,15 +131,16 @@ class Positions:
                 for placing, position in zip(placings, positions, strict=True)
             ]
 
-    def expand(self, node: int, floor: float, most_work: float, rough: bool) -> None:
-        """Give a node the options that could be worth more than `floor`, or as many as there is time to find.
+    def expand(self, node: int, floor: float, most_work: float, rough: bool) -> bool:
+        """Give a node the options that could be worth more than `floor`; false if there was no time to find them all.
 
         If `rough`, they are only some good ones, so its own floor stays where it is.
         """
         key, search = self.keys.values[node], self.search
         first, last, had_floor, took = self.nodes.rows[["first", "last", "floor", "work"]][node].item()
         if had_floor <= floor:
-            return
+            return True
+        self.changes += 1
         self.placings.other_work += _WORK_OF_A_NODE
         search.unproven, search.workspace.deadline, begun = 0, search.work + most_work, search.work
         had, begin = self.options.rows[max(first, 0) : max(last, 0)], self.options.count
@@ -149,7 +153,8 @@ class Positions:
         row["first"], row["last"] = begin, self.options.count
         row["work"] = max(took, search.work - begun)
         row["floor"] = min(had_floor, 1) if rough else min(max(floor, search.unproven), had_floor)
-        row["is_rough"], row["given_up"] = rough, search.unproven > floor
+        row["is_rough"] = rough
+        return search.unproven <= floor
 
     def _add_turns(self, key: Key, kinds: Kinds, floor: float, had_floor: float, rough: bool, spare: float) -> None:
         left, waypoints = _left(key.turns_left - kinds.kind.rounds), len(self.placings.waypoints)

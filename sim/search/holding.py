@@ -22,6 +22,7 @@ from sim.play.threats import Records
 from sim.search.kernel.records import TOLERANCE
 from sim.search.turns import Kinds, Positions, TurnSearch, from_nowhere, no_answers
 
+MOST_KEPT = 8  # routes with fewer turns
 _JOBS_OF_WORK = 16  # a fast runner's straight lines come in thousands of jobs, each within its own budget
 
 
@@ -54,18 +55,15 @@ class HoldingSearch:
         turns.unproven = 0
 
     def by_turns(self, limit: int, first_only: bool = False) -> list[Found]:
-        """The best route to the goal for each number of turns that improves on fewer."""
-        found: list[Found] = []
+        """The best route to the goal for each of the last few numbers of turns that improve on fewer."""
+        found: list[tuple[int, float, int]] = []
         for turn in self.turns(limit):
             position = self._best_arrival()
             if position is not None and self.arrivals["turn"][position] == turn and turn <= limit:
-                found.append(Found(turn, float(self.arrivals["odds"][position]), self.route(position)))
+                found.append((turn, *self.arrivals[["odds", "trail"]][position].item()))
                 if first_only:
                     break
-        return found
-
-    def route(self, position: int) -> Route:
-        return self.search.route(int(self.arrivals["trail"][position]))
+        return [Found(turn, odds, self.search.route(trail)) for turn, odds, trail in found[-MOST_KEPT:]]
 
     def turns(self, limit: int) -> Iterator[int]:
         """Search turn after turn, yielding the number of each once `arrivals` holds the best within it."""

@@ -17,6 +17,7 @@ from sim.search.answers import Plan
 from sim.search.figures import priced
 from sim.search.objective import NO_ROLLS, UNHURT, Objective, survival
 from sim.search.routes import BUDGET, SAME_ODDS, Best, Routes, timeline_of
+from sim.search.tables import RuleTables
 from sim.search.why_not import why_not
 
 Preference = Literal["best", "safest", "survive", "fastest", "no-rolls"]
@@ -38,11 +39,14 @@ class Planner:
         rolls: Sequence[int] = (),
         via: Sequence[Square] = (),
         budget: float = BUDGET,
+        tables: RuleTables | None = None,
     ) -> None:
+        """It may share the `tables` of a planner for the same mover and map, whose foes do at least as much."""
         self.scenario, self.via, self.budget = scenario, via, budget
         self.encounter = Encounter(scenario, mover)
         self.limit = self.encounter.limit
         self.starts = starts_after(self.encounter, after or Route(), rolls)
+        self._tables = {UNHURT: tables}
         self._routes: dict[tuple[Objective, bool, bool], Routes] = {}
 
     @property
@@ -53,7 +57,9 @@ class Planner:
         """The waypoints hold only for a search `from_start`."""
         key = objective, setbacks, bool(from_start and self.via)
         if key not in self._routes:
-            self._routes[key] = Routes(self.encounter, objective, self.via if from_start else (), setbacks)
+            tables = self._tables.get(objective)
+            self._routes[key] = Routes(self.encounter, objective, self.via if from_start else (), setbacks, tables)
+            self._tables[objective] = self._routes[key].search.tables
         return self._routes[key]
 
     def plan(self, prefer: Preference = DEFAULT) -> Plan:

@@ -17,15 +17,15 @@ from sim.play.exact import Harmless
 from sim.play.start import Start
 from sim.play.timeline import Timeline
 from sim.search.graph import Positions
-from sim.search.holding import Found, HoldingSearch
+from sim.search.holding import MOST_KEPT, Found, HoldingSearch
 from sim.search.objective import FORGIVING, UNHURT, Objective
 from sim.search.strategy import Strategies
+from sim.search.tables import RuleTables
 from sim.search.turns import TurnSearch
 
 BUDGET = 1_500_000  # of work, as `positions` counts it, for one search over positions
 SAME_ODDS = 1e-9
 _FAINT = 1e-250  # the search does not tell lower odds apart
-_MOST_KEPT = 8  # routes with fewer turns
 _MOST_SQUARES_BOUNDED = 40_000
 
 
@@ -77,10 +77,15 @@ class Routes:
     """With `setbacks`, the odds are those of the best strategy, and each route is what it does if all goes well."""
 
     def __init__(
-        self, encounter: Encounter, objective: Objective, via: Sequence[Square] = (), setbacks: bool = False
+        self,
+        encounter: Encounter,
+        objective: Objective,
+        via: Sequence[Square] = (),
+        setbacks: bool = False,
+        tables: RuleTables | None = None,
     ) -> None:
         self.encounter, self.objective, self.via = encounter, objective, via
-        self.search = TurnSearch(encounter, objective, setbacks)
+        self.search = TurnSearch(encounter, objective, setbacks, tables)
         self.holds = encounter.is_static and not (via or setbacks)
         self._cap, self._other_work = 1.0, 0.0
         self._good_start: Found | None = None
@@ -107,7 +112,11 @@ class Routes:
             start = without_attacks(encounter, start)
         if encounter.board.kinds.size > _MOST_SQUARES_BOUNDED or self.objective.aim != "unhurt":
             return None
-        turns = TurnSearch(start.encounter, FORGIVING if self.search.setbacks else self.objective)
+        turns = TurnSearch(
+            start.encounter,
+            FORGIVING if self.search.setbacks else self.objective,
+            tables=self.search.tables if encounter.is_static else None,
+        )
         turns.workspace.deadline = BUDGET / 3 if encounter.is_static else BUDGET / 10
         search = HoldingSearch(turns, start)
         found = search.by_turns(NO_LIMIT)
@@ -115,7 +124,7 @@ class Routes:
         if turns.unproven or not found or not found[-1].turns:
             return None
         in_time = next((each for each in reversed(found) if each.turns <= encounter.limit), None)
-        self._cap = in_time.unhurt if in_time else 0.0
+        self._cap = (in_time or found[0]).unhurt * (bool(in_time) or len(found) == MOST_KEPT)
         self._good_start = in_time if encounter.is_static and not self.via else None
         reached: NDArray[np.float64] = np.maximum(search.rests[STANDING]["odds"], _FAINT)
         return np.minimum(found[-1].unhurt / reached * (1 + 1e-12), 1.0)
@@ -151,7 +160,7 @@ class Routes:
     def by_turns(self, starts: Sequence[Start], limit: int, budget: float = BUDGET) -> Best:
         """`best`, with the best for each smaller number of turns too."""
         found, upper_bound = self.unchecked(starts, limit, budget, patient=True)
-        best = self._checked(starts, Best(found[-_MOST_KEPT:], upper_bound))
+        best = self._checked(starts, Best(found[-MOST_KEPT:], upper_bound))
         if self.holds or not best.top or best.upper_bound is not None:
             return best
         return Best([*self.fewer_turns(starts, best.top.turns, budget / 4), best.top])

@@ -17,7 +17,8 @@ from sim.search.values import SAME
 
 _MOST_SWEEPS = 400
 _WORK_OF_A_ROUND = 150
-_DEAR_NODE = 3000  # work. Where a node can cost more, its best options are found first.
+_DEAR_NODE = 5000  # work. Where a node can cost more, its best options are found first.
+_DEARER = 10
 _PUT_OFF = 1e9  # the rest of a rough node's options
 _CHEAP_REPLIES = 8  # for each node in a round
 # What each turn still to go leaves of a priority. Until there is a route, the search heads ever harder for the goal.
@@ -36,7 +37,7 @@ class Strategies:
         self.positions = positions
         self.nodes, self.options = positions.nodes, positions.options
         self.links, self.exits = positions.links, positions.exits
-        self.expanded = 0
+        self.expanded, self._chosen_at = 0, NONE
         self._dearest_node, self._work_of_nodes = 0.0, 0.0
 
     @property
@@ -87,7 +88,9 @@ class Strategies:
     def _choose(self, root: int, deadline: float) -> None:
         """The foes' round after an arrival is worked out only for those that are as good as any."""
         while True:
-            values.choose(self.positions.graph)
+            if self._chosen_at != self.positions.changes:
+                values.choose(self.positions.graph)
+                self._chosen_at = self.positions.changes
             exit_, node = NONE, root
             while node >= 0 and (choice := self.nodes.rows["choice"][node]) != NONE:
                 exit_ = self.links.rows["exit"][self.options.rows["first"][choice]]
@@ -147,7 +150,9 @@ class Strategies:
         return float(bound * share if share > 1e-3 and bound * share > 2 * need else need)
 
     def _expand(self, node: int, floor: float, most_work: float, rough: bool) -> None:
-        before = self.work
-        self.positions.expand(node, floor * (1 - 1e-6), most_work, rough)
+        """One that is far dearer than any before is left for now, since the short cuts may then do."""
+        before, at_first = self.work, _DEARER * max(self._dearest_node, _DEAR_NODE, 1)
+        is_finished = self.positions.expand(node, floor * (1 - 1e-6), min(most_work, at_first), rough)
+        self.nodes.rows["given_up"][node] = not is_finished and (most_work <= at_first or self.work - before < at_first)
         self.expanded, self._work_of_nodes = self.expanded + 1, self._work_of_nodes + self.work - before
         self._dearest_node = max(self._dearest_node, self.work - before)

@@ -15,7 +15,7 @@ from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, Target, TurnK
 from sim.model.state import FLAT_FOOTED
 from sim.play.encounter import OWN_TURN_ATTACKS, Encounter
 from sim.play.threats import Records
-from sim.play.walking import require_finished, ways
+from sim.play.walking import require_finished
 from sim.search.kernel import records
 from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables
 from sim.search.objective import Objective
@@ -165,7 +165,7 @@ class RuleTables:
             entry, by_bend = self.layout.entries[index], {}
             for bend in (None, *mode.watched_bends):
                 first, kept = len(self._ways), list[Way]()
-                for way in ways(self.rules, mode, entry if bend is None else entry._replace(bend=bend)):
+                for way in self.layout.ways(mode, index, bend):
                     if way.risks and not self._risks_of(way.risks)[2]:
                         continue
                     after = self._mode(way.mode, steps_left and steps_left - 1, False, straight)
@@ -310,9 +310,7 @@ class RuleTables:
         attacks[..., 1] = 0
         shoots = any(foe.shot_range for foe in encounter.foes)
         for kind, name in enumerate(self._attack_kinds.values):
-            on_own_turn = not encounter.is_static or (
-                name == FULL_ATTACK and (encounter.limit > 1 or self.objective.forgiveness)
-            )
+            on_own_turn = not encounter.is_static or name == FULL_ATTACK
             if self._examples and (shoots if name == SHOT else on_own_turn or name not in OWN_TURN_ATTACKS):
                 for guard in range(len(self.guards)):
                     if (guard, kind) not in self._attacks:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -63,12 +64,16 @@ class Kinds:
 
 
 class TurnSearch:
-    def __init__(self, encounter: Encounter, objective: Objective, setbacks: bool = False) -> None:
+    def __init__(
+        self, encounter: Encounter, objective: Objective, setbacks: bool = False, tables: RuleTables | None = None
+    ) -> None:
+        """It may share the `tables` of a search that differs only in `setbacks`."""
         objective = objective._replace(forgiveness=1) if setbacks else objective
         self.encounter, self.objective, self.setbacks = encounter, objective, setbacks
-        self.tables, self.workspace = RuleTables(encounter, objective), Workspace()
+        self.tables, self.workspace = tables or RuleTables(encounter, objective), Workspace()
         self.size = encounter.board.kinds.size
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
+        self.route = lru_cache(4096)(self._route)
         self._kinds: dict[tuple[Stance, bool], list[Kinds]] = {}
         self._words: list[Words | None] = []  # by `SEED["kind"]`; None for the rest of a turn
         self._no_waypoints, self._no_tolls, self._doubts = (
@@ -308,7 +313,7 @@ class TurnSearch:
         )
         self.unproven = max(self.unproven, self.workspace.search(tables, scene, whole))
 
-    def route(self, entry: int) -> Route:
+    def _route(self, entry: int) -> Route:
         """The route that ends on an entry of the trail."""
         trail, board = self.workspace.space.trail, self.encounter.board
         turns: list[Turn] = []

@@ -14,6 +14,8 @@ from sim.files.document import Document
 from sim.files.scenario import from_document
 from sim.model.scenario import Scenario
 from sim.search.answers import Plan
+from sim.search.planner import Planner
+from sim.search.routes import BUDGET
 
 SLOW = Path(__file__).parents[1] / "tests" / "cases" / "slow"
 
@@ -25,7 +27,7 @@ def planned(scenario: Scenario, prefer: str = "best", repeats: int = 3) -> tuple
 
 
 def proof(plan: Plan) -> str:
-    return "proven" if plan.optimal else f"{plan.chosen_for:.2%}, bound {plan.upper_bound:.0%}"
+    return "proven" if plan.optimal else f"{plan.chosen_for * 100:.2g}%, bound {plan.upper_bound:.0%}"
 
 
 def chased(name: str) -> Scenario:
@@ -62,13 +64,16 @@ def hard_files() -> list[Row]:
 
 
 def longer_beam() -> Row:
-    def beam(length: int) -> Timing:
+    def beam(length: int) -> Scenario:
         grid = "\n".join(("_" * (length + 2), f".{'=' * length}.", "_" * (length + 2)))
         mover = {"like": "rogue 5", "at": "A2", "goal": str(sim.Square(1, length + 1))}
-        return planned(from_document(Document({"map": {"grid": grid}, "mover": [mover]}, SLOW / "beam.toml")))[0]
+        return from_document(Document({"map": {"grid": grid}, "mover": [mover]}, SLOW / "beam.toml"))
 
-    growth = beam(490).seconds / beam(49).seconds
-    return Row("ten times the beam", f"{growth:.1f} times the time", "about 10", growth <= 15)
+    beams = beam(49), beam(490)
+    short, long = (beside_peer(lambda each=each: Planner(each).best_odds("best", BUDGET)).seconds for each in beams)
+    whole = planned(beams[1])[0].seconds / planned(beams[0])[0].seconds
+    measured = f"{long / short:.0f} times the search; {whole:.0f} times with playing out"
+    return Row("ten times the beam", measured, "about 10", long / short <= 12)
 
 
 def interrupted() -> Row:

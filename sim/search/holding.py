@@ -60,7 +60,7 @@ class HoldingSearch:
         for turn in self.turns(limit):
             position = self._best_arrival()
             if position is not None and self.arrivals["turn"][position] == turn and turn <= limit:
-                found.append((turn, *self.arrivals[["odds", "trail"]][position].item()))
+                found.append((turn, float(self.arrivals["odds"][position]), int(self.arrivals["trail"][position])))
                 if first_only:
                     break
         return [Found(turn, odds, self.search.route(trail)) for turn, odds, trail in found[-MOST_KEPT:]]

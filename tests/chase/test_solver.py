@@ -103,6 +103,7 @@ def test_a_crowd_is_sampled_and_its_rule_is_near_the_best():
     crowd = chase(55, 48, 52, 39, 44, obstacles=1, order=["A", "Q", "B", "C", "D"])
     solution, (best, *_) = solve(crowd), exact_figures(crowd, Choices(crowd))
     assert isinstance(solution.choices, CrowdChoices)
+    assert solution.sample.trials == 10_000
     assert solution.sample.escaped.low < best < solution.sample.escaped.high
     assert solve(crowd, 200, seed=3).sample == solve(crowd, 200, seed=3).sample
 
@@ -140,3 +141,14 @@ def test_the_roller_uses_every_face():
     games = [play(pursuit, choices, random) for _ in range(200)]
     assert {roll for game in games for roll in game.initiative} == set(range(1, 11))
     assert {sprint.roll for game in games for sprint in game.sprints} == set(range(1, 101))
+
+
+def test_the_higher_initiative_roll_acts_first():
+    assert initiative_order(chase(50, 50).runners, [3, 8]) == (1, 0)
+
+
+def test_sampled_chases_end_one_way_or_the_other():
+    crowd = chase(55, 48, 52, 39, 44)
+    solution = solve(crowd, 50)
+    assert 0 < solution.caught == 1 - solution.escaped < 1
+    assert solution.sample == solve(crowd, 50, seed=0).sample

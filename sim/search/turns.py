@@ -75,7 +75,7 @@ class TurnSearch:
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
         self.route = lru_cache(4096)(self._route)
         self._kinds: dict[tuple[Stance, bool], list[Kinds]] = {}
-        self._words: list[Words | None] = []  # by `SEED["kind"]`; None for the rest of a turn
+        self._words: list[tuple[Words, bool]] = []  # by `SEED["kind"]`, and whether with no step it is a wait
         self._no_waypoints, self._no_tolls, self._doubts = (
             np.empty(0, np.int32),
             np.ones(self.size),
@@ -100,7 +100,9 @@ class TurnSearch:
             alike: dict[Hashable, list[tuple[TurnKind, tuple[Any, ...], list[bool]]]] = {}
             for (words, kind, last), open_to in offered.items():
                 if (mode := self.tables.add_turn(kind)) != NONE:
-                    seed = self._seed(words, kind, mode, opening=self.tables.add_opening(kind, mode))
+                    opening = self.tables.add_opening(kind, mode)
+                    is_idle = not words and kind.stance == stance and opening == NONE
+                    seed = self._seed(words, kind, mode, is_idle, opening=opening)
                     ending = (
                         kind.line,
                         last,
@@ -122,8 +124,8 @@ class TurnSearch:
                     self.kinds(each.kind.stance, waits)  # so that the tables are whole before any search begins
         return self._kinds[stance, waits]
 
-    def _seed(self, words: Words | None, kind: TurnKind, mode: int, **fields: Any) -> tuple[Any, ...]:
-        self._words.append(words)
+    def _seed(self, words: Words, kind: TurnKind, mode: int, is_idle: bool = False, **fields: Any) -> tuple[Any, ...]:
+        self._words.append((words, is_idle))
         left = 0 if kind.most_steps == 0 else self.encounter.diagonals.allowance(kind.budget)
         values = dict.fromkeys(SEED.names or (), 0) | dict.fromkeys(
             ("target", "origin", "direction", "opening", "refuge"), NONE
@@ -133,7 +135,7 @@ class TurnSearch:
             "left": left,
             "mode": mode,
             "kind": len(self._words) - 1,
-            "tie_break": _WORD_TIE_BREAK * len(words or ()),
+            "tie_break": _WORD_TIE_BREAK * len(words),
         }
         return tuple((values | {"refuge_guard": self.tables.guard(kind.mode.guard)} | fields).values())
 
@@ -143,7 +145,7 @@ class TurnSearch:
         held = {slot: value for memory in start.memories.values() for slot, value in memory}
         done = len(move.steps) == kind.most_steps
         seed = self._seed(
-            None,
+            (),
             kind,
             max(tables.add_turn(kind, move.mode, len(move.steps)), 0),
             left=0 if done else min(self.encounter.diagonals.allowance(kind.budget) - move.spent, UNLIMITED),
@@ -321,8 +323,8 @@ class TurnSearch:
         while entry != NONE:
             position, entry, code = trail[entry].item()
             if code < 0:
-                words = self._words[-1 - code]
-                turns.append(Turn(() if words is None else words or (WAIT,) * (not steps), tuple(reversed(steps))))
+                words, is_idle = self._words[-1 - code]
+                turns.append(Turn((WAIT,) if is_idle and not steps else words, tuple(reversed(steps))))
                 steps.clear()
             elif (marks := self.tables.marks[code]) is not None:
                 steps.append(Step(board.square(position), marks))

@@ -1,6 +1,7 @@
 """The search over positions against brute force, on small random boards. Set BOARDS for a longer run."""
 
 import os
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -10,7 +11,7 @@ from sim.errors import SearchFault
 from sim.model.movement import SQUARE
 from sim.play.encounter import Encounter
 from sim.search import graph, objective, positions, strategy
-from sim.search.planner import Planner
+from sim.search.planner import PREFERENCES, Planner
 from tests.support import boards
 from tests.support.brute_force import BruteForce
 
@@ -73,6 +74,23 @@ def test_the_short_cuts_change_no_answer_on_larger_boards(maker, seed, monkeypat
     expected = answers(scenario)
     as_on_a_large_map(monkeypatch)
     assert answers(scenario) == pytest.approx(expected, abs=1e-10)
+
+
+def test_a_stall_after_a_failed_tumble_is_harmless_only_if_the_attack_missed():
+    mover = {"at": "D1", "goal": "C1", "speed": 15, "acrobatics": 10, "defense": 11, "resilience": 2, "hp": 6}
+    foe = {"at": "B3", "attack": 2, "damage": "2d4", "reach": 10, "alert": True}
+    ledge = {"grid": "~iig\n____\n_.__", "legend": boards.FLIP_LEGEND}
+    scenario = boards.scenario(rules="flip", foes="chase", turns=3, map=ledge, mover=[mover], foe=[foe])
+    assert answers(scenario)[1] == pytest.approx(BruteForce(scenario).best_play(Encounter(scenario).start, 3))
+
+
+@pytest.mark.parametrize("maker", boards.MAKERS, ids=lambda maker: maker.__name__)
+def test_every_preference_passes_its_own_checks_and_plays_out(maker):
+    for seed in range(10 * BOARDS.start, 10 * BOARDS.stop):
+        scenario = replace(with_live_foes(maker, seed), turns=[None, 3][seed % 2])
+        plan = sim.plan(scenario, prefer=("best", "best", *PREFERENCES)[seed % 7])
+        if played := plan.played_out:
+            assert played.arrived + played.downed + played.fell + played.stuck == pytest.approx(1), seed
 
 
 @pytest.mark.parametrize("foes", ["hold", "chase"])

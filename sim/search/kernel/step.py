@@ -119,6 +119,17 @@ def _note_setback(space: Space, job: Job, child: Record, share: float, dodged: f
 
 
 @inlined
+def _take_shared(child: Record, chance: float, undodged: float, dodged: float) -> float:
+    """Settle the roll that the foes of one step share. Gives the chance of it from then on."""
+    if chance < 1:
+        share = chance + (1 - chance) * (undodged + dodged)
+        child.odds *= share
+        child.plain *= share
+        child.dodged = (chance * child.dodged + (1 - chance) * dodged) / share if share else 0.0
+    return 1.0
+
+
+@inlined
 def take_risks(
     tables: Tables, scene: Scene, space: Space, job: Job, label: Record, child: Record, way: Record, paid: int
 ) -> bool:
@@ -132,6 +143,8 @@ def take_risks(
     # The foes of one step may share a roll. These are its chance, and what their attacks leave if it fails.
     shared, undodged, dodged = 1.0, 1 - child.dodged, child.dodged
     for index in range(foes + way.last_risk - way.first_risk):
+        if index == foes:
+            shared = _take_shared(child, shared, undodged, dodged)
         # 1. Find the risk.
         foe, flags, relation, number, cut = NONE, 0, PAST, way.first_risk + index - foes, 0
         if index < foes:
@@ -237,11 +250,7 @@ def take_risks(
             words[at + 1] = np.float64(failed).view(np.int64) + 32 & -64
             if words[at + 1] >= _CERTAIN:
                 _settle(words, at)
-    if shared < 1:
-        share = shared + (1 - shared) * (undodged + dodged)
-        child.odds *= share
-        child.plain *= share
-        child.dodged = (shared * child.dodged + (1 - shared) * dodged) / share if share else 0.0
+    _take_shared(child, shared, undodged, dodged)
     return bool(child.odds > 0)
 
 

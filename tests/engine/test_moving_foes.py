@@ -77,8 +77,17 @@ def test_the_short_cuts_change_no_answer_on_larger_boards(maker, seed, monkeypat
 
 
 def test_a_stall_after_a_failed_tumble_is_harmless_only_if_the_attack_missed():
-    mover = {"at": "D1", "goal": "C1", "speed": 15, "acrobatics": 10, "defense": 11, "resilience": 2, "hp": 6}
-    foe = {"at": "B3", "attack": 2, "damage": "2d4", "reach": 10, "alert": True}
+    mover = {
+        "name": "Rogue",
+        "at": "D1",
+        "goal": "C1",
+        "speed": 15,
+        "acrobatics": 10,
+        "defense": 11,
+        "resilience": 2,
+        "hp": 6,
+    }
+    foe = {"name": "Pike", "at": "B3", "attack": 2, "damage": "2d4", "reach": 10, "alert": True}
     ledge = {"grid": "~iig\n____\n_.__", "legend": boards.FLIP_LEGEND}
     scenario = boards.scenario(rules="flip", foes="chase", turns=3, map=ledge, mover=[mover], foe=[foe])
     assert answers(scenario)[1] == pytest.approx(BruteForce(scenario).best_play(Encounter(scenario).start, 3))

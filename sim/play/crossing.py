@@ -9,14 +9,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from random import Random
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sim.board.square import Square
 from sim.model.events import Ended, Event, Stepped, TurnBegan
 from sim.model.route import Route
 from sim.model.state import State
+from sim.play.chain import NEGLIGIBLE, Chain
 from sim.play.encounter import NO_LIMIT
 from sim.play.exact import UNHURT, Attempts, Damage, Memories, moments_of
 from sim.play.moments import DODGE
@@ -25,7 +26,6 @@ from sim.play.start import Start
 from sim.play.timeline import Aftermath, aftermath
 
 MOST_POSITIONS = 1500
-_NEGLIGIBLE = 1e-18  # a share of the crossings this small cannot change a float's digits
 
 
 class OutOfBudget(Exception):
@@ -119,13 +119,7 @@ class Crossing:
             dice.events[shown:] = [_in_turn(event, turns - round_.used) for event in dice.events[shown:]]
             if after is None:
                 last = dice.events[-1]
-                if (
-                    isinstance(last, Ended)
-                    and last.outcome == "fell"
-                    and dice.is_down
-                    and encounter.layout.can_stop[last.square]
-                    and not encounter.board[last.square].drop
-                ):
+                if isinstance(last, Ended) and last.outcome == "fell" and dice.is_down and self._is_level(last.square):
                     dice.report(Ended("downed", last.square, dice.damage))
                 return dice.events, turns + 1
             state, turns = after.state, turns + after.turns - round_.used
@@ -134,6 +128,9 @@ class Crossing:
             round_ = self._round_from(self._position(after), must=True)
         outcome: Literal["stalled", "blocked"] = "stalled" if self.limit < NO_LIMIT else "blocked"
         return [*dice.events, Ended(outcome, state.mover.square, dice.damage)], turns
+
+    def _is_level(self, square: Square) -> bool:
+        return bool(self.encounter.layout.can_stop[square]) and not self.encounter.board[square].drop
 
     def _exits(self, round_: _Round, damage: Damage) -> list[_Exit]:
         def follow(attempts: Attempts, planned: Aftermath, has_fallen: bool) -> Iterator[_Exit]:
@@ -153,68 +150,43 @@ class Crossing:
 
     @cached_property
     def exact(self) -> PlayedOut:
-        """A Markov chain over positions, with the damage taken as an axis. With no limit on turns it has cycles."""
         rounds, exits, numbers, unknown = self._explore(self._first)
-        edges = [
-            (source, numbers[each.to], each)
-            for source, found in enumerate(exits)
-            for each in found
-            if each.to in numbers
-        ]
-        counts_damage = self.start.downed_at is not None
-        chain = _Chain(
-            len(rounds),
-            [
-                (source, to, each.damage if counts_damage else each.damage.sum(keepdims=True))
-                for source, to, each in edges
-            ],
-            self.start.downed_at or 1,
-        )
+        edges = [(at, numbers[each.to], each) for at, found in enumerate(exits) for each in found if each.to in numbers]
+        arrivals = [(at, each) for at, found in enumerate(exits) for each in found if each.to == "arrived"]
+        # With no hit points to run out of, damage changes nothing that follows.
+        downed_at = self.start.downed_at
+        steps = [(at, to, each.damage if downed_at else each.damage.sum(keepdims=True)) for at, to, each in edges]
+        chain = Chain(len(rounds), steps, downed_at or 1)
         visits = chain.visits(chain.start)
-        waited = chain.visits(chain.onward(visits, [each.rounds for *_, each in edges]))
-        unhurt_chain = _Chain(
-            len(rounds), [(source, to, each.damage[:1] * (not each.has_fallen)) for source, to, each in edges], 1
-        )
-        unhurt_visits = unhurt_chain.visits(unhurt_chain.start)[:, 0]
 
         ends: dict[str, float] = defaultdict(float)
-        damage = turns = unhurt = 0.0
-        for number, round_ in enumerate(rounds):
-            before = np.trim_zeros(visits[number], "b")
-            fresh = len(before) <= 1
-            found = (
-                [each._replace(damage=each.damage * before.sum()) for each in exits[number]]
-                if fresh
-                else self._exits(round_, before)
-            )
+        damage = turns = 0.0
+        for round_, fresh, visited in zip(rounds, exits, visits, strict=True):
+            before = np.trim_zeros(visited, "b")
+            if len(before) > 1:
+                found = self._exits(round_, before)
+            else:
+                found = [each._replace(damage=each.damage * before.sum()) for each in fresh]
             damage += sum(_mean(each.damage) for each in found) - _mean(before)
-            for each in found:
-                if each.to not in numbers:
-                    ends[each.to if isinstance(each.to, str) else "unknown" if each.to in unknown else "stuck"] += (
-                        each.damage.sum()
-                    )
-                turns += each.rounds * each.damage.sum() * (each.to == "arrived")
-            for each in exits[number]:
-                if each.to == "arrived":
-                    unhurt += unhurt_visits[number] * each.damage[0]
-                    turns += np.convolve(waited[number], each.damage)[: self.start.downed_at].sum()
-        arrived, downed, fell, stuck = (
-            _chance(ends[end], len(ends) == 1 and end in ends) if end in ends else 0.0
-            for end in ("arrived", "downed", "fell", "stuck")
-        )
-        is_harmless = arrived == 1 and not any(
-            each.damage[1:].any() or each.has_fallen for found in exits for each in found
-        )
-        rounds_taken = float(turns / ends["arrived"]) if arrived else 0.0
+            for to, chances, rounds_taken, _ in found:
+                if to not in numbers:
+                    ends[to if isinstance(to, str) else "unknown" if to in unknown else "stuck"] += chances.sum()
+                turns += rounds_taken * chances.sum() * (to == "arrived")
+        earlier_turns = chain.visits(chain.onward(visits, [each.rounds for *_, each in edges]))
+        turns += sum(np.convolve(earlier_turns[at], each.damage)[:downed_at].sum() for at, each in arrivals)
+
+        harmless = Chain(len(rounds), [(at, to, each.damage[:1] * (not each.has_fallen)) for at, to, each in edges], 1)
+        unhurt_visits = harmless.visits(harmless.start)[:, 0]
+        unhurt = sum(unhurt_visits[at] * each.damage[0] for at, each in arrivals)
+        chance = {end: _chance(ends.get(end, 0), ends.keys() == {end}) for end in get_args(End)}
+        can_hurt = any(each.damage[1:].any() or each.has_fallen for found in exits for each in found)
+        is_certain = chance["arrived"] == 1 and not can_hurt
         return PlayedOut(
-            arrived,
-            downed,
-            fell,
-            stuck,
-            max(float(damage), 0) * (not is_harmless),
-            rounds_taken,
-            _chance(unhurt, is_harmless),
-            float(ends.get("unknown", 0)),
+            **chance,
+            expected_damage=0.0 if is_certain else max(float(damage), 0),
+            expected_rounds=float(turns / chance["arrived"]) if chance["arrived"] else 0.0,
+            unhurt=_chance(unhurt, is_certain),
+            unknown=float(ends.get("unknown", 0)),
         )
 
     def _explore(
@@ -233,7 +205,7 @@ class Crossing:
                     heapq.heappush(waiting, (-chance * each.damage.sum(), count := count + 1, each.to))
             while waiting and len(exits) == len(rounds):
                 priority, _, position = heapq.heappop(waiting)
-                if position in numbers or (-priority < _NEGLIGIBLE and position not in self._rounds):
+                if position in numbers or (-priority < NEGLIGIBLE and position not in self._rounds):
                     unknown |= {position} - numbers.keys()
                     continue
                 try:
@@ -247,41 +219,6 @@ class Crossing:
                     numbers[position], chance = len(rounds), -priority
                     rounds.append(round_)
         return rounds, exits, numbers, unknown
-
-
-class _Chain:
-    """Edges between positions, each with the chance of every total of further damage. Arrays are [position, damage]."""
-
-    def __init__(self, size: int, edges: list[tuple[int, int, Damage]], levels: int) -> None:
-        self.sources, self.targets = (np.array([edge[end] for edge in edges], np.intp) for end in (0, 1))
-        self.chances = np.zeros((len(edges), max((len(edge[2]) for edge in edges), default=1)))
-        for row, (*_, damage) in zip(self.chances, edges, strict=True):
-            row[: len(damage)] = damage
-        harmless = np.eye(size)
-        np.subtract.at(harmless, (self.targets, self.sources), self.chances[:, 0])
-        self.inverse = np.linalg.inv(harmless)
-        self.start = np.zeros((size, levels))
-        self.start[0, 0] = 1
-
-    def visits(self, entering: NDArray[np.float64]) -> NDArray[np.float64]:
-        """How often each position is reached with each total of damage. Damage only rises, so it is solved in order."""
-        visits, longest = np.zeros_like(entering), self.chances.shape[1]
-        last_entered = int(np.flatnonzero(entering.any(axis=0)).max(initial=0))
-        for level in range(visits.shape[1]):
-            back = min(level, longest - 1)
-            earlier = visits[:, level - back : level]
-            if level > last_entered and earlier.sum() < _NEGLIGIBLE:
-                break
-            wounded = (earlier[self.sources] * self.chances[:, back:0:-1]).sum(axis=1)
-            visits[:, level] = self.inverse @ (entering[:, level] + np.bincount(self.targets, wounded, len(visits)))
-        return np.maximum(visits, 0)
-
-    def onward(self, visits: NDArray[np.float64], weights: list[int]) -> NDArray[np.float64]:
-        """What enters each position along the edges, each counted by its weight."""
-        entering = np.zeros_like(visits)
-        for source, target, chances, weight in zip(self.sources, self.targets, self.chances, weights, strict=True):
-            entering[target] += weight * np.convolve(visits[source], chances)[: visits.shape[1]]
-        return entering
 
 
 def _mean(damage: Damage) -> float:

@@ -15,8 +15,8 @@ from sim.play.threats import Records
 from sim.search import values
 from sim.search.kernel.records import NONE, TOLERANCE
 from sim.search.nearness import Nearness
+from sim.search.numbering import Numbering
 from sim.search.positions import Ends, Placings
-from sim.search.tables import Numbering
 from sim.search.turns import Kinds, TurnSearch, from_nowhere
 from sim.search.values import ARRIVED, UNREPLIED, Graph
 

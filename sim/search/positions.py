@@ -16,7 +16,7 @@ from sim.model.state import State
 from sim.play.encounter import Surroundings
 from sim.play.threats import FLAGS, FLANKS, HAS_COVER, IS_ASLEEP, Places, Records
 from sim.search.kernel.records import Scene
-from sim.search.tables import Numbering
+from sim.search.numbering import Numbering
 from sim.search.turns import NO_OUTLOOK, Kinds, Positions, TurnSearch, no_answers
 
 # Work is counted, not timed, so that an answer does not depend on the machine. These make a unit about a microsecond.

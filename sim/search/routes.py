@@ -124,7 +124,8 @@ class Routes:
         if turns.unproven or not found or not found[-1].turns:
             return None
         in_time = next((each for each in reversed(found) if each.turns <= encounter.limit), None)
-        self._cap = (in_time or found[0]).unhurt * (bool(in_time) or len(found) == MOST_KEPT)
+        with_fewer_turns = found[0].unhurt if len(found) == MOST_KEPT else 0.0  # of those that were not kept
+        self._cap = in_time.unhurt if in_time else with_fewer_turns
         self._good_start = in_time if encounter.is_static and not self.via else None
         reached: NDArray[np.float64] = np.maximum(search.rests[STANDING]["odds"], _FAINT)
         return np.minimum(found[-1].unhurt / reached * (1 + 1e-12), 1.0)
@@ -185,12 +186,10 @@ class Routes:
         best = self.best(starts, limit, budget)
         while best.top and best.top.turns > starts[0].turns + 1:
             fewer = self.best(starts, best.top.turns - 1, budget / 2)
+            if not fewer.top and fewer.upper_bound is not None:
+                return best._replace(upper_bound=max(fewer.upper_bound, best.upper_bound or best.top.unhurt))
             if not fewer.top:
-                return (
-                    best
-                    if fewer.upper_bound is None
-                    else best._replace(upper_bound=max(fewer.upper_bound, best.upper_bound or best.top.unhurt))
-                )
+                break
             best = fewer
         return best
 

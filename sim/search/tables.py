@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,43 +18,21 @@ from sim.play.threats import Records
 from sim.play.walking import require_finished
 from sim.search.kernel import records
 from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables
+from sim.search.numbering import Numbering
 from sim.search.objective import Objective
 
-T = TypeVar("T", bound=Hashable)
 _BENDS = (0, 1, -1, None)  # in the order of `Tables.choices`
 _MOST_OTHERS = 24  # more foes than this round one square count as this many
-
-
-class Numbering(Generic[T]):
-    """Gives each value a number, in the order in which they are first seen."""
-
-    def __init__(self, *first: T) -> None:
-        self.values: list[T] = list(first)
-        self.numbers: dict[T, int] = {value: number for number, value in enumerate(first)}
-
-    def __call__(self, value: T) -> int:
-        number = self.numbers.setdefault(value, len(self.values))
-        if number == len(self.values):
-            self.values.append(value)
-        return number
-
-    def __len__(self) -> int:
-        return len(self.values)
 
 
 class RuleTables:
     """They grow as further kinds of turn are added, and numbers once given never change."""
 
     def __init__(self, encounter: Encounter, objective: Objective) -> None:
-        self.encounter, self.objective, self.rules, self.layout = (
-            encounter,
-            objective,
-            encounter.rules,
-            encounter.layout,
-        )
-        self.modes: Numbering[tuple[Any, int | None, bool, bool]] = (
-            Numbering()
-        )  # mode, steps left, needs one, is straight
+        self.encounter, self.objective = encounter, objective
+        self.rules, self.layout = encounter.rules, encounter.layout
+        # The game's mode, the steps left, whether one is still needed, and whether they go straight.
+        self.modes: Numbering[tuple[Any, int | None, bool, bool]] = Numbering()
         self.guards: Numbering[Hashable] = Numbering()
         self.slots: Numbering[str] = Numbering()
         self.stops: Numbering[Stop] = Numbering()
@@ -110,11 +88,8 @@ class RuleTables:
         if kind.rounds > 1:
             self.guard(kind.waiting_guard)
         dearest = self.encounter.diagonals.cost(4 * max(self._factors, default=1), diagonal=True)
-        self.stride = max(
-            self.stride,
-            min(kind.budget, (kind.most_steps or 0) * dearest if kind.most_steps is not None else UNLIMITED) // HALF
-            + 1,
-        )
+        by_steps = UNLIMITED if kind.most_steps is None else kind.most_steps * dearest
+        self.stride = max(self.stride, min(kind.budget, by_steps) // HALF + 1)
         self._arrays = None
         return number if self._mode_rows[number][1] or self._choices[number] else NONE
 
@@ -169,14 +144,8 @@ class RuleTables:
                     if way.risks and not self._risks_of(way.risks)[2]:
                         continue
                     after = self._mode(way.mode, steps_left and steps_left - 1, False, straight)
-                    plainer = next(
-                        (
-                            each
-                            for each in kept
-                            if each[1] == way[1] and each.risks == way.risks and each.factor <= way.factor
-                        ),
-                        None,
-                    )
+                    alike = (each for each in kept if (each.mode, each.risks) == (way.mode, way.risks))
+                    plainer = next((each for each in alike if each.factor <= way.factor), None)
                     self._add_way(way, after, plainer)
                     self._note(way, index, straight)
                     kept.append(way)
@@ -232,6 +201,9 @@ class RuleTables:
             self._lasting = slot, risk.lasts
         stops = [self.stops(each) if isinstance(each, Stop) else NONE for each in (risk.failure, risk.bad_failure)]
         self.can_set_back |= max(stops) != NONE
+        for stance in (self.stops.values[stop].stance for stop in stops if stop != NONE):
+            if stance:
+                self.guard(self.rules.guard(stance))
         attack = self._attack_kinds(risk.provokes) if risk.provokes else NONE
         flags = bool(risk.failure or risk.drop), bool(risk.bad_failure), risk.once, risk.same_dc_only
         self._risks.append(

@@ -1,8 +1,10 @@
-"""The front door of the kernel: the kinds of turn that can begin somewhere, and room to search them in."""
+"""Calling the kernel: the kinds of turn that can begin somewhere, and room to search them in."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -89,55 +91,47 @@ class TurnSearch:
     def kinds(self, stance: Stance, waits: bool = False) -> list[Kinds]:
         """Straight lines come last, when the other turns' answers can rule most of them out."""
         if (stance, waits) not in self._kinds:
-            rules, seeks_foe = self.encounter.rules, bool(self.encounter.mover.goal.foe)
-            offered: dict[tuple[Words, TurnKind, bool], list[bool]] = {}
-            for last in (True, False) if seeks_foe else (False,):
-                for words in (*rules.openers(stance), *[(WAIT,)] * (waits and not last)):
-                    for engaged in (False, True):
-                        for kind in turn_kinds(rules, words, stance, last, engaged):
-                            if kind.searched:
-                                offered.setdefault((words, kind, last), [False, False])[engaged] = True
-            alike: dict[Hashable, list[tuple[TurnKind, tuple[Any, ...], list[bool]]]] = {}
-            for (words, kind, last), open_to in offered.items():
-                if (mode := self.tables.add_turn(kind)) != NONE:
-                    opening = self.tables.add_opening(kind, mode)
-                    is_idle = not words and kind.stance == stance and opening == NONE
-                    seed = self._seed(words, kind, mode, is_idle, opening=opening)
-                    ending = (
-                        kind.line,
-                        last,
-                        kind.stance,
-                        kind.rounds,
-                        kind.mode.guard,
-                        kind.unopposed,
-                        kind.ends_on_goal,
-                    )
-                    alike.setdefault(ending, []).append((kind, seed, open_to))
-            found = [
-                Kinds(kinds[0], key[1] or not seeks_foe, not key[1], np.array(list(seeds), SEED), np.array(open_to))  # type: ignore[index]
-                for key, members in alike.items()
-                for kinds, seeds, open_to in [zip(*members, strict=True)]
-            ]
-            self._kinds[stance, waits] = sorted(found, key=lambda each: bool(each.kind.line))
+            found = self._kinds[stance, waits] = sorted(
+                self._group(stance, waits), key=lambda each: bool(each.kind.line)
+            )
             for each in found:
-                if each.kind.stance != stance:
-                    self.kinds(each.kind.stance, waits)  # so that the tables are whole before any search begins
+                self.kinds(each.kind.stance, waits)  # so that the tables are whole before any search begins
         return self._kinds[stance, waits]
+
+    def _offered(self, stance: Stance, waits: bool) -> dict[tuple[Words, TurnKind, bool], list[bool]]:
+        """From words, a kind of turn and whether an attack follows it, to its row of `Kinds.open_to`."""
+        rules = self.encounter.rules
+        offered: dict[tuple[Words, TurnKind, bool], list[bool]] = defaultdict(lambda: [False, False])
+        for attacks in (True, False) if self.encounter.mover.goal.foe else (False,):
+            for words, engaged in product(
+                (*rules.openers(stance), *[(WAIT,)] * (waits and not attacks)), (False, True)
+            ):
+                for kind in turn_kinds(rules, words, stance, attacks, engaged):
+                    if kind.searched:
+                        offered[words, kind, attacks][engaged] = True
+        return offered
+
+    def _group(self, stance: Stance, waits: bool) -> Iterator[Kinds]:
+        alike = defaultdict(list)
+        for (words, kind, attacks), open_to in self._offered(stance, waits).items():
+            if (mode := self.tables.add_turn(kind)) != NONE:
+                opening = self.tables.add_opening(kind, mode)
+                is_idle = not words and kind.stance == stance and opening == NONE
+                ending = kind.line, kind.stance, kind.rounds, kind.mode.guard, kind.unopposed, kind.ends_on_goal
+                alike[attacks, ending].append((kind, self._seed(words, kind, mode, is_idle, opening=opening), open_to))
+        for (attacks, _), members in alike.items():
+            kinds, seeds, rows = zip(*members, strict=True)
+            arrives = attacks or not self.encounter.mover.goal.foe
+            yield Kinds(kinds[0], arrives, not attacks, np.array(list(seeds), SEED), np.array(rows))
 
     def _seed(self, words: Words, kind: TurnKind, mode: int, is_idle: bool = False, **fields: Any) -> tuple[Any, ...]:
         self._words.append((words, is_idle))
         left = 0 if kind.most_steps == 0 else self.encounter.diagonals.allowance(kind.budget)
-        values = dict.fromkeys(SEED.names or (), 0) | dict.fromkeys(
-            ("target", "origin", "direction", "opening", "refuge"), NONE
-        )
-        values |= {
-            "odds": 1,
-            "left": left,
-            "mode": mode,
-            "kind": len(self._words) - 1,
-            "tie_break": _WORD_TIE_BREAK * len(words),
-        }
-        return tuple((values | {"refuge_guard": self.tables.guard(kind.mode.guard)} | fields).values())
+        values = dict.fromkeys(SEED.names or (), 0)
+        values |= dict.fromkeys(("target", "origin", "direction", "opening", "refuge"), NONE)
+        values |= {"odds": 1, "left": left, "mode": mode, "refuge_guard": self.tables.guard(kind.mode.guard)}
+        values |= {"kind": len(self._words) - 1, "tie_break": _WORD_TIE_BREAK * len(words)}
+        return tuple((values | fields).values())
 
     def rest_of(self, start: Start, move: Move) -> Kinds:
         """The rest of a turn that has begun, with what its dice have shown."""

@@ -13,6 +13,7 @@ from sim.play.crossing import PlayedOut
 from sim.search.advice import Advice
 from sim.studies.report.findings import study
 from sim.studies.report.page import html
+from tests.support.studies import scene
 
 # Withdrawing covers only B1, so the orc attacks as she leaves B2, before she steps on the beam.
 ATTACK_THEN_BEAM = """
@@ -131,3 +132,17 @@ def test_a_new_line_reaches_the_terminal_and_the_report(walked, monkeypatch, cap
     assert "Afterwards   <Orc> can charge\n             from A2\n" in capsys.readouterr().out
     page = html(study(walked.scenario, 1e-6))
     assert "<dt>Afterwards</dt>" in page and "&lt;Orc&gt; can charge" in page and "from A2" in page
+
+
+def test_a_bound_that_says_nothing_is_not_given_as_one(walked):
+    hopeless = replace(played(walked, unhurt=1e-6, unknown=0.03), optimal=False, upper_bound=1.0)
+    assert "at least 0% unhurt" in summary.headline(hopeless)
+    assert summary.big_figure(hopeless) == ("≥0%", "unhurt; a better strategy may exist")
+
+
+def test_of_a_crowd_the_foes_that_come_nearest_are_named():
+    # In a hall one square wide, the foe listed last is the nearest, and all are too far off to charge.
+    foes = (f"{column}1" for column in "ZYXWVUT")
+    crowd = scene("." * 26, "A1", "B1", *foes, top="foes = 'chase'")
+    told = turns_of(sim.odds(crowd, "B1 / wait"))[0].foes
+    assert told.startswith("Foe 7 moves to H1, Foe 6 to I1") and told.endswith("and 2 more")

@@ -29,6 +29,9 @@ class Figures(NamedTuple):
     def danger(self) -> float:
         return self.fell + self.downed
 
+    def in_short(self, chance: float) -> str:
+        return unproven.least(chance, unproven.AT_LEAST * bool(self.at_least))
+
 
 def figures(plan: Plan) -> Figures:
     if played := plan.played_out:
@@ -82,10 +85,11 @@ def headline(plan: Plan) -> str:
     # After a setback the mover may end on another of the goal's squares.
     aim = f"gets to {goal}" if goal.foe else f"reaches {goal if len(goal.squares) == 1 else 'the goal'}"
     arrived, unhurt, _, _, damage, at_least = figures(plan)
-    if percent(arrived) == percent(unhurt):
-        odds = f"{unhurt_words(plan)} {at_least}{percent(unhurt)} of the time"
+    often, safely = unproven.least(arrived, at_least), unproven.least(unhurt, at_least)
+    if often == safely:
+        odds = f"{unhurt_words(plan)} {safely} of the time"
     else:
-        odds = f"{at_least}{percent(arrived)} of the time, {at_least}{percent(unhurt)} {unhurt_words(plan)}"
+        odds = f"{often} of the time, {safely} {unhurt_words(plan)}"
     cost = f", and takes {at_least * (damage >= 0.01)}{amount(damage)} damage on average" * bool(damage)
     return f"{plan.mover} {aim} {odds}{cost}"
 
@@ -93,7 +97,9 @@ def headline(plan: Plan) -> str:
 def danger(plan: Plan) -> str:
     found = figures(plan)
     chances = {"of a fall": found.fell, "of being downed": found.downed}
-    return ", ".join(f"{found.at_least}{percent(chance)} chance {what}" for what, chance in chances.items() if chance)
+    return ", ".join(
+        f"{unproven.least(chance, found.at_least)} chance {what}" for what, chance in chances.items() if chance
+    )
 
 
 def finding(plan: Plan) -> str:
@@ -111,7 +117,7 @@ def big_figure(plan: Plan) -> tuple[str, str]:
         return "No route", "" if plan.optimal else f"found; {unproven.in_short(plan)}"
     found, words = figures(plan), unhurt_words(plan).removeprefix("with ")
     words += " at the first try" * (not plan.crossing and not plan.so_far)
-    return percent(found.unhurt), _clauses(words + ", at least" * bool(found.at_least), unproven.in_short(plan))
+    return found.in_short(found.unhurt), _clauses(words, unproven.in_short(plan))
 
 
 def subtitle(plan: Plan, line_break: str = " · ") -> str:
@@ -121,7 +127,7 @@ def subtitle(plan: Plan, line_break: str = " · ") -> str:
     found = figures(plan)
     ends = {"arrives": found.arrived * bool(plan.crossing), "falls": found.fell, "downed": found.downed}
     at_least = unproven.AT_LEAST * bool(found.at_least)
-    chances = " · ".join(f"{name} {at_least}{percent(chance)}" for name, chance in ends.items() if chance)
+    chances = " · ".join(f"{name} {found.in_short(chance)}" for name, chance in ends.items() if chance)
     damage = f"{at_least}{amount(found.damage)} damage · " * bool(plan.crossing and found.damage >= 0.01)
     return line_break.join(filter(None, (chances, damage + length(plan).removeprefix("in "))))
 
@@ -129,9 +135,7 @@ def subtitle(plan: Plan, line_break: str = " · ") -> str:
 def cells(plan: Plan) -> tuple[str, str, str, str]:
     """For a table of routes, under `COLUMNS`."""
     found = figures(plan)
-    arrived, unhurt, deadly = (
-        unproven.AT_LEAST * bool(found.at_least) + percent(each) for each in (found.arrived, found.unhurt, found.danger)
-    )
+    arrived, unhurt, deadly = map(found.in_short, (found.arrived, found.unhurt, found.danger))
     return arrived, unhurt + unproven.MARK * (not plan.optimal), deadly, str(plan.turns)
 
 

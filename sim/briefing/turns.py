@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
+from sim.board.square import Square
+from sim.board.straight import grid_distance
 from sim.briefing.lines import Line
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Event, FoeMoved, Stepped, TurnBegan
@@ -37,7 +39,7 @@ def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
 
     `detail` adds the turns in which only the foes move, and the notes on rolls past the first turn that has any.
     """
-    if not (plan.route and plan.route.turns):
+    if not (plan.route and plan.route.turns and (start := plan.start)):
         return []
     risks: dict[int, list[Risk]] = defaultdict(list)
     soonest = min((check.turn for check in plan.checks), default=0)
@@ -53,19 +55,21 @@ def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
         moves[turn].append(move)
     ends = {step.turn: step.square for step in plan.steps}
     first = min(plan.turns - len(plan.route.turns) + 1, *ends, *moves, plan.turns)
-    return [
-        Turn(
-            f"Turn {turn}",
-            f"move to {ends[turn]}" if turn in ends else "stay where you are",
-            risks[turn],
-            _foes_moves(moves[turn]),
-            str(next((ends[each] for each in range(turn, first - 1, -1) if each in ends), plan.start)),
+
+    def told(turn: int) -> Turn:
+        end = next((ends[each] for each in range(turn, first - 1, -1) if each in ends), start)
+        move = f"move to {end}" if turn in ends else "stay where you are"
+        return Turn(f"Turn {turn}", move, risks[turn], _foes_moves(moves[turn], end), str(end))
+
+    return [told(turn) for turn in sorted({first, *risks, *(moves if detail else ())})]
+
+
+def _foes_moves(moves: list[FoeMoved], mover: Square) -> str:
+    """If there are too many to name, those that come nearest are first."""
+    if len(moves) > _MOST_FOES:
+        moves = sorted(
+            moves, key=lambda each: grid_distance(each.path[-1].column - mover.column, each.path[-1].row - mover.row)
         )
-        for turn in sorted({first, *risks, *(moves if detail else ())})
-    ]
-
-
-def _foes_moves(moves: list[FoeMoved]) -> str:
     walks = [each for each in moves if not each.charges]
     told = [
         *(each for each in moves if each.charges),

@@ -9,11 +9,22 @@ MARK = "*"  # after a figure, where there is no room for words
 AT_LEAST = "≥"  # and before one
 
 
+def least(chance: float, sign: str) -> str:
+    """With a `sign` that says it may be higher, a chance near 0 or 1 is rounded down, and needs no second sign.
+
+    >>> least(0.5, "≥"), least(1e-9, "at least "), least(1e-9, "")
+    ('≥50%', 'at least 0%', '<0.1%')
+    """
+    return sign + percent(chance).replace("<0.1", "0").replace(">", "") if sign else percent(chance)
+
+
 def bound(upper_bound: float | None) -> str:
     """
-    >>> bound(0.64), bound(None)
-    ('no route beats 64%', '')
+    >>> bound(0.64), bound(1), bound(None)
+    ('no route beats 64%', 'a better route may exist', '')
     """
+    if upper_bound is not None and upper_bound >= 1:
+        return "a better route may exist"
     return "" if upper_bound is None else f"no route beats {percent(upper_bound)}"
 
 
@@ -45,6 +56,8 @@ def in_field(field: Field) -> str:
     if field.upper_bound is None:
         return ""
     most = percent(float(field.upper_bound[field.upper_bound > field.unhurt].max()))
+    if most == percent(1):
+        return f"The search had to stop. Under {most}, a figure is the best found, and {bound(1)}."
     return f"The search had to stop. Under {most}, a figure is the best found, and no route there beats {most}."
 
 
@@ -54,3 +67,7 @@ def in_study(topic: str) -> str:
 
 def in_rows(count: int) -> str:
     return f"In {counted(count, 'row')} a search had to stop, so a safer route may exist."
+
+
+def in_chart() -> str:
+    return f"{MARK} not proven: the odds may be higher"

@@ -5,7 +5,7 @@ from pygame import Rect
 
 from sim.briefing.lines import Line, Tone
 from sim.briefing.plan import BY_TURNS, DAMAGE, DANGER, ROUTE, Briefing
-from sim.briefing.turns import Risk, Turn
+from sim.briefing.turns import NO_RISKS, Risk, Turn
 from sim.chance.percent import percent
 from sim.draw.palette import BAD, GOLD, GOOD, MUTED, RAISED, TEXT, Colour
 from sim.draw.text import label, tag
@@ -60,6 +60,8 @@ def _turns(panel: Panel, turns: list[Turn]) -> None:
             for risk in risks[own:]:
                 _risk(panel, risk)
         room -= len(turn.risks) or 1
+    if turns and not any(turn.risks for turn in turns):
+        panel.text(f"{sentence(NO_RISKS)}.")
     if room < 0:
         panel.text(f"and {-room} more")
 

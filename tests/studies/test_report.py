@@ -207,3 +207,10 @@ def test_the_page_stands_alone_holds_the_json_findings_and_keeps_names_as_text(t
 def test_bad_arguments(tmp_path, monkeypatch, arguments):
     monkeypatch.chdir(tmp_path)
     assert command("report", write(tmp_path, text_of("..", "A1", "B1")), *arguments) == 2
+
+
+def test_a_foe_that_gives_chase_is_not_called_idle_outright():
+    findings = study(scene(" ".join(["." * 20] * 4), "A1", "T1", "N4", top="foes = 'chase'"), AMPLE)
+    assert "Foe 1 contributes nothing while the foes hold" in told(findings)
+    assert "no roll and no attack while the foes hold" in told(findings)
+    assert [each.title for each in sections(findings)[:2]] == ["Who can cross", "Bypasses, if foes held"]

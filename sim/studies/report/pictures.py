@@ -72,7 +72,7 @@ def contributions(findings: Findings) -> Iterator[Picture]:
         yield Picture(drawn, f"{mover}'s safest route without {obstacle}, whose place is in violet.")
     if idle := findings.idle_foes:
         drawn = _map(findings.plans[0], [square for each in idle for square in each.squares])
-        yield Picture(drawn, "In violet, the foes that contribute nothing.")
+        yield Picture(drawn, "In violet, the foes that contribute nothing from their places.")
 
 
 def skill(findings: Findings) -> Iterator[Picture]:

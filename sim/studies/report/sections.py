@@ -24,9 +24,11 @@ class Section(NamedTuple):
 
 
 def sections(findings: Findings) -> list[Section]:
+    """Each heading says if it is of foes that hold, since a reader may skip to it."""
+    held = ", if foes held" * findings.foes_chase
     return [
         Section(
-            title,
+            title + held * ("crossings" not in studies),
             tuple(studies),
             [sentence for name in studies for sentence in getattr(sentences, name)(findings)],
             [caveat for name in studies for caveat in sentences.caveats(findings.budgets[name], studies[name])],

@@ -32,21 +32,27 @@ def _basis(findings: Findings) -> str:
     return f"{chasing}The studies below {foes}count only arriving unhurt at the first try: {odds}."
 
 
+def _if_held(findings: Findings) -> str:
+    """Goes after a verdict that foes who move may overturn."""
+    return " while the foes hold" * findings.foes_chase
+
+
 def bypasses(findings: Findings) -> Iterator[str]:
-    yield from (_bypass(each) for each in findings.bypasses if each.plan.reachable)
+    yield from (_bypass(each, _if_held(findings)) for each in findings.bypasses if each.plan.reachable)
     if lacking := [each.plan.mover for each in findings.bypasses if not each.plan.reachable]:
         known = "" if findings.budgets["bypasses"].optimal else "known "
-        yield f"There is no {known}bypass for {joined(lacking, 'or')}: no {known}way is free of rolls and attacks."
+        whom = joined(lacking, "or") + _if_held(findings)
+        yield f"There is no {known}bypass for {whom}: no {known}way is free of rolls and attacks."
 
 
-def _bypass(found: Bypass) -> str:
+def _bypass(found: Bypass, if_held: str) -> str:
     plan, unit = found.plan, found.plan.scenario.ruleset.unit.short
     extras = [f"{found.extra_distance:g} {unit}"] * (found.extra_distance > 0)
     extras += [counted(found.extra_turns, "turn")] * (found.extra_turns > 0)
     length = f"{summary.distance(plan)} in {counted(plan.turns, 'turn')}"
     longer = f", which is {joined(extras) or 'no'} longer than the fastest way with no foes" if found.direct else ""
     late = "" if found.in_time else " That is past the limit on turns."
-    return f"{plan.mover} can reach the goal with no roll and no attack: {length}{longer}.{late}"
+    return f"{plan.mover} can reach the goal with no roll and no attack{if_held}: {length}{longer}.{late}"
 
 
 def chokepoints(findings: Findings) -> Iterator[str]:
@@ -83,8 +89,9 @@ def contributions(findings: Findings) -> Iterator[str]:
         noun = "foe" if found.obstacle.kind == "foe" else "patch of terrain"
         yield f"The {noun} that matters most{'' if complete else ' of those tried'} is {_contribution(found)}"
     if idle := findings.idle_foes:
-        verdict = "contributes nothing: without it" if len(idle) == 1 else "contribute nothing: without any one of them"
-        yield f"{joined(idle)} {verdict}, the odds, turns and distance are the same."
+        verb, whom = ("contributes", "it") if len(idle) == 1 else ("contribute", "any one of them")
+        reason = f"without {whom}, the odds, turns and distance are the same"
+        yield f"{joined(idle)} {verb} nothing{_if_held(findings)}: {reason}."
     elif complete and findings.scenario.foes:
         yield "No foe is idle."
     elif complete and all(each.is_idle for each in findings.contributions):

@@ -100,9 +100,9 @@ def _still(scenario: "Scenario", route: str | None, prefer: Prefer, field: bool,
 
 def _attempt(scenario: "Scenario", route: str | None, prefer: Prefer, seed: int, width: int | None) -> bytes:
     from sim.draw.picture import gif
-    from sim.studies.trials import trial
+    from sim.studies.trials import as_rolled, trial
 
     plan = _plan(scenario, route, prefer)
     if plan.route is None:
         return gif(plan, [], width=width)  # an unreachable goal is an answer too: the picture says why
-    return gif(plan, trial(plan)(seed)[0], width=width)
+    return gif(as_rolled(plan), trial(plan)(seed)[0], width=width)

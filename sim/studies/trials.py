@@ -7,6 +7,7 @@ from random import Random
 from typing import cast
 
 from sim.board.square import Square
+from sim.briefing.summary import first_try
 from sim.model.events import Ended, Event, Outcome
 from sim.play.encounter import Encounter
 from sim.play.rolled import SeededDice
@@ -39,6 +40,11 @@ class Tally:
             self.went_down[ended.square] += 1
 
 
+def as_rolled(plan: Plan) -> Plan:
+    """The plan with the figures that its trials estimate: where the foes hold, those of the first try."""
+    return plan if plan.scenario.foes_do == "chase" else first_try(plan)
+
+
 def trial(plan: Plan) -> Callable[[int], tuple[list[Event], int]]:
     """From a seed to what happens, and the rounds that it takes. The last event says how it ended.
 
@@ -47,8 +53,8 @@ def trial(plan: Plan) -> Callable[[int], tuple[list[Event], int]]:
     encounter = Encounter(plan.scenario, plan.mover)
     if plan.route is None:
         return lambda _: ([Ended("blocked", encounter.mover.at, 0)], 0)
-    if plan.crossing and plan.scenario.foes_do == "chase":
-        return plan.crossing().roll
+    if crossing := as_rolled(plan).crossing:
+        return crossing().roll
     timeline = Timeline.of(encounter, plan.route)
     return lambda seed: (SeededDice(encounter.mover.downed_at, Random(seed)).attempt(timeline), plan.turns)
 

@@ -10,6 +10,8 @@ import pytest
 from PIL import Image
 
 import sim
+from sim.briefing.summary import big_figure
+from sim.draw.picture import _page
 from sim.files.chase import load_chase
 from sim.rules.d100.chase.solve import solve
 from sim.studies.batch.sweep import Sweep
@@ -170,6 +172,26 @@ def test_names_stay_text(folder, capsys):
 def test_plots(folder, varied):
     assert command("batch", "hall.toml", *varied, "--plot", "odds.png") == 0
     assert len(Image.open(folder / "odds.png").convert("RGB").getcolors(10**6)) > 20
+
+
+@pytest.mark.parametrize("varied", [[], ["--vary", "ac=14,15"], ["--vary", "ac=14,15", "--vary", "bab=1..9"]])
+def test_a_plot_marks_odds_that_are_not_proven(folder, monkeypatch, varied):
+    write(folder, text_of(" ".join(["." * 9] * 5), "A3", "I3", "D1", "D3", "D5", "F2", "F4"), "crowd.toml")
+    assert command("batch", "hall.toml", *varied, "--plot", "proven.svg") == 0
+    monkeypatch.setattr("sim.search.workspace.LABEL_BUDGET", 300)
+    assert command("batch", "crowd.toml", *varied, "--prefer", "safest", "--plot", "stopped.svg") == 0
+    assert ["not proven" in (folder / name).read_text() for name in ("proven.svg", "stopped.svg")] == [False, True]
+
+
+def test_where_foes_hold_trials_and_their_pictures_speak_of_the_first_try(capsys, monkeypatch):
+    assert command("batch", "hall.toml", "--trials", 10) == 0
+    assert "10 trials of the first try" in capsys.readouterr().out
+    drawn = []
+    monkeypatch.setattr(
+        "sim.draw.picture._page", lambda scene, *rest, **keys: drawn.append(scene) or _page(scene, *rest, **keys)
+    )
+    assert command("render", "hall.toml", "-o", "try.gif", "--width", 100) == 0
+    assert big_figure(drawn[0].plan)[1] == "unhurt at the first try"
 
 
 def test_a_long_batch_is_summed_up(capsys):

@@ -26,6 +26,7 @@ class Plot:
         self.series: dict[str, dict[charts.Place, float]] = {}
         self.arrivals: dict[str, dict[charts.Place, float]] = {}
         self.figures: dict[str, None] = {}
+        self.unproven: set[tuple[str, charts.Place]] = set()
 
     def add(self, row: Row) -> None:
         place, played = row.get(self.keys[0], "") if self.keys else "", played_out(row)
@@ -36,6 +37,8 @@ class Plot:
             self.series.setdefault(self._label(row), {})[place] = odds[figure]
         if played:
             self.arrivals.setdefault(self._label(row), {})[place] = played.arrived
+            if played.at_least or not row["optimal"]:
+                self.unproven.add((self._label(row), place))
 
     def _label(self, row: Row) -> str:
         file = row["file"] if self.names[row["scenario"]] > 1 else row["scenario"]
@@ -49,9 +52,9 @@ class Plot:
         both = figure + "; paler: arrives at all" * bool(self.arrivals)
         if not self.keys:
             chances, behind = ({label: at[""] for label, at in each.items()} for each in (self.series, self.arrivals))
-            chart = charts.bars(chances, both, behind)
+            chart = charts.bars(chances, both, behind, self.unproven)
         elif len(self.series) <= charts.MOST_LINES:
-            chart = charts.lines(self.series, self.keys[0], both, behind=self.arrivals)
+            chart = charts.lines(self.series, self.keys[0], both, behind=self.arrivals, marked=self.unproven)
         else:
-            chart = charts.grid(self.series, self.keys[0], figure)
+            chart = charts.grid(self.series, self.keys[0], figure, self.unproven)
         return charts.saved(chart, self.format)

@@ -141,13 +141,14 @@ def _listing(batch: Batch, rows: list[Row]) -> dict[str, list[str]]:
     def column(name: str, show: Callable[[float], str] = _plain) -> list[str]:
         return ["" if row.get(name) is None else show(row[name]) for row in rows]
 
-    def played(name: str, show: Callable[[float], str]) -> list[str]:
-        return [each.at_least + show(getattr(each, name)) if each else "" for each in map(played_out, rows)]
-
+    played = list(map(played_out, rows))
     turns = "turns_taken" if "turns" in batch.keys else "turns"
     columns = {name: column(name) for name in ("scenario", "mover", *batch.keys)}
-    columns |= {name: played(figure, percent) for name, figure in _CHANCES.items()}
-    columns["damage"] = played("damage", "{:.1f}".format)
+    columns |= {
+        name: [each.in_short(getattr(each, figure)) if each else "" for each in played]
+        for name, figure in _CHANCES.items()
+    }
+    columns["damage"] = [f"{each.at_least}{each.damage:.1f}" if each else "" for each in played]
     columns |= {"first try": column("unhurt", percent), turns.replace("_", " "): column(turns)}
     columns["escaped"] = column("escaped", percent)
     columns["sampled"] = [_estimate(row, "unhurt", percent) or _estimate(row, "escaped", percent) for row in rows]
@@ -179,7 +180,8 @@ def _estimate(row: Row, name: str, show: Callable[[float], str] = "{:.1f}".forma
 def _trials(batch: Batch, row: Row) -> Iterator[str]:
     values = [f"{key} {_plain(row[key])}" for key in batch.keys]
     yield ""
-    yield f"{', '.join([row['scenario'], row['mover'], *values])}: {counted(row['trials'], 'trial')}"
+    trials = counted(row["trials"], "trial") + " of the first try" * (row["foes"] == "hold")
+    yield f"{', '.join([row['scenario'], row['mover'], *values])}: {trials}"
     rounds = f" in {_estimate(row, 'rounds')} rounds" if row["sampled_arrived"] else ""
     yield f"  arrives {_estimate(row, 'arrived', percent)}{rounds}"
     yield f"  takes {_estimate(row, 'damage')} damage on average"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sim.draw.animation import Animation, Moment
 from sim.model.events import Event
 from sim.search.answers import Plan
-from sim.studies.trials import trial
+from sim.studies.trials import as_rolled, trial
 
 _INSTANT = 1e-6
 _SEEDS = 10_000  # short enough to pass on to `render --seed`
@@ -21,7 +21,7 @@ class Attempt(NamedTuple):
     @classmethod
     def at(cls, plan: Plan, seed: int | None) -> "Attempt":
         seed = secrets.randbelow(_SEEDS) if seed is None else seed
-        return cls(trial(plan)(seed)[0], seed, plan)
+        return cls(trial(plan)(seed)[0], seed, as_rolled(plan))
 
 
 class Playback:

@@ -291,7 +291,8 @@ class WindowState:
             playback.advance(seconds)
             if playback.seconds == playback.animation.duration:
                 self.playback = None
-                self.notify(f"That attempt (seed {playback.seed}): {playback.moment.clip.event}. R rolls another.")
+                rolled = "first try" if self.scenario.foes_do == "hold" else "attempt"
+                self.notify(f"That {rolled} (seed {playback.seed}): {playback.moment.clip.event}. R rolls another.")
 
     def start_export(self, path: Path, write: Callable[[], object]) -> None:
         self._exports.append((self._workers["extras"].start(write), path))

@@ -146,3 +146,9 @@ def test_of_a_crowd_the_foes_that_come_nearest_are_named():
     crowd = scene("." * 26, "A1", "B1", *foes, top="foes = 'chase'")
     told = turns_of(sim.odds(crowd, "B1 / wait"))[0].foes
     assert told.startswith("Foe 7 moves to H1, Foe 6 to I1") and told.endswith("and 2 more")
+
+
+def test_where_a_foe_will_stand_is_not_marked_like_a_step(tmp_path, capsys):
+    (path := tmp_path / "hall.toml").write_text(HALL.replace("Orc", "Boss").replace("...........", ".=........."))
+    print_plans([Advice(summary.first_try(sim.odds(sim.load(path), "B1 C1 / wait")))], detail=False)
+    assert "\n1 ● b 1 + . . . . . . B\n" in capsys.readouterr().out

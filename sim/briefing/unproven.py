@@ -66,7 +66,7 @@ def in_study(topic: str) -> str:
 
 
 def in_rows(count: int) -> str:
-    return f"In {counted(count, 'row')} a search had to stop, so a safer route may exist."
+    return f"In {counted(count, 'row')} the plan is not proven best, so a safer one may exist."
 
 
 def in_chart() -> str:

@@ -38,6 +38,12 @@ def initial(creature: Creature) -> str:
     return letter if letter.isalpha() and cell_len(letter) == len(letter) == 1 else "X"
 
 
+def _later_mark(foe: Creature, used: set[str]) -> str:
+    """For where it will stand. A troll cannot have `t` on a map where that is a tumble."""
+    letter = initial(foe).lower()[0]
+    return "+" if letter in used else letter
+
+
 def creature_cells(scenario: Scenario) -> dict[Square, Cell]:
     sides = [(foe, "bold red") for foe in scenario.foes] + [(ally, "bold blue") for ally in scenario.allies]
     return {square: (initial(creature), style) for creature, style in sides for square in creature.space}
@@ -83,9 +89,10 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
     # The route and the foes as they stand now lie over the places that foes will take.
     taken = dict.fromkeys(spaces)
     to_come = [each for around in later for each in _spaces(around) if each not in taken]
-    cells |= {square: (initial(foe).lower()[0], "bold red") for foe, square in to_come}
-    cells |= {square: (initial(each), "bold red" if isinstance(each, Foe) else "bold blue") for each, square in spaces}
     route = {**_route_cells(plan), start: ("●", "bold green")}
+    used = {mark for mark, _ in route.values()}
+    cells |= {square: (_later_mark(foe, used), "bold red") for foe, square in to_come}
+    cells |= {square: (initial(each), "bold red" if isinstance(each, Foe) else "bold blue") for each, square in spaces}
     cells |= route
     threatened = now.threats.any(THREATENS).reshape(board.shape)
 
@@ -104,7 +111,7 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
         {each.name: each for each, square in found if square.row in rows and square.column in columns}.values()
         for found in (spaces, to_come)
     )
-    return [*grid(rows, columns, cell, 2), _legend(plan, list(shown), list(moving))]
+    return [*grid(rows, columns, cell, 2), _legend(plan, used, list(shown), list(moving))]
 
 
 def _route_cells(plan: Plan) -> dict[Square, Cell]:
@@ -125,14 +132,13 @@ def _range_around(needed: list[int], size: int, room: int) -> range:
     return range(first, min(size, max(last + 1, first + room)))
 
 
-def _legend(plan: Plan, shown: list[Creature], moving: list[Creature]) -> Text:
-    used = {mark for mark, _ in _route_cells(plan).values()}
+def _legend(plan: Plan, used: set[str], shown: list[Creature], moving: list[Creature]) -> Text:
     entries = [f"● {plan.mover}", *(f"{letter} {gait}" for gait, letter in _GAITS.items() if letter in used)]
     entries += [f"{plan.steps[0].turn % 10} end of turn {plan.steps[0].turn}"] if plan.steps else ["× goal"]
     names = {initial(creature): creature.name for creature in reversed(shown)}
     for letter, name in sorted(names.items()):
         others = sum(initial(creature) == letter for creature in shown) - 1
         entries.append(f"{letter} {name}" + f" and {others} more" * bool(others))
-    if letters := sorted({initial(foe).lower()[0] for foe in moving}):
+    if letters := sorted({_later_mark(foe, used) for foe in moving}):
         entries.append(f"{' '.join(letters)} where {'it' if len(moving) == 1 else 'they'} will stand")
     return Text("   ".join(entries), "dim")

@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("search", "rounds", "games", "commands", "window", "importing", "chase", "studies")
+NAMES = ("search", "released", "rounds", "games", "commands", "window", "importing", "chase", "studies")
 
 print("| what | measured | target | met |\n|---|---|---|---|")
 for name in sys.argv[1:] or NAMES:

@@ -40,8 +40,8 @@ def _settle(app: App) -> None:
     _run_until(app, lambda: not app.tick() and app.state.settled and not app.state.answers.busy)
 
 
-def _hovering(app: App) -> tuple[Timing, float]:
-    """Each frame is on a new square. Gives the median, and the seconds within which 95% of frames are drawn."""
+def _hovering(app: App, foes: str) -> Row:
+    """Each frame is on a new square."""
     random, board, seconds = Random(0), app.state.scenario.board, []
 
     def frame() -> None:
@@ -52,7 +52,9 @@ def _hovering(app: App) -> tuple[Timing, float]:
         app.tick()
         seconds.append(time.perf_counter() - start)
 
-    return beside_peer(frame, repeats=200), float(np.percentile(seconds, 95))
+    timing, slow = beside_peer(frame, repeats=200), float(np.percentile(seconds, 95))
+    what = f"window: a frame while hovering on skirmish, {foes}"
+    return Row(what, f"{timing}; 95% in {slow * 1000:.3g} ms", "16 ms", slow <= 0.016)
 
 
 def _editing(app: App, overlay: Overlay) -> Timing:
@@ -81,17 +83,17 @@ def run() -> list[Row]:
     drafts = TemporaryDirectory()
     app = App(Editor(SKIRMISH), open_display((1360, 860)), Path(drafts.name))
     _settle(app)
-    hover, slow = _hovering(app)
+    held = _hovering(app, "foes holding")
     odds, heat, idle = _editing(app, "Threat"), _editing(app, "Odds"), _idle_share(app)
+    app = App(Editor(SKIRMISH), open_display((1360, 860)), Path(drafts.name, "chased"))
+    app.state.edit(app.state.scenario.with_foes("chase"))
+    _settle(app)
+    chased = _hovering(app, "foes chasing")
     pygame.display.quit()
     drafts.cleanup()
     return [
-        Row(
-            "window: a frame while hovering on skirmish",
-            f"{hover}; 95% in {slow * 1000:.3g} ms",
-            "16 ms",
-            slow <= 0.016,
-        ),
+        held,
+        chased,
         Row("window: new odds after an edit on skirmish", str(odds), "100 ms", odds.seconds <= 0.1),
         Row("window: new heat map after an edit on skirmish", str(heat), "100 ms", heat.seconds <= 0.1),
         Row("window: CPU while idle", f"{idle:.1%} of a core", "2%", idle <= 0.02),

@@ -182,16 +182,16 @@ class Field(Drawable):
     unhurt: NDArray[np.float64]
     turns: NDArray[np.int64]  # -1 where no route ends
     upper_bound: NDArray[np.float64] | None  # where the search had to stop: no route has a higher `unhurt`
-    trace: Callable[[Square], Route] = field(repr=False)
+    trace: Callable[[Square, bool], Route] = field(repr=False)
 
     @property
     def optimal(self) -> bool:
         return self.upper_bound is None
 
-    def route(self, square: Square | str) -> Route | None:
-        """The route behind a square's odds, with no new search."""
+    def route(self, square: Square | str, checked: bool = True) -> Route | None:
+        """The route behind a square's odds, with no new search. It is replayed first, unless it is not `checked`."""
         square = Square.parse(square) if isinstance(square, str) else square
-        return self.trace(square) if square in self.scenario.board and self.turns[square] >= 0 else None
+        return self.trace(square, checked) if square in self.scenario.board and self.turns[square] >= 0 else None
 
     def as_json(self) -> dict[str, Any]:
         turns = [[None if count < 0 else count for count in row] for row in self.turns.tolist()]

@@ -50,10 +50,11 @@ def field(scenario: Scenario, name: str | None = None, budget: float = BUDGET) -
         possible = everywhere(start, Objective("possible", downed_at=downed_at), budget / 2) if downed_at else hurt
         turns = np.where(turns == NONE, np.where(possible.arrivals["odds"] > 0, hurt.arrivals["turn"], NONE), turns)
 
-    def trace(square: Square) -> Route:
+    def trace(square: Square, checked: bool = True) -> Route:
         position = board.number(square)
         route = (unhurt if odds[position] else hurt).route(position)
-        verify([start], route, float(odds[position]) or None)
+        if checked:
+            verify([start], route, float(odds[position]) or None)
         return route
 
     trace(board.square(np.where(odds > 0, odds, 2).argmin()))  # the riskiest route is the likeliest to show a fault

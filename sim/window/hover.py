@@ -61,10 +61,10 @@ def _route_to(state: WindowState, square: Square) -> Hover | None:
     if found and (found.optimal or found.unhurt > field.unhurt[square]):
         words = at_square(field, square, found, searched=True)
         return Hover(*words, odds_colour(found.unhurt), found.steps, found) if found.reachable else Hover(*words, MUTED)
-    route = field.route(square)
+    route = field.route(square, checked=False)  # the preview does that, without holding up the frame
     if route is None:
         return Hover(*at_square(field, square), MUTED)
-    job = state.answers.preview(square, route)
+    job = state.answers.preview(field, square, route)
     job.done.wait(_CHECKS_WAIT * (state.scenario.foes_do == "hold"))  # with the foes' turns they take longer
     plan = job.result
     squares = [state.mover.at, *(step.square for step in route.steps)]

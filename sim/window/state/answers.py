@@ -83,11 +83,13 @@ class Answers:
     def _going_to(self, square: Square) -> Scenario:
         return self.scenario.with_mover(self.mover, goal=square)
 
-    def preview(self, square: Square, route: Route) -> Job[Plan]:
+    def preview(self, field: Field, square: Square, route: Route) -> Job[Plan]:
         """The checks along a field's route to a square."""
-        return self._hovering(
-            ("preview", route), square, "mouse", lambda: first_try(sim.odds(self._going_to(square), route))
-        )
+
+        def work() -> Plan:
+            return first_try(sim.odds(self._going_to(square), field.route(square) or route))
+
+        return self._hovering(("preview", route), square, "mouse", work)
 
     def proof(self, square: Square) -> Job[Plan]:
         """A search for that square alone, which proves a field's route or finds a safer one."""

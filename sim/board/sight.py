@@ -34,7 +34,18 @@ class View(NamedTuple):
         lines = np.array([(*line, 1) for line in cover] + [(*line, 0) for line in curtains], np.float64).reshape(-1, 5)
         solid: NDArray[Any] = np.zeros((board.height + 2, board.width + 2), np.bool_)
         solid[1:-1, 1:-1] = board.solid
+        _join_to_walls(lines[:, :4], solid)
         return cls(solid, np.full(solid.shape, NOBODY, np.int32), board.steps_past(cover), lines, np.empty_like(lines))
+
+
+def _join_to_walls(lines: NDArray[np.float64], solid: Mask) -> None:
+    """Lengthen each line that runs on into or along a solid square, so that no sight slips between the two."""
+    along = lines[:, 2:] - lines[:, :2]
+    along *= 0.5 / np.maximum(np.hypot(*along.T), _ROUNDING)[:, None]
+    for ends, onward in ((lines[:, :2], -along), (lines[:, 2:], along)):
+        beside = (ends + onward)[:, None] + _INSET * np.array(DIRECTIONS)
+        x, y = np.clip(np.floor(beside).astype(int) + 1, 0, np.array(solid.shape[::-1]) - 1).T
+        ends += onward * solid[y, x].any(axis=0)[:, None]
 
 
 @inlined

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import neighbours
+from sim.board.distances import UNREACHABLE, distances_to
 from sim.board.square import Square
 from sim.model.creatures import Goal
 from sim.model.route import Route
@@ -43,7 +44,7 @@ def field(scenario: Scenario, name: str | None = None, budget: float = BUDGET) -
     unhurt = everywhere(start, UNHURT, budget)
     odds, turns = unhurt.arrivals["odds"].copy(), unhurt.arrivals["turn"].astype(np.int64)
     hurt = unhurt
-    if unhurt.search.tables.met_certain_harm:
+    if unhurt.search.tables.met_certain_harm and _leaves_squares_out(start, unhurt):
         # Where no route arrives unhurt, the least deadly is given, if the mover can live through it.
         downed_at = mover.downed_at
         hurt = everywhere(start, survival(downed_at), budget / 2)
@@ -61,6 +62,15 @@ def field(scenario: Scenario, name: str | None = None, budget: float = BUDGET) -
     bounds = np.where(unhurt.bounds > odds * (1 + SAME_ODDS), unhurt.bounds, odds)
     upper_bound = bounds.reshape(board.shape) if (bounds > odds).any() else None
     return Field(scenario, mover.name, odds.reshape(board.shape), turns.reshape(board.shape), upper_bound, trace)
+
+
+def _leaves_squares_out(start: Start, found: Everywhere) -> bool:
+    """Whether any square with no route might be within the mover's reach."""
+    encounter, tables = start.encounter, found.search.tables
+    stops = encounter.stops if encounter.is_static else encounter.layout.can_stop
+    missed = stops & (found.arrivals["odds"] == 0).reshape(stops.shape)
+    halves = distances_to(missed, tables.arrays.halves)[encounter.board.number(start.state.mover.square)]
+    return bool(halves <= min(encounter.limit * tables.stride, UNREACHABLE - 1))
 
 
 def everywhere(start: Start, objective: Objective, budget: float = BUDGET) -> Everywhere:

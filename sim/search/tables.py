@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.board.board import Mask
 from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.model.check import Check, total
 from sim.model.movement import HALF
@@ -14,7 +16,7 @@ from sim.model.risks import EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, Risk, Stop
 from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, Target, TurnKind, Way
 from sim.model.state import FLAT_FOOTED
 from sim.play.encounter import OWN_TURN_ATTACKS, Encounter
-from sim.play.threats import Records
+from sim.play.threats import BLOCKS, FLANKS, HAS_COVER, Records
 from sim.play.walking import require_finished
 from sim.search.kernel import records
 from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables
@@ -239,23 +241,32 @@ class RuleTables:
                     found[profile, place, count] = number
         return found
 
+    @cached_property
+    def _occurs(self) -> Mask:
+        """[profile, exposure, flanked + 2 × cover]. Foes that stay put can make only a few of the attacks."""
+        encounter, (exposures, exposure_of) = self.encounter, self.layout.numbered("exposure")
+        occurs = np.full((len(self._examples), len(exposures), 4), not encounter.is_static)
+        if encounter.is_static and encounter.foes:
+            threats, exposure_at = encounter.around(encounter.start).threats, exposure_of[self.layout.ground_at]
+            is_foe = threats.foes < len(encounter.foes)
+            profiles, flags = self.profiles[threats.foes[is_foe]].T, threats.flags[is_foe]
+            positions, flanked = threats.positions()[is_foe], (flags & FLANKS > 0).astype(np.intp)
+            for variant in (0, flanked, flanked + 2 * (flags & HAS_COVER > 0)):
+                occurs[profiles, exposure_at.ravel()[positions], variant] = True
+            # A step into a foe's space can provoke from a square that it does not threaten.
+            blocks = flags & BLOCKS > 0
+            beside = (positions[blocks, None] + offsets(encounter.board.width)).clip(0, exposure_at.size - 1)
+            occurs[profiles[:, blocks, None], exposure_at.ravel()[beside], 0] = True
+        return occurs
+
     def _attack(self, guard: int, kind: int) -> NDArray[np.float64]:
         """As [profile, exposure, flanked + 2 × cover, share]."""
         rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
-        variants = [(False, False), (True, False), (False, True), (True, True)]
-        variants = variants[
-            : 1 if name == SHOT or not rules.flanking_and_cover else 4 if name in OWN_TURN_ATTACKS else 2
-        ]
-        targets = [
-            Target(self.guards.values[guard], exposure, *variant) for exposure in exposures for variant in variants
-        ]
-        found = np.ones((len(self._examples), len(exposures), 4, 3))
-        shares = [
-            self.objective.after(rules.attacks(foe, name, target))
-            for foe, _ in self._examples.values()
-            for target in targets
-        ]
-        found[:, :, : len(variants)] = np.array(shares).reshape(*found.shape[:2], len(variants), 3)
+        variants = 1 if name == SHOT or not rules.flanking_and_cover else 4 if name in OWN_TURN_ATTACKS else 2
+        found, foes = np.ones((*self._occurs.shape, 3)), self._examples
+        for profile, exposure, variant in np.argwhere(self._occurs[..., :variants]).tolist():
+            target = Target(self.guards.values[guard], exposures[exposure], bool(variant & 1), bool(variant & 2))
+            found[profile, exposure, variant] = self.objective.after(rules.attacks(foes[profile][0], name, target))
         self.met_certain_harm |= not found[..., 2].all()
         return found
 

@@ -1,8 +1,13 @@
 """The manual's rulings on waking, posts, shots, bodies, goals and the other games, worked by hand."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 
 import sim
+from sim.files.document import Document
+from sim.files.scenario import from_document
 from tests.support import games
 from tests.support.d20_scenes import unhurt
 from tests.support.rounds import FULL_ATTACK, LANE, NO_ATTACK, ONE_ATTACK, ally, first_foe, orc, scene
@@ -23,6 +28,15 @@ def archer(at, damage, **keys):
 def test_a_foe_that_has_seen_nobody_does_nothing_unless_it_is_alert():
     assert first_foe(scene(SCREEN, sleeper("C1"))) == ("C1", NO_ATTACK)
     assert first_foe(scene(SCREEN, orc("C1"))) == ("A2", ONE_ATTACK)
+
+
+def test_nobody_is_seen_round_the_edge_of_a_closed_door():
+    door = {"grid": "..#...\n..#...\n......\n..#...", "doors": [{"line": [2, 2, 2, 3], "locked": True}]}
+    board = scene("..#... ..#... ...... ..#...", sleeper("E3"), at="A2")
+    assert first_foe(board)[0] != "E3"
+    assert first_foe(
+        replace(board, board=from_document(Document({"map": door}, Path("door.toml")), need_mover=False).board)
+    ) == ("E3", NO_ATTACK)
 
 
 def test_it_wakes_and_acts_when_a_turn_ends_in_its_sight():

@@ -35,9 +35,9 @@ class Turn(NamedTuple):
 
 
 def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
-    """This turn, and each later one that risks something.
+    """This turn, and each later one that risks something, or in which foes move before such a turn.
 
-    `detail` adds the turns in which only the foes move, and the notes on rolls past the first turn that has any.
+    `detail` adds the foes' last moves, and the notes on rolls past the first turn that has any.
     """
     if not (plan.route and plan.route.turns and (start := plan.start)):
         return []
@@ -61,7 +61,8 @@ def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
         move = f"move to {end}" if turn in ends else "stay where you are"
         return Turn(f"Turn {turn}", move, risks[turn], _foes_moves(moves[turn], end), str(end))
 
-    return [told(turn) for turn in sorted({first, *risks, *(moves if detail else ())})]
+    leading_up = [turn for turn in moves if detail or turn < max(risks, default=0)]
+    return [told(turn) for turn in sorted({first, *risks, *leading_up})]
 
 
 def _foes_moves(moves: list[FoeMoved], mover: Square) -> str:

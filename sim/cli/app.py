@@ -1,5 +1,6 @@
 """The `tumblegrid` command, and how it ends."""
 
+import gc
 import io
 import os
 import sys
@@ -86,4 +87,6 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             # Windows would give a file or a pipe its old code page, which has no minus sign.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # collecting Numba's objects on the way out would take a tenth of a plan's time
+    sys.exit(status)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from sim.board.square import Square
@@ -13,7 +13,7 @@ from sim.model.events import PostureChanged, Stepped, TurnBegan
 from sim.model.movement import SQUARE
 from sim.model.risks import EACH_FOE, THIS_STEP, Attack, Risk
 from sim.model.route import Step, Turn
-from sim.model.rules import WAIT, Meeting, Refused, Relation, TurnKind, Way
+from sim.model.rules import WAIT, Entry, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, State
 from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
@@ -142,7 +142,10 @@ class Move:
         if len(self.steps) == kind.most_steps:
             raise IllegalRoute(f"no action is left for the step to {square}" + f"; {kind.hint}" * bool(kind.hint))
         bend = None if self.heading is None else BENDS.get((direction - self.heading) % 8)
-        way = self.rules.step(self.mode, entry._replace(bend=bend), step.marks)
+        entry = entry._replace(bend=bend)
+        way = self.rules.step(self.mode, entry, step.marks)
+        if way.marks and not any(self.around.threats.at(board.number(each)) for each in (origin, square)):
+            way = self._plainest(way, entry)
         if kind.line and self.around.threats.crowded[board.number(square)]:
             raise IllegalRoute(
                 f"a {kind.name} cannot pass through the creature at {square}{self._where_foe_will_be(square)}"
@@ -160,6 +163,15 @@ class Move:
         self.lines.append(Stepped(self.turn, origin, square, way.gaits))
         if self.around.stops[board.number(square)]:
             self.state, self.guard = self.state.with_mover(square, kind.stance), way.mode.guard
+
+    def _plainest(self, way: Way, entry: Entry) -> Way:
+        """Without the marks that only change how foes are met, for a step that meets none."""
+        for mark in way.marks:
+            with suppress(Refused):
+                plainer = self.rules.step(self.mode, entry, tuple(each for each in way.marks if each != mark))
+                if plainer._replace(marks=way.marks, gaits=way.gaits, passing=way.passing) == way:
+                    way = plainer
+        return way
 
     def _pay(self, square: Square, factor: int, diagonal: bool) -> int:
         unit, before = self.encounter.scenario.ruleset.unit, self.length

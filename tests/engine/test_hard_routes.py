@@ -213,3 +213,9 @@ def test_a_mark_that_does_nothing_is_not_shown_as_if_it_did(board, marks):
         plan = sim.odds(board, f"B1:{mark} C1")
         assert (str(plan.route), plan.as_json()["idle_marks"]) == ("B1 C1", [f"B1:{mark}"])
         assert [step.gaits for step in plan.steps] == [(), ()]
+
+
+def test_a_tumble_that_costs_nothing_and_meets_no_foe_is_left_out():
+    mover = {"name": "Rogue", "at": "A1", "goal": "C1", "acrobatics": 5, "defense": 11, "resilience": 2, "hp": 6}
+    board = scenario(rules="flip", map={"grid": "..."}, mover=[mover])
+    assert str(sim.odds(board, "B1:tumble C1").route) == "B1 C1"

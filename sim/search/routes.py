@@ -39,9 +39,9 @@ class Best(NamedTuple):
 
 
 def timeline_of(starts: Sequence[Start], route: Route) -> tuple[Start, Timeline]:
-    """The way on from the first reading of a begun turn that allows it."""
+    """The way on, by the first reading of a begun turn to allow it. A lone step is a 5-foot step if it can be."""
     errors = []
-    for start in starts:
+    for start in sorted(starts, key=lambda each: each.kind is None or each.kind.most_steps is None):
         try:
             return start, start.timeline(route)
         except IllegalRoute as error:
@@ -139,16 +139,16 @@ class Routes:
         """For a caller that works out the exact figures itself."""
         first, encounter = starts[0], self.encounter
         on_goal = encounter.around(first.state).goal[encounter.board.number(first.state.mover.square)]
-        if on_goal and first.begun is None and not self.via and (not first.turns or not encounter.mover.goal.foe):
+        is_start = first.state == encounter.start and first.begun is None and not first.turns
+        # A foe that has come within reach still takes a turn to attack.
+        if on_goal and first.begun is None and not self.via and (is_start or not encounter.mover.goal.foe):
             return Best([Found(first.turns, 1.0, Route())])
         if self.holds:
             self.search.workspace.deadline = np.inf if patient else self.search.work + budget
             return self._holding(starts, limit)
         strategies = self._strategies
         root = strategies.positions.root(starts, limit)
-        is_whole = (
-            first.state == encounter.start and first.begun is None and not first.turns and limit <= encounter.limit
-        )
+        is_whole = is_start and limit <= encounter.limit
         if is_whole and self._good_start and not strategies.expanded:
             strategies.follow(root, self._good_start.route, self._good_start.unhurt * 0.8)
         value, bound, route, turns = strategies.solve(

@@ -108,3 +108,21 @@ def test_a_search_that_misreads_the_rules_is_an_error_and_not_an_answer(foes, pr
     monkeypatch.setattr(objective.Objective, "chance", lambda self, chance: chance * 0.99)
     with pytest.raises(SearchFault, match="the search gives"):
         sim.plan(sim.load("ice_bridge").with_foes(foes), prefer=prefer)
+
+
+ROGUE = {"name": "Rogue", "acrobatics": 62, "ac": 18, "hp": 14}
+ORC = {"name": "Orc", "bab": 3, "attack": 3, "damage": "2d4"}
+
+
+def test_a_lone_step_after_standing_for_free_is_a_five_foot_step():
+    mover = ROGUE | {"at": "B1", "goal": "C1", "prone": True}
+    scenario = boards.scenario(turns=1, map={"grid": "..."}, mover=[mover], foe=[ORC | {"at": "A1"}])
+    plan = sim.plan(scenario, after="stand:free", rolls=[20])
+    assert (str(plan.route), plan.unhurt) == ("C1", 1)
+
+
+def test_a_held_mover_has_not_arrived_just_because_its_foe_walks_up():
+    mover = ROGUE | {"at": "A1", "goal": {"attack": "Orc"}, "acrobatics": 0, "bound": "grapple", "binder": 9}
+    scenario = boards.scenario(foes="chase", map={"grid": "..."}, mover=[mover], foe=[ORC | {"at": "C1"}])
+    played = Planner(scenario).best_strategy().played_out
+    assert played.unhurt == pytest.approx(answers(scenario)[1])

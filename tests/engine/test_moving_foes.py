@@ -115,8 +115,9 @@ ORC = {"name": "Orc", "bab": 3, "attack": 3, "damage": "2d4"}
 
 
 def test_a_lone_step_after_standing_for_free_is_a_five_foot_step():
-    mover = ROGUE | {"at": "B1", "goal": "C1", "prone": True}
-    scenario = boards.scenario(turns=1, map={"grid": "..."}, mover=[mover], foe=[ORC | {"at": "A1"}])
+    mover = ROGUE | {"at": "B1", "goal": "C1", "prone": True, "speed": 15}
+    table = {"foes": "chase", "pace": "move", "house": {"tumbling_halves": "move"}}
+    scenario = boards.scenario(**table, map={"grid": "..."}, mover=[mover], foe=[ORC | {"at": "A1"}])
     plan = sim.plan(scenario, after="stand:free", rolls=[20])
     assert (str(plan.route), plan.unhurt) == ("C1", 1)
 

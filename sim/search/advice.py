@@ -55,9 +55,8 @@ def advise(
     plan = planner.plan(prefer)
     cost = planner.work + _WORK_OF_TABLES
     advice = Advice(plan, plan.better_with_retries)
-    if scenario.expectations and not (
-        rolls or (after and after.turns)
-    ):  # they speak of the safest route from the start
+    begun = bool(after and after.turns)
+    if scenario.expectations and not (rolls or begun):  # they speak of the safest route from the start
         advice = replace(advice, misses=tuple(planner.plan("safest").misses()))
     if prefer not in ("best", "safest") or not plan.reachable:
         return advice
@@ -74,7 +73,6 @@ def advise(
     if prefer == "best" and plan.optimal and not plan.better_with_retries and plan.unhurt:
         fewer = planner.routes(setbacks=True).fewer_turns(planner.starts, plan.turns, _ADVICE / 3)
         advice = replace(advice, plan=replace(plan, fewer_turns=tuple(fewer)))
-    begun = bool(after and after.turns)
     if not (planner.encounter.is_static or begun):
         advice = replace(advice, if_foes_hold=odds_in(replace(scenario, foes_do="hold")))
     if not plan.optimal or plan.unhurt == 1 or plan.better_with_retries:

@@ -104,7 +104,6 @@ class _AgainstMovingFoes:
         self.fewest_turns = int(easiest.arrivals["turn"].max())
         self.best: dict[tuple[int, int, Stance], float] = {}
         self.waiting: dict[int, list[_Waiting]] = defaultdict(list)  # by the turn that they end
-        self.passed_over = np.zeros(turns.size)  # the best odds that a position was left with for want of time
         self.bounds = np.zeros(turns.size)
 
     def search(self) -> Everywhere:

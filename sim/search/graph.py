@@ -186,9 +186,8 @@ class Positions:
 
     def _add_blocks(self, key: Key, kinds: Kinds, stay: NDArray[np.float64]) -> None:
         """A fast runner has thousands of lines. Those to each block of squares wait in a node until they matter."""
-        way, width = self.nearness.way(key.placing, len(self.placings.waypoints)), self.encounter.board.width
-        ends = np.flatnonzero(stay)
-        steps = np.maximum(abs(ends // width - key.position // width), abs(ends % width - key.position % width))
+        way, ends = self.nearness.way(key.placing, len(self.placings.waypoints)), np.flatnonzero(stay)
+        steps = self.placings.steps_between(key.position, ends)
         ends, steps = ends[steps * SQUARE <= kinds.kind.budget], steps[steps * SQUARE <= kinds.kind.budget]
         blocks, which = np.unique(self._blocks[ends], return_inverse=True)
         nodes = [self._node(key._replace(kinds=(kinds,), block=block)) for block in blocks.tolist()]

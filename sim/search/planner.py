@@ -97,8 +97,8 @@ class Planner:
         if safest and (not safest.top or safest.upper_bound is not None):
             return safest._replace(upper_bound=safest.upper_bound and 1.0)
         goal = self.encounter.mover.goal
-        top, can_set_back = safest and safest.top, self.routes().search.tables.can_set_back if safest else True
-        if top and len(goal.squares) == 1 and (top.unhurt == 1 or not can_set_back):
+        top = safest and safest.top
+        if top and len(goal.squares) == 1 and (top.unhurt == 1 or not self.routes().search.tables.stops):
             return Best([top])
         return self.routes(setbacks=True).best(self.starts, self.limit, budget, patient)
 

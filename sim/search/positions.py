@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.model.state import State
 from sim.play.encounter import Surroundings
-from sim.play.threats import FLAGS, FLANKS, HAS_COVER, IS_ASLEEP, Places, Records
-from sim.search.kernel.records import Scene
+from sim.play.threats import FLAGS, IS_ASLEEP, Places, Records
+from sim.search.kernel.records import Scene, variant_of
 from sim.search.numbering import Numbering
 from sim.search.turns import NO_OUTLOOK, Kinds, Positions, TurnSearch, no_answers
 
@@ -102,7 +102,7 @@ class Placings:
         after, done = self.encounter.replies(self.places(placing), positions)
         self._work_of_replies += _WORK_OF_A_FOE_STEP * int(steps.sum() - before)
         kinds, flags = done.attacks[..., 0], done.attacks[..., 1]
-        variants = (flags & FLANKS > 0) + 2 * (flags & HAS_COVER > 0)
+        variants = variant_of(flags)
         shares = tables.attacks[:, kinds, tables.profiles[:, 0], tables.spots["exposure"][positions, None], variants]
         shares[:, kinds < 0] = 1, 0, 1
         leaves = without_dodge = shares[..., 2].prod(axis=2)
@@ -113,16 +113,17 @@ class Placings:
             leaves = undodged + dodged
         return map(Reply, (self.number(each.tobytes()) for each in after), leaves.T.tolist(), without_dodge.T.tolist())
 
+    def steps_between(self, position: int, others: Positions) -> Positions:
+        """The fewest steps to each, were nothing in the way."""
+        width = self.encounter.board.width
+        return np.maximum(abs(others // width - position // width), abs(others % width - position % width))
+
     def _outlook(self, placing: int, position: int, sleepers: list[int], spare: float) -> NDArray[np.float64]:
         """The most that the foes' round leaves on each position in reach, if there is work to `spare` for it."""
-        tables, width = self.search.tables, self.encounter.board.width
         if not spare or self.encounter.is_static:
             return NO_OUTLOOK
         near = np.flatnonzero(self.around(placing).stops)
-        near = near[
-            np.maximum(abs(near // width - position // width), abs(near % width - position % width)) * 2
-            <= tables.stride
-        ]
+        near = near[self.steps_between(position, near) * 2 <= self.search.tables.stride]
         if (len(near) << len(sleepers)) * self.work_of_a_reply > spare:
             return NO_OUTLOOK
         outlook = np.ones(self.search.size)

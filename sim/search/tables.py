@@ -16,10 +16,10 @@ from sim.model.risks import EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, Risk, Stop
 from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, Target, TurnKind, Way
 from sim.model.state import FLAT_FOOTED
 from sim.play.encounter import OWN_TURN_ATTACKS, Encounter
-from sim.play.threats import BLOCKS, FLANKS, HAS_COVER, Records
+from sim.play.threats import BLOCKS, FLANKS, Records
 from sim.play.walking import require_finished
 from sim.search.kernel import records
-from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables
+from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables, variant_of
 from sim.search.numbering import Numbering
 from sim.search.objective import Objective
 
@@ -41,7 +41,6 @@ class RuleTables:
         self.marks: list[tuple[str, ...] | None] = []  # of each way; None for what comes before the first step
         self.chances = [1.0]
         self.stride = 1  # half squares that no turn gets farther than
-        self.can_set_back = False
         self.met_certain_harm = False  # so a route may arrive where none arrives unhurt
         self._passings: Numbering[Hashable] = Numbering()
         self._attack_kinds = Numbering(*OWN_TURN_ATTACKS)
@@ -202,7 +201,6 @@ class RuleTables:
         if risk.lasts:
             self._lasting = slot, risk.lasts
         stops = [self.stops(each) if isinstance(each, Stop) else NONE for each in (risk.failure, risk.bad_failure)]
-        self.can_set_back |= max(stops) != NONE
         for stance in (self.stops.values[stop].stance for stop in stops if stop != NONE):
             if stance:
                 self.guard(self.rules.guard(stance))
@@ -250,8 +248,8 @@ class RuleTables:
             threats, exposure_at = encounter.around(encounter.start).threats, exposure_of[self.layout.ground_at]
             is_foe = threats.foes < len(encounter.foes)
             profiles, flags = self.profiles[threats.foes[is_foe]].T, threats.flags[is_foe]
-            positions, flanked = threats.positions()[is_foe], (flags & FLANKS > 0).astype(np.intp)
-            for variant in (0, flanked, flanked + 2 * (flags & HAS_COVER > 0)):
+            positions = threats.positions()[is_foe]
+            for variant in (0, variant_of(flags & FLANKS), variant_of(flags)):
                 occurs[profiles, exposure_at.ravel()[positions], variant] = True
             # A step into a foe's space can provoke from a square that it does not threaten.
             blocks = flags & BLOCKS > 0

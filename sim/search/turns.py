@@ -137,11 +137,11 @@ class TurnSearch:
         """The rest of a turn that has begun, with what its dice have shown."""
         kind, tables, board = move.kind, self.tables, self.encounter.board
         held = {slot: value for memory in start.memories.values() for slot, value in memory}
-        done = len(move.steps) == kind.most_steps
+        mode, done = tables.add_turn(kind, move.mode, len(move.steps)), len(move.steps) == kind.most_steps
         seed = self._seed(
             (),
             kind,
-            max(tables.add_turn(kind, move.mode, len(move.steps)), 0),
+            max(mode, 0),
             left=0 if done else min(self.encounter.diagonals.allowance(kind.budget) - move.spent, UNLIMITED),
             length=move.spent,
             dodged=DODGE in held,
@@ -153,7 +153,7 @@ class TurnSearch:
         )
         memory = sorted(self._recall(move, held))
         seeks_foe, seeds = bool(self.encounter.mover.goal.foe), np.array([seed], SEED)
-        seeds["odds"] = tables.add_turn(kind, move.mode, len(move.steps)) != NONE
+        seeds["odds"] = mode != NONE
         words = np.array(memory, np.int64).ravel()
         return Kinds(
             kind._replace(rounds=1),

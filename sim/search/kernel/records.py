@@ -1,13 +1,13 @@
 """The arrays that the kernel works in. Movement is in the units of `model.movement`, unless it is in half squares."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Mask
 from sim.compiled import inlined
-from sim.play.threats import Places, Records, Threats
+from sim.play.threats import FLANKS, HAS_COVER, Places, Records, Threats
 
 TOLERANCE = 1e-12  # odds that differ by less than this share are equal
 NONE = -1
@@ -61,6 +61,12 @@ class Tables(NamedTuple):
     bias: int
     lasting_slot: int  # the one whose roll is renewed after...
     lasts: int  # ...so much movement
+
+
+@inlined
+def variant_of(flags: Any) -> Any:
+    """The place in `Tables.attacks` for the flags of a threat, or for an array of them."""
+    return (flags & FLANKS > 0) + 2 * (flags & HAS_COVER > 0)
 
 
 class Scene(NamedTuple):

@@ -7,7 +7,7 @@ from sim.board.heap import pop
 from sim.board.sight import on_line
 from sim.compiled import compiled, inlined
 from sim.model.movement import HALF, SQUARE
-from sim.play.threats import BLOCKS, FLANKS, HAS_COVER, NO_ATTACK, Record, attack_in_place
+from sim.play.threats import BLOCKS, NO_ATTACK, Record, attack_in_place
 from sim.search.kernel.labels import admit, bucket_of, enqueue, refile
 from sim.search.kernel.prospects import HOLDING, could_improve, has_prospects, is_hopeless, is_open
 from sim.search.kernel.records import (
@@ -30,6 +30,7 @@ from sim.search.kernel.records import (
     Scene,
     Space,
     Tables,
+    variant_of,
 )
 from sim.search.kernel.step import flags_at, forget, has_foe_to_pass, level_of, profile_of, take_risks, woken_by
 
@@ -314,7 +315,7 @@ def set_scene(tables: Tables, scene: Scene, stays: NDArray[np.float64]) -> None:
                 flags, profile = threats.flags[index], tables.profiles[threats.foes[index], 0]
                 kind = attack_in_place(flags)
                 if kind != NO_ATTACK:
-                    variant = (flags & FLANKS > 0) + 2 * (flags & HAS_COVER > 0)
+                    variant = variant_of(flags)
                     attack = tables.attacks[guard, kind, profile, tables.spots[position].exposure, variant]
                     undodged, dodged = undodged * attack[0], undodged * attack[1] + dodged * attack[2]
                     without_dodge *= attack[2]

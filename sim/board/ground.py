@@ -3,9 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from sim.chance.dice import Dice
+
 Degree = Literal["none", "light", "severe"]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
+Save = Literal["reflex", "fort", "will", "acrobatics", "none"]
+Effect = Literal["none", "fall", "stop", "held", "slowed"]
+When = Literal["entering", "crossing", "ending"]
+Surface = Literal["ladder", "knotted rope", "rope", "tree", "rough rock", "dungeon wall", "brick wall", "smooth"]
+Current = Literal["calm", "rough", "stormy"]
 
+HAZARDS = ("grease", "web", "entangle", "caltrops", "fire", "pit trap")
 STEEPEST_SLOPE = 45
 HIGHEST_COST = 10
 
@@ -27,6 +35,26 @@ class Ground:
     passage: Size | None = None
     difficulty: int | None = None
     visibility: Literal["good", "poor"] = "good"
+    face: Surface | None = None  # what there is to climb on, up a ledge to or from here
+    climb_dc: int | None = None
+    current: Current = "calm"  # of water
+    ceiling: int | None = None  # feet above this ground; None under the open sky
+    # A hazard. Where one of `HAZARDS` leaves these out, the game has its own numbers.
+    save: Save | None = None
+    dc: int | None = None
+    damage: Dice | None = None
+    half: bool | None = None
+    effect: Effect | None = None
+    when: When | None = None
+    hidden: bool = False
+
+    @property
+    def is_hazard(self) -> bool:
+        return self.terrain in HAZARDS or self.damage is not None or self.effect not in (None, "none")
+
+    @property
+    def is_wet(self) -> bool:
+        return self.terrain in ("liquid", "water")
 
     @property
     def is_wall(self) -> bool:
@@ -63,6 +91,15 @@ TERRAINS = {
         Ground("oil", slippery="severe"),
         Ground("ice", cost=2, slippery="severe"),
         Ground("liquid"),
+        Ground("water"),
+        Ground("ladder", face="ladder"),
+        Ground("rope", face="rope"),
+        Ground("grease", cost=2),
+        Ground("web", cost=2),
+        Ground("entangle", cost=2),
+        Ground("caltrops"),
+        Ground("fire"),
+        Ground("pit trap", drop=10),
         Ground("wall"),
         Ground("chasm", drop=20),
     )

@@ -1,9 +1,10 @@
 """Damage dice, such as 2d8+7."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,7 @@ class Dice:
 
     sides: tuple[int, ...] = ()  # of each die
     bonus: int = 0
+    is_half: bool = False  # rounded down
 
     @classmethod
     def parse(cls, text: str) -> "Dice":
@@ -48,7 +50,19 @@ class Dice:
 
     def __str__(self) -> str:
         dice = "+".join(f"{self.sides.count(sides)}d{sides}" for sides in dict.fromkeys(self.sides))
-        return f"{dice}{self.bonus:+}" if dice and self.bonus else dice or str(self.bonus)
+        whole = f"{dice}{self.bonus:+}" if dice and self.bonus else dice or str(self.bonus)
+        return "half of " * self.is_half + whole
+
+    def __add__(self, other: "Dice") -> "Dice":
+        return Dice(self.sides + other.sides, self.bonus + other.bonus)
+
+    @property
+    def halved(self) -> "Dice":
+        return replace(self, is_half=True)
+
+    def total(self, shown: Any) -> Any:
+        """For what the dice show together, or for an array of that."""
+        return (shown + self.bonus) >> self.is_half
 
     def __mul__(self, times: int) -> "Dice":
         return Dice(self.sides * times, self.bonus * times)
@@ -78,7 +92,7 @@ def _distribution(dice: Dice, at_least: int) -> NDArray[np.float64]:
     chances = np.ones(1)
     for sides in dice.sides:
         chances = np.convolve(chances, np.full(sides, 1 / sides))
-    totals = np.arange(len(chances)) + len(dice.sides) + dice.bonus
+    totals = dice.total(np.arange(len(chances)) + len(dice.sides))
     distribution = np.bincount(np.maximum(totals, at_least), chances).astype(np.float64)
     distribution.flags.writeable = False
     return distribution

@@ -1,5 +1,6 @@
 """What a check is rolled on."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,6 +9,7 @@ from itertools import accumulate, pairwise
 from random import Random
 from typing import ClassVar, Literal, NamedTuple
 
+from sim.chance.dice import Dice
 from sim.errors import BadInput
 
 _NAMED_FACES = {"00": 100, "A": 1, "J": 11, "Q": 12, "K": 13}
@@ -81,6 +83,29 @@ class Die:
         pieces = [(Roll(low, above - 1), self.ways(low, above - 1)) for low, above in pairwise(edges)]
         total = sum(ways for _, ways in pieces)
         return [(piece, ways / total) for piece, ways in pieces if ways]
+
+
+@dataclass(frozen=True)
+class SumOfDice(Die):
+    """Several dice, thrown as one. `sides` is the most that they can show."""
+
+    each: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return str(Dice(self.each))
+
+    @cached_property
+    def weights(self) -> dict[int, int]:
+        ways = Counter({0: 1})
+        for sides in self.each:
+            ways = sum(
+                (Counter({total + face: ways[total] for total in ways}) for face in range(1, sides + 1)), Counter()
+            )
+        return dict(sorted(ways.items()))
+
+    def draw(self, random: Random) -> Roll:
+        value = Dice(self.each).roll(random)
+        return Roll(value, value, (value,))
 
 
 def read_roll(text: str) -> int:

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from sim.board.ground import HIGHEST_COST, TERRAINS, Degree, Ground, Size
+from sim.board.ground import HAZARDS, HIGHEST_COST, TERRAINS, Current, Degree, Effect, Ground, Save, Size, Surface, When
 from sim.board.walls import Door, Wall
 from sim.errors import BadInput, suggest
 from sim.files.limits import LONGEST_MAP_SIDE, MOST_RANGES, MOST_WALLS
-from sim.model.values import IN_FEET, Prose, Record, Word, number_in
+from sim.model.values import IN_FEET, Bonus, Damage, Prose, Record, Score, Word, number_in
 
 Coordinate = Annotated[float, Field(ge=-LONGEST_MAP_SIDE, le=2 * LONGEST_MAP_SIDE), number_in()]
 Extent = Annotated[float, Field(gt=0, le=4 * LONGEST_MAP_SIDE), number_in()]
@@ -64,6 +64,17 @@ class LegendEntry(Record):
     passage: Word[Size] | None = Field(None, description="the size that fits through freely")
     difficulty: Annotated[int, Field(ge=-60, le=60), number_in()] | None = Field(None, description="if treacherous")
     visibility: Word[Literal["good", "poor"]] | None = None
+    face: Word[Surface] | None = Field(None, description="what there is to climb on, at a ledge to or from here")
+    climb_dc: Score | None = Field(None, title="Climb DC", description="in place of that of its face")
+    current: Word[Current] | None = Field(None, description="of water")
+    ceiling: Annotated[int, Field(ge=5, le=10_000), IN_FEET] | None = Field(None, description="feet above the ground")
+    save: Word[Save] | None = Field(None, description="a hazard: what is rolled against it")
+    dc: Bonus | None = Field(None, title="DC", description="of that roll; under d100, its difficulty")
+    damage: Damage | None = Field(None, description="if it fails")
+    half: bool | None = Field(None, description="passing takes half of the damage")
+    effect: Word[Effect] | None = Field(None, description="what else failing brings")
+    when: Word[When] | None = Field(None, description="entering each square, crossing the area, or ending a turn in it")
+    hidden: bool | None = Field(None, description="the mover does not know of the hazard")
 
     @model_validator(mode="before")
     @classmethod
@@ -72,7 +83,13 @@ class LegendEntry(Record):
 
     @property
     def ground(self) -> Ground:
-        return replace(TERRAINS[self.terrain], **{key: value for key, value in self if value is not None})
+        # Ground that slowed the mover would give a hidden hazard away.
+        usual = (
+            replace(TERRAINS[self.terrain], cost=1)
+            if self.hidden and self.terrain in HAZARDS
+            else TERRAINS[self.terrain]
+        )
+        return replace(usual, **{key: value for key, value in self if value is not None})
 
 
 class WallEntry(Record):

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
 from itertools import chain, count
 from pathlib import Path
 from string import ascii_letters
@@ -97,8 +96,10 @@ def marked_rows(board: Board, legend: Mapping[str, Ground]) -> tuple[list[str], 
 
 
 def legend_entry(ground: Ground) -> dict[str, Any]:
-    plain = asdict(TERRAINS[ground.terrain])
-    features = {key: value for key, value in asdict(ground).items() if value != plain[key]}
+    plain = vars(TERRAINS[ground.terrain])
+    features = {
+        key: str(value) if key == "damage" else value for key, value in vars(ground).items() if value != plain[key]
+    }
     return features if features and ground.terrain == "floor" else {"terrain": ground.terrain, **features}
 
 

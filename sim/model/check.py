@@ -35,6 +35,7 @@ class Check(NamedTuple):
     die: Die = D20
     roll_under: bool = False
     dc_name: str = "DC"
+    naturals: bool = False  # on a d20, a 1 always fails and a 20 always passes
     turn: int = 0  # these three are set when the check takes its place in a route
     square: Square | None = None
     rolled_at: Square | None = None  # if earlier than `square`, for an easier check whose roll is held
@@ -46,7 +47,7 @@ class Check(NamedTuple):
     @property
     def needs(self) -> int:
         """The worst roll that passes."""
-        return self.dc - self.bonus
+        return min(max(self.dc - self.bonus, 2), 20) if self.naturals else self.dc - self.bonus
 
     @property
     def cut(self) -> int:

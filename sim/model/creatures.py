@@ -133,6 +133,16 @@ class Foe(Creature):
         return 0
 
     @property
+    def shot_increment(self) -> int:
+        """In squares: each further such distance makes a shot harder. 0 if distance makes no difference."""
+        return 0
+
+    @property
+    def steps_to_full_attack(self) -> bool:
+        """Whether it still makes its full attack after moving one square."""
+        return False
+
+    @property
     def as_mover(self) -> dict[str, Any]:
         """The keys of a mover that would walk as this foe does."""
         raise NotImplementedError

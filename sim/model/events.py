@@ -12,7 +12,7 @@ from sim.wording import joined
 Outcome = Literal["arrived", "blocked", "stalled", "fell", "downed"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
-Gait = Literal["tumble", "balance", "run", "jump", "climb", "drop", "crawl", "squeeze", "vault"]
+Gait = Literal["tumble", "balance", "run", "jump", "climb", "drop", "crawl", "squeeze", "vault", "swim", "fly"]
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,15 @@ class FoeMoved:
 
 
 @dataclass(frozen=True)
+class DoorOpened:
+    door: int  # its place in `Board.doors`
+    by: str | None = None  # a foe, or else the mover
+
+    def __str__(self) -> str:
+        return f"{self.by} opens a door" if self.by else "open the door"
+
+
+@dataclass(frozen=True)
 class FoesWoke:
     """As their round begins. One that the mover passes within reach wakes with no event."""
 
@@ -136,4 +145,16 @@ class Ended:
         return f"{self.outcome} at {self.square}, {f'{self.damage} damage taken' if self.damage else 'unhurt'}"
 
 
-Event = TurnBegan | Stepped | PostureChanged | Checked | Attacked | Rolled | Damaged | FoeMoved | FoesWoke | Ended
+Event = (
+    TurnBegan
+    | Stepped
+    | PostureChanged
+    | Checked
+    | Attacked
+    | Rolled
+    | Damaged
+    | DoorOpened
+    | FoeMoved
+    | FoesWoke
+    | Ended
+)

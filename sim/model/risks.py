@@ -8,7 +8,7 @@ from sim.chance.percent import percent
 from sim.model.check import Check, Part
 from sim.model.roller import Harm, Roller
 from sim.model.state import Stance
-from sim.wording import counted
+from sim.wording import counted, joined
 
 # Kinds of attack. A game may provoke further kinds of its own.
 OPPORTUNITY, FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT = "opportunity", "full attack", "one attack", "charge", "shot"
@@ -23,6 +23,15 @@ class Stop(NamedTuple):
     outcome: Literal["stalled", "blocked"] = "stalled"
     stance: Stance | None = None  # if the failure changes it
     ends_turn: bool = True  # false where the mover may do something else at once
+    gains: tuple[str, ...] = ()  # conditions
+    enters: bool = False  # it is left on the square that it was entering, if a turn could end there
+
+    def after(self, stance: Stance) -> Stance | None:
+        """The stance that it leaves a mover in; None if it changes nothing."""
+        if not self.gains:
+            return self.stance
+        posture, conditions = self.stance or stance
+        return Stance(posture, conditions.union(self.gains))
 
 
 STALL, BLOCK = Stop("stalled"), Stop("blocked")
@@ -54,8 +63,13 @@ class Attack(NamedTuple):
     miss_chance: int = 0  # percent of hits
     soaked: int = 0  # already taken off `damage`
     dodge: Check | None = None  # the mover's, against the first hit of a turn
-    stay_up: Check | None = None  # the mover's, after damage...
-    fall: Fall | None = None  # ...and what failing it brings
+    extra: Dice = Dice()  # that a critical hit does not multiply
+    only_stops: bool = False  # it does no damage, and has one rider, whose failure is BLOCK
+    # What follows a hit that does damage, or any hit if it `only_stops`. Each one's `warning` names it.
+    riders: tuple["Risk", ...] = ()
+
+    def dice(self, times: int = 1) -> Dice:
+        return self.damage * times + self.extra
 
     @property
     def hits(self) -> float:
@@ -65,10 +79,11 @@ class Attack(NamedTuple):
     def stakes(self) -> str:
         check = self.check
         words = "" if check.roll_under else f"{check.bonus:+} against {check.dc_name} {check.dc}, "
-        words += f"hits {percent(self.hits)} for {self.damage}" + f" ({self.soaked} soaked)" * bool(self.soaked)
+        words += f"hits {percent(self.hits)}" + f" for {self.dice()}" * (not self.only_stops)
+        words += f" ({self.soaked} soaked)" * bool(self.soaked)
         if self.dodge:
             words += f", unless the turn's one Dodge passes on {self.dodge.needs} or under"
-        return words + ", and a hit means a balance check" * bool(self.stay_up)
+        return words + f", and a hit means {joined(each.warning for each in self.riders)}" if self.riders else words
 
     def __str__(self) -> str:
         return f"{self.check.title}: {self.stakes}"
@@ -91,8 +106,20 @@ class Risk(NamedTuple):
     once: bool = False  # not if it has been provoked already in this turn
     per_earlier_foe: int = 0  # added to the DC for each foe that was rolled against before this one, in this turn
 
+    # A risk with any of these has no slot, and provokes nothing.
+    damage: Dice | None = None  # on a failure...
+    half: bool = False  # ...and half of it on a pass
+    source: str = ""  # of the damage
+    foe_rolls: bool = False  # the check is made against the mover, so that passing it is the failure
+    opposed: Dice | None = None  # thrown first, and added to the DC
+    hidden: bool = False  # the mover does not know of it, so the search leaves it out
     drop: Fall | None = None  # taken on purpose, and the route goes on. It makes any `check` itself.
     warning: str = ""  # harm that is risked whatever the player rolls
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its check alone says how often the mover goes on unhurt."""
+        return not (self.drop or self.damage or self.foe_rolls or self.opposed or (self.failure and not self.check))
 
     def check_after(self, earlier_foes: int, modifiers: tuple[Part, ...] = ()) -> Check:
         """The check against a foe, with all that adds to its DC."""

@@ -4,7 +4,7 @@ An answer depends on its arguments alone, and never on the dice, so the search c
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -12,6 +12,7 @@ from sim.board.ground import Ground
 from sim.errors import IllegalRoute
 from sim.model.check import Part
 from sim.model.events import Gait
+from sim.model.hazards import Hazard
 from sim.model.movement import Pace
 from sim.model.risks import Attack, Risk
 from sim.model.state import STANDING, Stance
@@ -36,6 +37,7 @@ class Setting(NamedTuple):
     pace: Pace = "double"
     grounds: tuple[Ground, ...] = ()  # the kinds on the map
     has_doors: bool = False  # that are closed, but not locked
+    foes: tuple[Any, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Underfoot:
     is_firm: bool  # a foe can charge over it
     leaving: Any = None  # all that a step from here depends on
     exposure: Any = None  # all that an attack on a mover here depends on
+    hazards: tuple[Hazard, ...] = ()  # filled in by the engine
 
 
 class Mode(Protocol):
@@ -92,6 +95,7 @@ class Entry(NamedTuple):
     door: bool = False  # a closed one, which is not locked
     second_wall: bool = False  # a ledge is straight ahead, with a wall beside or `Rules.wall_gap` squares behind
     gap_ahead: bool = False  # straight on, within `Rules.run_up` squares
+    crossing: tuple[Hazard, ...] = ()  # the hazards of that kind on the square left
     bend: int | None = None  # 0 straight on from the last step, ±1 an eighth of a turn; None if more, or the first
 
 
@@ -130,6 +134,8 @@ class Target(NamedTuple):
     exposure: Any
     flanked: bool = False
     cover: bool = False
+    below: bool = False  # the attacker has the higher ground
+    increments: int = 0  # of a shot's range, after the first
 
 
 class Rules(ABC):
@@ -142,6 +148,7 @@ class Rules(ABC):
     wall_gap = 0  # how many squares behind `Entry.second_wall` looks
     counts_foes = False  # whether `Meeting.others` is filled in
     flanking_and_cover = False  # whether foes flank, and attack past cover on their own turns
+    hazards: Mapping[str, Hazard] = {}  # its numbers for each of `ground.HAZARDS`
 
     def __init__(self, mover: Any, setting: Setting) -> None:
         self.mover, self.setting = mover, setting
@@ -186,6 +193,18 @@ class Rules(ABC):
     @abstractmethod
     def guard(self, stance: Stance) -> Hashable:
         """`Mode.guard` for a mover that is not moving."""
+
+    def risk_of(self, hazard: Hazard) -> Risk:
+        """Most games need only make the check and the fall for `Hazard.risk`."""
+        raise Refused(f"this game has no rule for the {hazard.name} at {{there}}")
+
+    def is_airborne(self, guard: Any, mode: Any = None) -> bool:
+        """Whether the mover is clear of hazards. One that is not moving has no mode."""
+        return False
+
+    def singles_out(self, foe: Any) -> bool:
+        """Whether any answer depends on this foe's name."""
+        return False
 
     def hardness(self, foe: Any) -> tuple[int, ...]:
         """A key to sort by: a step meets the highest first, and equals in listed order."""

@@ -24,7 +24,8 @@ from sim.model.state import ASLEEP, FLAT_FOOTED, STANDING, Stance, State, Token
 from sim.play import floods, foes, threats
 from sim.play.layout import Layout
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
-from sim.play.threats import FLANKS, HAS_COVER, IS_ASLEEP, IS_FLAT_FOOTED, POSITION, SIDE, Places, Threats
+from sim.play.threats import IS_ASLEEP, IS_FLAT_FOOTED, POSITION, SIDE, Places, Threats
+from sim.play.variants import target_of, variant_of
 from sim.play.walking import turn_kinds, walker_of, walking_of, walks
 
 OWN_TURN_ATTACKS = (FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT)  # in the order of their numbers in `threats`
@@ -38,7 +39,7 @@ class Encounter:
         self.mover: Mover = scenario.mover(mover)
         self.diagonals = DIAGONALS[scenario.diagonals]
         has_doors = not all(door.open or door.locked for door in self.board.doors)
-        self.setting = Setting(scenario.options, scenario.pace, self.board.grounds, has_doors)
+        self.setting = Setting(scenario.options, scenario.pace, self.board.grounds, has_doors, self.foes)
         self.rules = scenario.ruleset.rules(self.mover, self.setting)
         chases = scenario.foes_do == "chase"
         self._moves = [chases and foe.threatens and foe.speed > 0 and not foe.holds for foe in self.foes]
@@ -109,11 +110,21 @@ class Encounter:
             walker = list(self._walkers).index(walker_of(foe)) if self._moves[number] else 0
             attacking, at_most, charging, steps = foe.movement if self._moves[number] else FoeMovement(0, 0)
             reach = (foe.side, *foe.reach_band, foe.shot_range * foe.threatens)
-            where = (self.board.number(foe.at), post_range, walker, steps, number)
+            where = (self.board.number(foe.at), post_range, walker, steps, number, foe.shot_increment)
             moves = self._moves[number]
             traits = (rules.blocks(foe), not moves, moves and self._prefers_shot(foe), foe.opens_doors)
             rows.append(
-                (attacking, at_most, charging, *reach, *where, foe.threatens, *traits, rules.flanking_and_cover)
+                (
+                    attacking,
+                    at_most,
+                    charging,
+                    *reach,
+                    *where,
+                    foe.threatens,
+                    *traits,
+                    rules.flanking_and_cover,
+                    foe.steps_to_full_attack,
+                )
             )
         creatures = np.zeros(len(self.foes) + len(self.scenario.allies), threats.CREATURE)
         creatures[: len(rows)] = rows
@@ -127,7 +138,7 @@ class Encounter:
             return False
         target = Target(self.rules.guard(STANDING), self.layout.underfoot(self.mover.at).exposure)
         shot, melee = (
-            sum(each.hits * each.damage.mean for each in self.rules.attacks(foe, kind, target))
+            sum(each.hits * each.dice().mean for each in self.rules.attacks(foe, kind, target))
             for kind in (SHOT, ONE_ATTACK)
         )
         return shot > melee
@@ -164,7 +175,7 @@ class Encounter:
 
     def attacks(self, foe: int, kind: str, flags: int, guard: Hashable, square: Square) -> tuple[Attack, ...]:
         """A foe's attacks of that kind on a mover at `square`. `flags` are those of `Threats`."""
-        target = Target(guard, self.layout.underfoot(square).exposure, bool(flags & FLANKS), bool(flags & HAS_COVER))
+        target = target_of(guard, self.layout.underfoot(square).exposure, variant_of(flags), kind == SHOT)
         return self.rules.attacks(self.foes[foe], kind, target)
 
     def replies(self, places: Places, movers: NDArray[np.intp], with_paths: bool = False) -> tuple[Places, foes.Round]:

@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Board, Mask, neighbours
+from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import Door, under_lines
+from sim.model.hazards import hazard_of
 from sim.model.rules import HIGHEST_STEP, Entry, Refused, Rules, Underfoot, Way
+from sim.play.steps import ways
 
 NO_STEP = -1
 
@@ -43,17 +46,6 @@ def sides_on(board: Board, side: int) -> NDArray[np.int64]:
         return (~board.solid).astype(np.int64)
     half = (side + 1) // 2
     return np.where(fits(side), side, np.where(fits(half), half, 0))
-
-
-def ways(rules: Rules, mode: Any, entry: Entry) -> list[Way]:
-    """Every way of making a step that is worth trying, the plainest first."""
-    found = []
-    for marks in rules.marks_for(mode, entry):
-        try:
-            found.append(rules.step(mode, entry, marks))
-        except Refused:
-            continue
-    return found
 
 
 class Layout:
@@ -107,10 +99,15 @@ class Layout:
         fitting &= np.where(roomy, all_under(steps, side, side), all_under(steps, half, half))
         return fitting
 
+    def _underfoot(self, grounds: list[Ground], squeezed: bool) -> Underfoot:
+        plain = self.rules.underfoot(grounds, squeezed)
+        hazards = dict.fromkeys(hazard_of(ground, self.rules.hazards) for ground in grounds if ground.is_hazard)
+        return replace(plain, hazards=tuple(hazards)) if hazards else plain
+
     def _survey(self) -> tuple[list[Underfoot], NDArray[np.intp]]:
-        board, side, rules = self.board, self.side, self.rules
+        board, side = self.board, self.side
         if side == 1:
-            return [rules.underfoot([ground], squeezed=False) for ground in board.grounds], board.kinds
+            return [self._underfoot([ground], squeezed=False) for ground in board.grounds], board.kinds
         under = np.lib.stride_tricks.sliding_window_view(np.pad(board.kinds, (0, side - 1)), (side, side))
         covered = np.maximum(*np.indices((side, side))) < (self.sides * board.enterable)[..., None, None]
         under = np.where(covered, under, board.kinds[..., None, None]).reshape(board.kinds.size, -1)
@@ -118,7 +115,7 @@ class Layout:
         _, firsts, numbers = np.unique(rows.view(f"V{rows.strides[0]}"), return_index=True, return_inverse=True)
         # Many spaces hold the same kinds of ground in other shares, and many of those come to the same.
         spaces = [(squeezed, *dict.fromkeys(kinds)) for squeezed, *kinds in rows[firsts].tolist()]
-        worst = {key: rules.underfoot([board.grounds[kind] for kind in key[1:]], bool(key[0])) for key in set(spaces)}
+        worst = {key: self._underfoot([board.grounds[kind] for kind in key[1:]], bool(key[0])) for key in set(spaces)}
         grounds: dict[Underfoot, int] = {}
         renumbered = np.array([grounds.setdefault(worst[space], len(grounds)) for space in spaces], np.intp)
         return list(grounds), renumbered[numbers].reshape(board.shape)
@@ -127,11 +124,14 @@ class Layout:
         """Steps that the rules cannot tell apart share an `Entry`, so the rules are asked about each only once."""
         steps, doors = self._steps_and_doors
         leavings, leaving_of = self.numbered("leaving")
+        hazards, hazards_of = self.numbered("hazards")
+        crossing = [tuple(hazard for hazard in each if hazard.when == "crossing") for each in hazards]
         rises = self._rises()
         heights, rise_at = ([0], None) if rises is None else np.unique(rises, return_inverse=True)
         features = {
             "leaving": (leavings, leaving_of[self.ground_at][..., None] if len(leavings) > 1 else None),
             "rise": (list(map(int, heights)), rise_at if rise_at is None else rise_at.reshape(steps.shape)),
+            "crossing": (crossing, hazards_of[self.ground_at][..., None] if any(crossing) else None),
             "door": ([False, True], doors),
             "second_wall": ([False, True], None if rises is None else self._second_walls(rises)),
             "gap_ahead": ([False, True], self._gaps_ahead()),

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, TypeVar
 
 from sim.board.square import Square
 from sim.chance.dice import Dice
-from sim.chance.die import D100, Die, Roll
-from sim.model.check import Check
+from sim.chance.die import D100, Die, Roll, SumOfDice
+from sim.model.check import Check, Part
 from sim.model.events import Attacked, Event, Outcome, Rolled
 from sim.model.risks import Attack, Fall, Risk, Stop
 from sim.model.roller import Harm, Roller
@@ -58,13 +58,16 @@ class Trial(NamedTuple):
         if risk.check and not held.failed:
             if held.roll and not (self.is_harder or failure):
                 return memory, None
-            roll = roller.test(risk.check, held.roll, [risk.bad_cut] * bool(risk.bad_failure))
-            if risk.check.passes(roll):
+            check = _with_opposing_roll(roller, risk.check, risk.opposed) if risk.opposed else risk.check
+            roll = roller.test(check, held.roll, [risk.bad_cut] * bool(risk.bad_failure))
+            if check.passes(roll) != risk.foe_rolls:
                 known[self.slot] = held._replace(roll=roll)
-                return self._kept(known), None
+                downs = risk.damage and risk.half and roller.hurt(risk.source, risk.damage.halved) == "downed"
+                return self._kept(known), Ending("downed", on_entry=True) if downs else None
             if risk.bad_failure and (roll.low < risk.bad_cut) != risk.check.roll_under:
                 failure = risk.bad_failure
-        ending = None
+        downs = risk.damage and roller.hurt(risk.source, risk.damage) == "downed"
+        ending = Ending("downed", on_entry=True) if downs else None
         for attack in () if risk.once and held.has_attacked else self.attacks:
             roller.tally("opportunity_attacks", bool(risk.provokes))
             if ending := _strike(roller, attack, known, square):
@@ -86,13 +89,22 @@ def _strike(roller: Roller, attack: Attack, known: dict[Hashable, Held], square:
     if times and attack.dodge and DODGE not in known:
         known[DODGE] = Held()
         times *= not attack.dodge.passes(roller.test(attack.dodge))
-    harm = roller.hurt(attack.check.foe or "", attack.damage * times, attack.least_damage) if times else "unharmed"
+    does_damage = times and not attack.only_stops
+    harm = roller.hurt(attack.check.foe or "", attack.dice(times), attack.least_damage) if does_damage else "unharmed"
     if harm == "downed":
         return Ending("downed")
-    if harm == "hurt" and attack.stay_up and attack.fall and not attack.stay_up.passes(roller.test(attack.stay_up)):
-        attack.fall.play(roller)
-        return Ending("fell", feet=attack.fall.feet)
+    for rider in attack.riders if harm == "hurt" or (times and not does_damage) else ():
+        if ending := Trial(rider).play(roller, BLANK, square)[1]:
+            return ending._replace(on_entry=False)
     return None
+
+
+def _with_opposing_roll(roller: Roller, check: Check, dice: Dice) -> Check:
+    die, title = SumOfDice(sum(dice.sides), dice.sides), f"{check.foe}'s roll"
+    roll = roller.draw(die, title, die.weights) if dice.sides else Roll(0, 0)
+    if dice.sides:
+        roller.report(Rolled(title, die, roll, f"{dice.total(roll.low)} in all"))
+    return check._replace(parts=(*check.parts, Part(dice.total(roll.low), title)))
 
 
 def _roll_to_hit(roller: Roller, attack: Attack, square: Square) -> int:

@@ -10,14 +10,17 @@ from sim.board.straight import leads_straight
 from sim.errors import IllegalRoute, UnreadableRoute, suggest
 from sim.model.check import Check, Part
 from sim.model.events import PostureChanged, Stepped, TurnBegan
+from sim.model.hazards import CAREFUL
 from sim.model.movement import SQUARE
-from sim.model.risks import EACH_FOE, THIS_STEP, Attack, Risk
+from sim.model.risks import EACH_FOE, THIS_STEP, Attack, Risk, Stop
 from sim.model.route import Step, Turn
 from sim.model.rules import WAIT, Entry, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, State
 from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
-from sim.play.threats import BLOCKS, FLANKS, REACHES, THREATENS
+from sim.play.steps import opening_risks, take_step
+from sim.play.threats import BLOCKS, REACHES, THREATENS
+from sim.play.variants import OF_OPPORTUNITY
 from sim.play.walking import kinds_of, require_finished
 
 BENDS = {0: 0, 1: 1, 7: -1}  # by eighths of a turn clockwise
@@ -59,7 +62,9 @@ class Move:
         self._require_unopposed()
         if kind.passing:
             self._meet(self.square, Way(0, self.mode, passing=kind.passing), stepping=False)
-        for risk in kind.opening:
+        for risk in opening_risks(
+            self.rules, kind, state.mover.stance, encounter.layout.underfoot(self.square).hazards
+        ):
             self._risk(risk, self.square)
         if str(kind.stance) != str(state.mover.stance):
             self.lines.append(PostureChanged(str(kind.stance)))
@@ -69,7 +74,7 @@ class Move:
         rules = encounter.rules
         _require_known(turn.words, (*rules.words, WAIT), "is not a word that opens a turn")
         for step in turn.steps:
-            _require_known(step.marks, rules.marks, f"in '{step}' is not a mark")
+            _require_known(step.marks, (*rules.marks, CAREFUL), f"in '{step}' is not a mark")
         threats = encounter.around(state).threats.at(encounter.board.number(state.mover.square))
         engaged = any(flags & THREATENS for _, flags in threats)
         return kinds_of(rules, turn.words, state.mover.stance, last and bool(encounter.mover.goal.foe), engaged)
@@ -143,7 +148,7 @@ class Move:
             raise IllegalRoute(f"no action is left for the step to {square}" + f"; {kind.hint}" * bool(kind.hint))
         bend = None if self.heading is None else BENDS.get((direction - self.heading) % 8)
         entry = entry._replace(bend=bend)
-        way = self.rules.step(self.mode, entry, step.marks)
+        way = take_step(self.rules, self.mode, entry, step.marks)
         if way.marks and not any(self.around.threats.at(board.number(each)) for each in (origin, square)):
             way = self._plainest(way, entry)
         if kind.line and self.around.threats.crowded[board.number(square)]:
@@ -154,7 +159,7 @@ class Move:
         self._meet(square, way, stepping=True)
         self.rolls.pop(way.releases or "", None)
         for risk in way.risks:
-            self._risk(risk, square, paid=paid)
+            self._risk(risk, square, paid=paid, guard=way.mode.guard)
         self.mode, self.square, self.heading = way.mode, square, direction
         self._require_unopposed()
         self.steps.append(Step(square, way.marks))
@@ -168,7 +173,7 @@ class Move:
         """Without the marks that only change how foes are met, for a step that meets none."""
         for mark in way.marks:
             with suppress(Refused):
-                plainer = self.rules.step(self.mode, entry, tuple(each for each in way.marks if each != mark))
+                plainer = take_step(self.rules, self.mode, entry, tuple(each for each in way.marks if each != mark))
                 if plainer._replace(marks=way.marks, gaits=way.gaits, passing=way.passing) == way:
                     way = plainer
         return way
@@ -224,7 +229,7 @@ class Move:
             except Refused as refusal:
                 raise Refused(f"{refusal}{self._where_foe_will_be(square)}") from None
             if risk:
-                flags = here.get(foe, 0) & FLANKS
+                flags = here.get(foe, 0) & OF_OPPORTUNITY
                 attacks = (
                     self.encounter.attacks(foe, risk.provokes, flags, self.mode.guard, self.square)
                     if risk.provokes
@@ -269,7 +274,9 @@ class Move:
         attacks: tuple[Attack, ...] = (),
         paid: int = 0,
         shown: Check | None = None,
+        guard: Hashable = None,
     ) -> None:
+        """`guard` is that which the mover has once it is on `square`."""
         slot, is_harder = self._slot(risk, foe, paid), True
         if slot is not None and risk.check:
             is_harder = slot not in self.hardest or risk.check.is_harder_than(self.hardest[slot])
@@ -279,10 +286,13 @@ class Move:
             self.hardest[slot] = risk.check if is_harder else self.hardest[slot]
             (self._may_have_failed.discard if risk.failure else self._may_have_failed.add)(slot)
         group = DODGE if foe is not None and self.encounter.dodges else slot
+        fallback = Fallback(self.state, self.guard, self.turn)
+        if isinstance(risk.failure, Stop) and risk.failure.enters and self.around.stops[self.board.number(square)]:
+            fallback = Fallback(self.state.with_mover(square, self.kind.stance), guard, self.turn)
         self.lines.append(
             Moment(
                 Trial(risk._replace(warning=""), attacks, slot, is_harder),
-                *(self.turn, square, self.square, Fallback(self.state, self.guard, self.turn)),
+                *(self.turn, square, self.square, fallback),
                 group=None if group is None else (self.turn, group),
                 foe=None if foe is None else self.encounter.foes[foe].name,
                 check=(shown or risk.check) if is_harder or risk.failure else None,

@@ -39,7 +39,7 @@ class RealDice(Roller):
 
     def hurt(self, source: str, dice: Dice, at_least: int = 0) -> Harm:
         shown = self.throw_damage(dice, f"damage from {source}") if dice.sides else 0
-        amount = max(shown + dice.bonus, at_least)
+        amount = max(dice.total(shown), at_least)
         self.damage += amount
         self.report(Damaged(source, dice, shown, amount, self.damage))
         return "unharmed" if not amount else "downed" if self.is_down else "hurt"

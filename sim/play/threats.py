@@ -24,14 +24,17 @@ CREATURE = np.dtype(
     [
         *((name, "i8") for name in ("attacking", "at_most", "charging")),  # as in `FoeMovement`
         *((name, "i4") for name in ("side", "near", "far", "shot_range", "post", "post_range", "walker")),
-        *((name, "i4") for name in ("charge_steps", "group")),
+        *((name, "i4") for name in ("charge_steps", "group", "increment")),
         *((name, "?") for name in ("threatens", "blocks", "holds", "prefers_shot", "opens_doors", "past_cover")),
+        ("steps_up", "?"),  # as `Foe.steps_to_full_attack`
     ],
     align=True,
 )
 
 # What a creature is to a mover at some position.
 THREATENS, HAS_COVER, FLANKS, CAN_SHOOT, BLOCKS = 1, 2, 4, 8, 16
+ABOVE, SHOT_COVER = 32, 64  # it reaches from higher ground; its shot is past cover
+INCREMENT = 128  # this is added for each increment of a shot's range after the first
 REACHES = THREATENS | HAS_COVER
 
 # The kinds of attack on a foe's own turn, numbered for compiled code.

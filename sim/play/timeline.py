@@ -81,7 +81,7 @@ def aftermath(encounter: Encounter, moment: Moment, ending: Ending, limit: int) 
     state, guard, turn, done = moment.fallback
     square, stance = state.mover
     if ending.stop:
-        changed = ending.stop.stance
+        changed = ending.stop.after(stance)
     else:
         lies_on = ended(moment, ending, 0).square
         if ending.outcome == "downed" or ending.feet or not encounter.layout.can_stop[lies_on]:
@@ -91,7 +91,9 @@ def aftermath(encounter: Encounter, moment: Moment, ending: Ending, limit: int) 
     lines: list[Line] = []
     if changed:
         state, guard = state.with_mover(square, changed), encounter.rules.guard(changed)
-        if not ending.stop or str(changed) == "standing":  # one that fails to stand has never been seen to
+        if (
+            not ending.stop or ending.stop.gains or str(changed) == "standing"
+        ):  # one that fails to stand has never been seen to
             lines.append(PostureChanged(str(changed)))
     if ending.stop and not ending.stop.ends_turn:
         return Aftermath(lines, state, turn - 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,15 +13,9 @@ from sim.model.rules import WAIT, Entry, Refused, Rules, Setting, TurnKind, Way,
 from sim.model.scenario import Scenario
 from sim.model.state import STANDING, Stance
 from sim.play import floods
-from sim.play.layout import NO_STEP, Layout, ways
+from sim.play.layout import NO_STEP, Layout
 from sim.play.moments import is_safe
-
-
-class Waiting(NamedTuple):
-    """The mode of a turn in which the mover does nothing."""
-
-    guard: Hashable
-    watched_bends: tuple[int, ...] = ()
+from sim.play.steps import Waiting, ways
 
 
 def kinds_of(rules: Rules, words: Words, stance: Stance, attacks_next: bool, engaged: bool) -> Sequence[TurnKind]:

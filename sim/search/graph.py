@@ -235,11 +235,11 @@ class Positions:
             if stop == ARRIVED:
                 key = key._replace(turns_left=0, arrives=True)
             elif stop != NONE:
-                _, stance, ends_turn = self.search.tables.stops.values[stop]
-                if stance:
+                setback = self.search.tables.stops.values[stop]
+                if stance := setback.after(key.stance):
                     guard = self.search.tables.guard(self.encounter.rules.guard(stance))
                     key = key._replace(stance=stance, guard=guard)
-                if not ends_turn:
+                if not setback.ends_turn:
                     key = key._replace(turns_left=_left(left + 1), guard=NONE)
             numbers[alike] = self._exits_at(key, links["position"][alike])
             waiting &= ~alike

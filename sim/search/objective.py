@@ -1,12 +1,13 @@
 """What a search counts as failure. It always looks for the route that keeps the largest share of the odds."""
 
 from functools import lru_cache
+from math import prod
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from sim.chance.dice import Dice
-from sim.model.risks import Attack, Risk
+from sim.model.risks import Attack, Fall, Risk
 from sim.play.moments import Trial, branches
 
 _FAINTNESS = 400  # under "possible", damage that just downs the mover leaves e to the minus this
@@ -34,55 +35,59 @@ class Objective(NamedTuple):
     def chance(self, chance: float) -> float:
         return float(chance > 0) if self.aim == "possible" else chance
 
-    def after(self, attacks: tuple[Attack, ...]) -> tuple[float, float, float]:
-        """What attacks leave with the dodge still to be had, with it used up, and if there is no dodge."""
-        undodged, dodged, without_dodge = 1.0, 0.0, 1.0
+    def after(self, attacks: tuple[Attack, ...]) -> tuple[float, float, float, float]:
+        """What attacks leave with the dodge still to be had, with it used up, and if there is no dodge.
+
+        The last share is that which they stop and do no harm to.
+        """
+        undodged, dodged, without_dodge, halted = 1.0, 0.0, 1.0, 0.0
         for attack in attacks:
-            hits, lands = attack.hits, self._after_hit(attack)
+            hits, (lands, halts) = attack.hits, self._after_hit(attack)
             dodges = attack.dodge.chance_at(attack.dodge.cut) if attack.dodge else 0.0
             if self.aim == "no-rolls":
-                hits, lands, dodges = 1.0, 0.0, 0.0
+                hits, lands, dodges, halts = 1.0, 0.0, 0.0, 0.0
             elif self.aim == "possible":
                 hits, dodges = float(hits == 1 and not dodges), 0.0
-            leaves = 1 - hits * (1 - lands)
+            leaves, halted = 1 - hits * (1 - lands), halted + without_dodge * hits * halts
             keeps, spends = (1 - hits, hits * (dodges + (1 - dodges) * lands)) if dodges else (leaves, 0.0)
             undodged, dodged, without_dodge = (
                 undodged * keeps,
                 undodged * spends + dodged * leaves,
                 without_dodge * leaves,
             )
-        return undodged, dodged, without_dodge
+        return undodged, dodged, without_dodge, halted
 
-    def _after_hit(self, attack: Attack) -> float:
+    def _after_hit(self, attack: Attack) -> tuple[float, float]:
+        dice = attack.dice()
+        if attack.only_stops:
+            return self.after_risk(attack.riders[0])
         if self.aim == "unhurt":
-            return 0.0 if attack.least_damage else _after_damage(self, attack.damage, 0)
-        leaves = _after_damage(self, attack.damage, attack.least_damage)
+            return 0.0 if attack.least_damage else _after_damage(self, dice, 0), 0.0
+        leaves = _after_damage(self, dice, attack.least_damage)
         if attack.critical and self.aim == "survive":
             share = attack.check.die.at_least(attack.critical.threatens_from)  # of hits, where every threat is one
             leaves += share * (
-                _after_damage(self, attack.damage * attack.critical.multiplier, attack.least_damage) - leaves
+                _after_damage(self, attack.dice(attack.critical.multiplier), attack.least_damage) - leaves
             )
-        if attack.stay_up:
-            unharmed = attack.damage.distribution(attack.least_damage)[0]
-            stays_up = self.chance(unharmed + (1 - unharmed) * attack.stay_up.chance_at(attack.stay_up.cut))
-            # Falling is the end only where there is somewhere to fall to.
-            leaves *= stays_up if self.aim == "possible" or (attack.fall and attack.fall.feet) else (1 + stays_up) / 2
-        return leaves
+        for rider in attack.riders:
+            unharmed = dice.distribution(attack.least_damage)[0]
+            goes_on = self.chance(unharmed + (1 - unharmed) * self.after_risk(rider)[0])
+            # It is the end only where there is somewhere to fall to.
+            is_final = self.aim == "possible" or (isinstance(rider.failure, Fall) and rider.failure.feet)
+            leaves *= goes_on if is_final else (1 + goes_on) / 2
+        return leaves, 0.0
 
-    def after_drop(self, risk: Risk) -> float:
-        shares = [
-            (
-                chance,
-                float(
-                    np.prod([_after_damage(self, wound.dice, wound.at_least, hurts=True) for wound in branch.wounds])
-                ),
-            )
-            for branch, chance in branches(Trial(risk)).items()
-            if not branch.ending
-        ]
+    def after_risk(self, risk: Risk) -> tuple[float, float]:
+        """For a risk with no slot and no attack: the share that goes on, and the share that is only stopped."""
+        going_on, stopped, every = list[float](), 0.0, branches(Trial(risk))
+        for branch, chance in every.items():
+            if not branch.ending or branch.ending.stop:
+                share = prod(_after_damage(self, wound.dice, wound.at_least, hurts=True) for wound in branch.wounds)
+                stopped += chance * share * bool(branch.ending)
+                going_on += [share * self.chance(chance)] * (not branch.ending)
         if self.aim == "possible":
-            return max((share for _, share in shares), default=0.0)
-        return 1.0 if len(shares) == len(branches(Trial(risk))) else sum(chance * share for chance, share in shares)
+            return max(going_on, default=0.0), 0.0
+        return (sum(going_on) if any(branch.wounds or branch.ending for branch in every) else 1.0), stopped
 
 
 def survival(downed_at: int | None, price: float = 1) -> Objective:

@@ -15,7 +15,8 @@ from sim.board.board import Mask
 from sim.model.state import State
 from sim.play.encounter import Surroundings
 from sim.play.threats import FLAGS, IS_ASLEEP, Places, Records
-from sim.search.kernel.records import Scene, variant_of
+from sim.play.variants import variant_of
+from sim.search.kernel.records import Scene
 from sim.search.numbering import Numbering
 from sim.search.turns import NO_OUTLOOK, Kinds, Positions, TurnSearch, no_answers
 
@@ -104,11 +105,11 @@ class Placings:
         kinds, flags = done.attacks[..., 0], done.attacks[..., 1]
         variants = variant_of(flags)
         shares = tables.attacks[:, kinds, tables.profiles[:, 0], tables.spots["exposure"][positions, None], variants]
-        shares[:, kinds < 0] = 1, 0, 1
+        shares[:, kinds < 0] = 1, 0, 1, 0
         leaves = without_dodge = shares[..., 2].prod(axis=2)
         if self.encounter.dodges:
             undodged, dodged = np.ones(leaves.shape), np.zeros(leaves.shape)
-            for keeps, spends, without in shares.transpose(2, 3, 0, 1):
+            for keeps, spends, without, _ in shares.transpose(2, 3, 0, 1):
                 undodged, dodged = undodged * keeps, undodged * spends + dodged * without
             leaves = undodged + dodged
         return map(Reply, (self.number(each.tobytes()) for each in after), leaves.T.tolist(), without_dodge.T.tolist())

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
+from math import prod
 from typing import Any, get_args
 
 import numpy as np
@@ -11,15 +12,18 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.model.check import Check, total
+from sim.model.hazards import Hazard
 from sim.model.movement import HALF
-from sim.model.risks import EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, Risk, Stop
-from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, Target, TurnKind, Way
-from sim.model.state import FLAT_FOOTED
+from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, Risk, Stop
+from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, TurnKind, Way
+from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.play.encounter import OWN_TURN_ATTACKS, Encounter
-from sim.play.threats import BLOCKS, FLANKS, Records
+from sim.play.steps import opening_risks
+from sim.play.threats import BLOCKS, Records
+from sim.play.variants import OF_OPPORTUNITY, target_of, variant_of
 from sim.play.walking import require_finished
 from sim.search.kernel import records
-from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables, variant_of
+from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables
 from sim.search.numbering import Numbering
 from sim.search.objective import Objective
 
@@ -39,6 +43,7 @@ class RuleTables:
         self.slots: Numbering[str] = Numbering()
         self.stops: Numbering[Stop] = Numbering()
         self.marks: list[tuple[str, ...] | None] = []  # of each way; None for what comes before the first step
+        self.unseen: list[float] = []  # by way: what hidden hazards leave of the odds
         self.chances = [1.0]
         self.stride = 1  # half squares that no turn gets farther than
         self.met_certain_harm = False  # so a route may arrive where none arrives unhurt
@@ -70,6 +75,7 @@ class RuleTables:
         profiles = []
         for foe in encounter.foes:
             numbers = tuple([value for key, value in vars(foe).items() if key not in ("name", "at")])
+            numbers += (foe.name,) * self.rules.singles_out(foe)
             for flat_footed in (False, FLAT_FOOTED in foe.stance.conditions):
                 profiles.append(self._profiles((numbers, flat_footed)))
                 self._examples.setdefault(profiles[-1], (foe, flat_footed))
@@ -94,11 +100,11 @@ class RuleTables:
         self._arrays = None
         return number if self._mode_rows[number][1] or self._choices[number] else NONE
 
-    def add_opening(self, kind: TurnKind, mode: int) -> int:
+    def add_opening(self, kind: TurnKind, mode: int, stance: Stance, hazards: tuple[Hazard, ...]) -> int:
         """The number of the way that stands for what comes before the first step; NONE if nothing does."""
-        if not (kind.opening or kind.passing):
+        if not ((risks := opening_risks(self.rules, kind, stance, hazards)) or kind.passing):
             return NONE
-        way = Way(0, kind.mode, risks=kind.opening, passing=kind.passing, sheltered=not kind.passing)
+        way = Way(0, kind.mode, risks=risks, passing=kind.passing, sheltered=not kind.passing)
         self._add_way(way, mode, None)
         self.marks[-1] = None
         if kind.passing:
@@ -165,6 +171,7 @@ class RuleTables:
         numbers = mode, self._passings(way.passing), total(way.modifiers), first, last, releases, len(way.marks)
         self._ways.append((*costs, *numbers, way.sheltered, plainer is not None, wastes))
         self.marks.append(way.marks)
+        self.unseen.append(prod(self.objective.after_risk(risk)[0] for risk in way.risks if risk.hidden))
 
     def _note(self, way: Way, entry: int, straight: bool) -> None:
         """What the cuts need to know of all the ways into a square."""
@@ -181,18 +188,21 @@ class RuleTables:
         """Where their rows are, and what they leave with fresh rolls."""
         if (known := self._ground_risks.get(risks)) is None:
             first, leaves = len(self._risks), 1.0
-            for risk in risks:
+            for risk in (risk for risk in risks if not risk.hidden):
                 _, base, span, cut, *_ = self._risks[self._add_risk(risk)]
                 leaves *= self.chances[base + min(max(cut, 0), span)]
             known = self._ground_risks[risks] = first, len(self._risks), leaves
         return known
 
     def _add_risk(self, risk: Risk) -> int:
-        base, span, cut = NONE, 0, 0
-        if risk.drop:
-            base = len(self.chances)
-            self.chances.append(self.objective.after_drop(risk))
-            self.met_certain_harm |= not self.chances[-1]
+        base, span, cut, has_bad = NONE, 0, 0, bool(risk.bad_failure)
+        ends = bool(risk.failure) or not risk.is_plain
+        if not risk.is_plain:
+            # The kernel sees a check that is passed by the share that goes on, and failed badly by all that is lost.
+            (goes_on, stopped), base, span, has_bad = self.objective.after_risk(risk), len(self.chances), 1, True
+            self.chances += [goes_on, goes_on + stopped]
+            self.met_certain_harm |= not goes_on
+            risk = Risk(failure=risk.failure if stopped else None, bad_cut=1)
         elif risk.check:
             (base, span), cut = self._die(risk.check), risk.check.cut
         slot = NO_SLOT if risk.slot is None else FOE_SLOT if risk.slot == EACH_FOE else STEP_SLOT
@@ -201,11 +211,12 @@ class RuleTables:
         if risk.lasts:
             self._lasting = slot, risk.lasts
         stops = [self.stops(each) if isinstance(each, Stop) else NONE for each in (risk.failure, risk.bad_failure)]
-        for stance in (self.stops.values[stop].stance for stop in stops if stop != NONE):
-            if stance:
+        for stop in (self.stops.values[stop] for stop in stops if stop != NONE):
+            for stance in filter(None, map(stop.after, (STANDING, PRONE))):
                 self.guard(self.rules.guard(stance))
         attack = self._attack_kinds(risk.provokes) if risk.provokes else NONE
-        flags = bool(risk.failure or risk.drop), bool(risk.bad_failure), risk.once, risk.same_dc_only
+        enters = isinstance(risk.failure, Stop) and risk.failure.enters
+        flags = ends, has_bad, risk.once, risk.same_dc_only, enters
         self._risks.append(
             (risk.lasts, base, span, cut, risk.bad_cut, risk.per_earlier_foe, slot, attack, *stops, *flags)
         )
@@ -240,16 +251,22 @@ class RuleTables:
         return found
 
     @cached_property
+    def _variants(self) -> int:
+        foes, grounds = self.encounter.foes, self.encounter.board.grounds
+        increments = max((foe.shot_range // foe.shot_increment for foe in foes if foe.shot_increment), default=0)
+        return 4 * (1 + max(increments, len({ground.elevation for ground in grounds}) > 1))
+
+    @cached_property
     def _occurs(self) -> Mask:
-        """[profile, exposure, flanked + 2 × cover]. Foes that stay put can make only a few of the attacks."""
+        """[profile, exposure, variant]. Foes that stay put can make only a few of the attacks."""
         encounter, (exposures, exposure_of) = self.encounter, self.layout.numbered("exposure")
-        occurs = np.full((len(self._examples), len(exposures), 4), not encounter.is_static)
+        occurs = np.full((len(self._examples), len(exposures), self._variants), not encounter.is_static)
         if encounter.is_static and encounter.foes:
             threats, exposure_at = encounter.around(encounter.start).threats, exposure_of[self.layout.ground_at]
             is_foe = threats.foes < len(encounter.foes)
             profiles, flags = self.profiles[threats.foes[is_foe]].T, threats.flags[is_foe]
             positions = threats.positions()[is_foe]
-            for variant in (0, variant_of(flags & FLANKS), variant_of(flags)):
+            for variant in (0, variant_of(flags & OF_OPPORTUNITY), variant_of(flags)):
                 occurs[profiles, exposure_at.ravel()[positions], variant] = True
             # A step into a foe's space can provoke from a square that it does not threaten.
             blocks = flags & BLOCKS > 0
@@ -258,13 +275,22 @@ class RuleTables:
         return occurs
 
     def _attack(self, guard: int, kind: int) -> NDArray[np.float64]:
-        """As [profile, exposure, flanked + 2 × cover, share]."""
+        """As [profile, exposure, variant, share]."""
         rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
-        variants = 1 if name == SHOT or not rules.flanking_and_cover else 4 if name in OWN_TURN_ATTACKS else 2
-        found, foes = np.ones((*self._occurs.shape, 3)), self._examples
-        for profile, exposure, variant in np.argwhere(self._occurs[..., :variants]).tolist():
-            target = Target(self.guards.values[guard], exposures[exposure], bool(variant & 1), bool(variant & 2))
+        variants = np.arange(self._variants)
+        possible = (
+            variants & 1 == 0 if name == SHOT else (variants < 8) & ((name in OWN_TURN_ATTACKS) | (variants & 2 == 0))
+        )
+        found, foes = np.tile([1.0, 0.0, 1.0, 0.0], (*self._occurs.shape, 1)), self._examples
+        if not rules.flanking_and_cover:
+            possible = variants == 0
+        for profile, exposure, variant in np.argwhere(self._occurs & possible).tolist():
+            target = target_of(self.guards.values[guard], exposures[exposure], variant, name == SHOT)
             found[profile, exposure, variant] = self.objective.after(rules.attacks(foes[profile][0], name, target))
+        if not rules.flanking_and_cover:
+            found[:] = found[:, :, :1]
+        if found[..., 3].any():
+            self.stops(BLOCK)
         self.met_certain_harm |= not found[..., 2].all()
         return found
 
@@ -287,8 +313,10 @@ class RuleTables:
         blank = next(iter(self._meetings.values()), np.zeros((len(self._examples), 4, 1), np.int32))
         meetings = np.stack([self._meetings.get(each, blank) for each in range(max(len(self._passings), 1))], axis=1)
         exposures, exposure_of = layout.numbered("exposure")
-        attacks = np.ones((len(self.guards), len(self._attack_kinds), len(self._examples), len(exposures), 4, 3))
-        attacks[..., 1] = 0
+        attacks = np.ones(
+            (len(self.guards), len(self._attack_kinds), len(self._examples), len(exposures), self._variants, 4)
+        )
+        attacks[..., 1::2] = 0
         shoots = any(foe.shot_range for foe in encounter.foes)
         for kind, name in enumerate(self._attack_kinds.values):
             on_own_turn = not encounter.is_static or name == FULL_ATTACK
@@ -334,6 +362,7 @@ class RuleTables:
             bias=diagonals.bias,
             lasting_slot=self._lasting[0],
             lasts=self._lasting[1],
+            halt=self.stops.numbers.get(BLOCK, NONE),
         )
 
     def _spots(self, halves: NDArray[np.int16], exposure_of: NDArray[np.int32]) -> Records:

@@ -61,6 +61,7 @@ class Kinds:
     rests: bool  # ...or another may follow
     seeds: Records  # a pattern for each
     open_to: Mask  # [kind, is engaged]
+    openings: NDArray[np.int32] | None = None  # [kind, hazards underfoot], on a map that has any
     memory: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     begun: Move | None = None
 
@@ -74,6 +75,7 @@ class TurnSearch:
         self.encounter, self.objective, self.setbacks = encounter, objective, setbacks
         self.tables, self.workspace = tables or RuleTables(encounter, objective), Workspace()
         self.size = encounter.board.kinds.size
+        self._hazards = encounter.layout.numbered("hazards")
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
         self.route = lru_cache(4096)(self._route)
         self._kinds: dict[tuple[Stance, bool], list[Kinds]] = {}
@@ -112,17 +114,27 @@ class TurnSearch:
         return offered
 
     def _group(self, stance: Stance, waits: bool) -> Iterator[Kinds]:
-        alike = defaultdict(list)
+        alike, hazards = defaultdict(list), self._hazards[0]
         for (words, kind, attacks), open_to in self._offered(stance, waits).items():
             if (mode := self.tables.add_turn(kind)) != NONE:
-                opening = self.tables.add_opening(kind, mode)
+                opening = self.tables.add_opening(kind, mode, stance, ())
+                openings = [self.tables.add_opening(kind, mode, stance, each) if each else opening for each in hazards]
                 is_idle = not words and kind.stance == stance and opening == NONE
                 ending = kind.line, kind.stance, kind.rounds, kind.mode.guard, kind.unopposed, kind.ends_on_goal
-                alike[attacks, ending].append((kind, self._seed(words, kind, mode, is_idle, opening=opening), open_to))
+                alike[attacks, ending].append(
+                    (kind, self._seed(words, kind, mode, is_idle, opening=opening), open_to, openings)
+                )
         for (attacks, _), members in alike.items():
-            kinds, seeds, rows = zip(*members, strict=True)
+            kinds, seeds, rows, ways = zip(*members, strict=True)
             arrives = attacks or not self.encounter.mover.goal.foe
-            yield Kinds(kinds[0], arrives, not attacks, np.array(list(seeds), SEED), np.array(rows))
+            yield Kinds(
+                kinds[0],
+                arrives,
+                not attacks,
+                np.array(list(seeds), SEED),
+                np.array(rows),
+                np.array(ways, np.int32) if any(hazards) else None,
+            )
 
     def _seed(self, words: Words, kind: TurnKind, mode: int, is_idle: bool = False, **fields: Any) -> tuple[Any, ...]:
         self._words.append((words, is_idle))
@@ -161,8 +173,8 @@ class TurnSearch:
             not start.last,
             seeds,
             np.ones((1, 2), np.bool_),
-            words,
-            move,
+            memory=words,
+            begun=move,
         )
 
     def _recall(self, move: Move, held: dict[Hashable, Held]) -> Iterator[tuple[int, int]]:
@@ -225,6 +237,9 @@ class TurnSearch:
         seeds, starts = kinds.seeds.take(pattern), starts.take(which)
         seeds["position"], seeds["trail"] = positions[which], starts["trail"]
         seeds["odds"] *= starts["odds"]
+        if kinds.openings is not None:
+            underfoot = self.encounter.layout.ground_at.ravel()[seeds["position"]]
+            seeds["opening"] = kinds.openings[pattern, self._hazards[1][underfoot]]
         seeds["length"] += starts["length"]
         seeds["tie_break"] += starts["tie_break"]
         if not kinds.begun:

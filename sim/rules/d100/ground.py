@@ -42,8 +42,8 @@ def narrowness(width: float | None) -> Part | None:
 
 def why_closed(ground: Ground) -> str:
     """Nothing if the square can be entered, or is a chasm, which can be leapt."""
-    if ground.terrain == "liquid":
-        return "is liquid, which bears no weight"
+    if ground.is_wet:
+        return f"is {ground.terrain}, which bears no weight"
     if ground.tight:
         return "is tight, and this game has no squeezing"
     return "" if ground.is_chasm else ground.why_closed

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sim.board.ground import Ground
+from sim.chance.dice import Dice
 from sim.model import rules
 from sim.model.check import Part
 from sim.model.events import Gait
+from sim.model.hazards import Hazard
 from sim.model.risks import CHARGE, OPPORTUNITY, SHOT, STALL, THIS_STEP, Attack, Risk
 from sim.model.rules import (
     HIGHEST_STEP,
@@ -30,6 +32,15 @@ from sim.rules.d100.turns import EVADING, FLEEING, Flight, Mode
 
 CHARGING = AGAINST_PRONE = 10  # to a foe's Weapon Skill
 AFTER_EVADING = "after a failed evasion"  # a kind of attack
+# The page has none, so these are our picks from its difficulties.
+HAZARDS = {
+    "grease": Hazard("acrobatics", -10, effect="fall", when="crossing"),
+    "web": Hazard("acrobatics", -20, effect="stop", when="crossing"),
+    "entangle": Hazard("acrobatics", -10, effect="stop", when="crossing"),
+    "caltrops": Hazard("acrobatics", 0, Dice(bonus=1), effect="stop", careful=True),
+    "fire": Hazard("acrobatics", 0, Dice((10,)), when="crossing"),
+    "pit trap": Hazard("acrobatics", -20, effect="fall"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +52,7 @@ class Underfoot(rules.Underfoot):
 class D100Rules(Rules):
     words = turns.WORDS
     marks = ("vault", "jump", "drop")
+    hazards = HAZARDS
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
@@ -171,6 +183,14 @@ class D100Rules(Rules):
         soaked = bonus(mover.toughness) + max(mover.armor_points - foe.penetration, 0)
         dodge = None if mover.dodge is None else check("dodge", "dodge", Part(mover.dodge), failure="the hit stands")
         return (Attack(test, test.cut, foe.damage - soaked, soaked=soaked, dodge=dodge),)
+
+    def risk_of(self, hazard: Hazard) -> Risk:
+        """Agility stands for every save, and `dc` is its difficulty."""
+        test = check("hazard", f"get past the {hazard.title}", *self.agile.skill, Part(hazard.dc, "difficulty"))
+        return hazard.risk(None if hazard.save == "none" else test, self._fall(Ground(drop=hazard.drop)))
+
+    def is_airborne(self, guard: str, mode: Mode | None = None) -> bool:
+        return bool(mode and mode.flight)
 
     def guard(self, stance: Stance) -> str:
         return stance.posture

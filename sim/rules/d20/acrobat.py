@@ -1,7 +1,7 @@
 """A mover under one table's rules: what it may do, and what attacks and falls do to it."""
 
 from sim.model.check import Check, Part
-from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Critical
+from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Critical, Risk
 from sim.model.rules import Target
 from sim.rules.d20 import checks, creatures
 from sim.rules.d20.creatures import Foe, Mover
@@ -14,8 +14,8 @@ COVER = 4  # to AC
 
 
 class Acrobat:
-    def __init__(self, mover: Mover, house: House) -> None:
-        self.mover, self.house = mover, house
+    def __init__(self, mover: Mover, house: House, foes: tuple[Foe, ...] = ()) -> None:
+        self.mover, self.house, self.foes = mover, house, foes
         untrained = "without ranks" if mover.ranks < house.ranks_to_tumble else ""
         reason = self._burden() or untrained
         self.cannot_tumble = reason and f"{mover.name} cannot tumble {reason}"
@@ -29,6 +29,9 @@ class Acrobat:
         if mover.armor in ("medium", "heavy"):
             return f"in {mover.armor} armor"
         return "" if mover.load == "light" else f"with a {mover.load} load"
+
+    def singles_out(self, foe: Foe) -> bool:
+        return False
 
     def landing(self, feet: int, on_purpose: bool = False) -> Landing:
         house = self.house
@@ -68,8 +71,7 @@ class Acrobat:
                 LEAST_DAMAGE,
                 Critical(weapon.crit_range, weapon.crit_multiplier),
                 exposure.concealment,
-                stay_up=stay_up,
-                fall=self.landing(exposure.drop) if stay_up else None,
+                riders=(Risk(stay_up, self.landing(exposure.drop), warning="a balance check"),) if stay_up else (),
             )
             for weapon in weapons
         )

@@ -32,7 +32,16 @@ class Mover(creatures.Mover):
     balance: Bonus | None = Field(None, description="acrobatics if left out")
     escape_artist: Bonus | None = Field(None, description="acrobatics if left out")
     jump: Bonus | None = Field(None, description="without it the mover does not jump, except under pf1")
+    climb: Bonus | None = Field(None, description="without it or a climb speed, the mover does not climb")
+    swim: Bonus | None = Field(None, description="without it or a swim speed, the mover keeps out of water")
+    climb_speed: Speed | None = Field(None, description="in feet")
+    swim_speed: Speed | None = Field(None, description="in feet")
+    fly_speed: Speed | None = Field(None, description="in feet")
+    fort: Bonus = Field(0, description="its Fortitude save")
+    reflex: Bonus | None = Field(None, description="its Reflex save; dex_modifier if left out")
+    will: Bonus = Field(0, description="its Will save")
     ac: Score = Field(title="AC")
+    touch_ac: Score | None = Field(None, title="Touch AC", description="10 + dex_modifier if left out")
     flat_footed_ac: Score | None = Field(None, title="Flat-footed AC", description="ac if left out")
     hp: HitPoints | None = Field(None, title="HP", description="never downed if left out")
     armor: Word[Armor] = "none"
@@ -40,6 +49,7 @@ class Mover(creatures.Mover):
     slow_and_steady: bool = Field(False, description="armor and load do not lower its speed, as for a dwarf")
     mobility: bool = False
     nimble_moves: bool = Field(False, description="5 ft of difficult ground a round counts as normal")
+    spring_attack: bool = Field(False, description="attacks in the middle of a move, and its target makes no attack")
     prone: bool = False
     bound: Word[Bond] | None = None
     binder: Bonus | None = Field(None, description="the grappler's check or CMD, or the binder's Use Rope check or CMB")
@@ -115,6 +125,11 @@ class Foe(Attack, creatures.Foe):
     combat_reflexes: bool = False
     flat_footed: bool = Field(False, description="makes no attacks of opportunity, unless it has Combat Reflexes")
     balance: Bonus = Field(0, description="it takes a narrow square only where this cannot fail")
+    climb: Bonus | None = Field(None, description="it climbs only where this cannot fail")
+    swim: Bonus | None = Field(None, description="it swims only where this cannot fail")
+    climb_speed: Speed | None = Field(None, description="in feet")
+    swim_speed: Speed | None = Field(None, description="in feet")
+    fly_speed: Speed | None = Field(None, description="in feet")
 
     @property
     def stance(self) -> Stance:
@@ -126,7 +141,11 @@ class Foe(Attack, creatures.Foe):
 
     @property
     def as_mover(self) -> dict[str, Any]:
-        return {"acrobatics": self.balance, "jump": None}
+        keys = ("speed", "climb", "swim", "climb_speed", "swim_speed", "fly_speed")
+        gets_about = (
+            {key: getattr(self, key) for key in keys} if any(getattr(self, key) is not None for key in keys[1:]) else {}
+        )
+        return {"acrobatics": self.balance, "jump": None, **gets_about}
 
     @property
     def full_attack(self) -> tuple[Attack, ...]:

@@ -6,14 +6,17 @@ from itertools import product
 
 from sim.board.ground import Ground
 from sim.model.check import total
+from sim.model.hazards import Hazard
 from sim.model.risks import BLOCK, EACH_FOE, OPPORTUNITY, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import STANDING, Stance
-from sim.rules.d20 import checks, steps, turns
+from sim.rules.d20 import checks, hazards, steps, turns
 from sim.rules.d20.acrobat import Acrobat
 from sim.rules.d20.creatures import Foe, Mover
+from sim.rules.d20.guards import Guard, guard_in
 from sim.rules.d20.house import House
-from sim.rules.d20.turns import STANDING_UP, Mode
+from sim.rules.d20.modes import Mode
+from sim.rules.d20.turns import STANDING_UP
 from sim.rules.d20.underfoot import Underfoot, underfoot
 
 SIZES_APART_TO_PASS = 3
@@ -24,12 +27,13 @@ class D20Rules(Rules):
     words = turns.WORDS
     marks = (*steps.MARKS, SAVE_NIMBLE)
     flanking_and_cover = True
+    hazards = hazards.HAZARDS
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
         super().__init__(mover, setting)
         self.house: House = setting.options
-        self.acrobat = Acrobat(mover, self.house)
+        self.acrobat = Acrobat(mover, self.house, setting.foes)
         self.run_up = 0 if self.acrobat.jump_bonus is None else self.house.run_up_squares
         self.wall_gap = self.house.bounce_gap // 5
 
@@ -97,8 +101,17 @@ class D20Rules(Rules):
     def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
         return self.acrobat.attacks(foe, kind, target._replace(guard="prone") if kind == STANDING_UP else target)
 
-    def guard(self, stance: Stance) -> turns.Guard:
-        return turns.guard_in(stance)
+    def guard(self, stance: Stance) -> Guard:
+        return guard_in(stance)
+
+    def risk_of(self, hazard: Hazard) -> Risk:
+        return hazards.risk_of(self.acrobat, hazard)
+
+    def is_airborne(self, guard: Guard, mode: Mode | None = None) -> bool:
+        return bool(mode and mode.flight)
+
+    def singles_out(self, foe: Foe) -> bool:
+        return self.acrobat.singles_out(foe)
 
     def hardness(self, foe: Foe) -> tuple[int, ...]:
         return total(checks.tumble_base(self.house, foe, through=False)), foe.bab

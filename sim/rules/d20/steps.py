@@ -7,7 +7,7 @@ from sim.model.risks import STALL, Risk
 from sim.model.rules import HIGHEST_STEP, Entry, Refused, Way, Words
 from sim.rules.d20 import checks
 from sim.rules.d20.acrobat import Acrobat
-from sim.rules.d20.turns import Flight, Mode
+from sim.rules.d20.modes import Flight, Mode
 from sim.rules.d20.underfoot import Underfoot
 
 MARKS = ("tumble", "fast-tumble", "fast-balance", "jump", "bounce", "drop")

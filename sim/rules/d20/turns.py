@@ -1,6 +1,6 @@
 """The kinds of turn, and what the words that open one leave for moving."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from sim.model.movement import Pace, units_of_feet
 from sim.model.risks import Risk, Stop
@@ -9,6 +9,8 @@ from sim.model.state import STANDING, Stance
 from sim.rules.d20 import checks
 from sim.rules.d20.acrobat import Acrobat
 from sim.rules.d20.creatures import BOUND
+from sim.rules.d20.guards import guard_in
+from sim.rules.d20.modes import Mode
 
 FIRST_WORDS = ("stand", "stand:free", "escape")
 MANNERS = ("run", "charge", "crawl", "crawl:tumble", "open", "squeeze", "squeeze:take-20")
@@ -17,47 +19,6 @@ WORDS = (*FIRST_WORDS, *MANNERS, HALVED)
 
 NO_FREE_STAND, NO_SECOND_TRY = "failed a free stand", "failed to escape"  # conditions
 STANDING_UP = "standing up"  # a way of meeting foes, and the attack that it provokes
-
-Guard = Literal["ready", "running", "charging", "prone", "bound"]
-
-
-class Flight(NamedTuple):
-    """A jump so far."""
-
-    squares: int
-    had_run_up: bool
-    take_off: int  # its elevation
-
-
-class Mode(NamedTuple):
-    action: str
-    guard: Guard = "ready"
-    sheltered: bool = False  # the next step provokes nothing
-    tumbles: bool = False  # it may
-    halved: bool = False  # every step costs double, and a slow tumble no more
-    must_open: bool = False  # it has still to pass a closed door
-    from_tight: bool = False  # a squeeze that starts in a tight square
-    takes_20: bool = False
-    run_up: int = 0  # steps in a row towards a gap
-    flight: Flight | None = None
-    feats_used: tuple[str, ...] = ()  # of those that work once a turn
-
-    @property
-    def watched_bends(self) -> tuple[int, ...]:
-        return (0,) if self.run_up or self.flight else ()
-
-    @property
-    def is_straight(self) -> bool:
-        return self.action in ("run", "charge")
-
-    @property
-    def can_leap(self) -> bool:
-        """Whether it can jump, bounce and drop."""
-        return self.action in ("move", "double")
-
-
-def guard_in(stance: Stance) -> Guard:
-    return "bound" if BOUND in stance.conditions else "prone" if stance.posture == "prone" else "ready"
 
 
 def turn_kinds(acrobat: Acrobat, pace: Pace, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:

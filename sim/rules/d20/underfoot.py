@@ -94,6 +94,8 @@ def _concealment(terrain: str, house: House) -> int:
 def _why_closed(ground: Ground, house: House) -> str:
     if ground.terrain == "liquid" and house.liquid is None:
         return "is liquid, which these rules have no way to cross"
+    if ground.terrain == "water":
+        return "is water, which has to be swum"
     return "" if ground.is_chasm else ground.why_closed
 
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from sim.board.ground import Ground
 from sim.chance.cards import flip_of
+from sim.chance.dice import Dice
 from sim.model import rules
 from sim.model.check import Check, Part
 from sim.model.creatures import SIZES
 from sim.model.events import Gait
+from sim.model.hazards import Hazard
 from sim.model.movement import SQUARE, units_of_feet
 from sim.model.risks import BLOCK, CHARGE, OPPORTUNITY, SHOT, STALL, THIS_STEP, Attack, Risk, Stop
 from sim.model.rules import NO_OPENING_DOORS, Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
@@ -22,6 +24,15 @@ from sim.rules.flip.ladder import Skill
 TIGHT_PASSAGE = "tiny"  # what a `tight` square counts as
 DIFFICULT = 2  # times the cost
 RISING = "rising"  # the condition after a failed stand:free that still stands in half the time
+# The page has none, so these are our picks from its ladder of targets.
+HAZARDS = {
+    "grease": Hazard("acrobatics", 9, effect="fall", when="crossing"),
+    "web": Hazard("acrobatics", 12, effect="stop", when="crossing"),
+    "entangle": Hazard("acrobatics", 9, effect="stop", when="crossing"),
+    "caltrops": Hazard("acrobatics", 9, Dice(bonus=1), effect="stop", careful=True),
+    "fire": Hazard("acrobatics", 12, Dice((6,)), when="crossing"),
+    "pit trap": Hazard("acrobatics", 15, effect="fall"),
+}
 
 
 class Mode(NamedTuple):
@@ -52,6 +63,7 @@ class FlipRules(Rules):
     marks = ("tumble", "vault", "fast-balance", "guarded")
     tallies = ("stun", *Rules.tallies)
     counts_foes = True
+    hazards = HAZARDS
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
@@ -80,8 +92,8 @@ class FlipRules(Rules):
         return max(self.mover.size_class - SIZES.index(passage), 0) if passage else 0
 
     def _why_closed(self, ground: Ground) -> str:
-        if ground.terrain == "liquid":
-            return "is liquid, which bears no weight"
+        if ground.is_wet:
+            return f"is {ground.terrain}, which bears no weight"
         if ground.can_enter and self._too_large_by(ground) > max(checks.CONTORTIONS):
             return f"is a passage more than {max(checks.CONTORTIONS)} size classes too small"
         return ground.why_closed
@@ -169,7 +181,13 @@ class FlipRules(Rules):
         if ground is None:
             return (attack,)
         stay_up = checks.balance(self.skill, ground, target.guard, after_hit=True)
-        return (attack._replace(stay_up=stay_up, fall=self._fall(ground)),)
+        return (attack._replace(riders=(Risk(stay_up, self._fall(ground), warning="a balance check"),)),)
+
+    def risk_of(self, hazard: Hazard) -> Risk:
+        """Acrobatics stands for every save, and `dc` is its target."""
+        title, cards = f"get past the {hazard.title}", flip_of(self.skill.deck, 0)
+        check = Check("hazard", title, (Part(hazard.dc),), self.mover.acrobatics, die=cards, dc_name="target")
+        return hazard.risk(None if hazard.save == "none" else check, self._fall(Ground(drop=hazard.drop)))
 
     def guard(self, stance: Stance) -> bool:
         return False

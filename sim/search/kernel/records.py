@@ -1,13 +1,13 @@
 """The arrays that the kernel works in. Movement is in the units of `model.movement`, unless it is in half squares."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Mask
 from sim.compiled import inlined
-from sim.play.threats import FLANKS, HAS_COVER, Places, Records, Threats
+from sim.play.threats import Places, Records, Threats
 
 TOLERANCE = 1e-12  # odds that differ by less than this share are equal
 NONE = -1
@@ -30,7 +30,9 @@ WAY = record(
 )
 # A `Risk`. It is passed with `chances[base + cut]`, the cut being kept within `span`. With no check, `base` is NONE.
 RISK = record(
-    longs="lasts", ints="base span cut bad_cut per_earlier slot attack stop bad_stop", flags="ends has_bad once same_dc"
+    longs="lasts",
+    ints="base span cut bad_cut per_earlier slot attack stop bad_stop",
+    flags="ends has_bad once same_dc enters",
 )
 NO_SLOT, FOE_SLOT, STEP_SLOT = -1, -2, -3  # a game's own slots are numbered from 0...
 MOST_SLOTS = 4  # ...and in a label's memory the foes come after them
@@ -51,7 +53,7 @@ class Tables(NamedTuple):
     chances: NDArray[np.float64]  # the first is 1
     profiles: NDArray[np.int32]  # [foe, is flat-footed]: foes with the same numbers share one
     meetings: NDArray[np.int32]  # [profile, passing, relation, other foes]: a risk
-    # [guard, kind of attack, profile, exposure, flanked + 2 × cover]: the three shares of `Objective.after`
+    # [guard, kind of attack, profile, exposure, variant]: the shares of `Objective.after`
     attacks: NDArray[np.float64]
     reaches: NDArray[np.int32]  # by foe, in squares; negative if it threatens nothing
     width: int
@@ -61,12 +63,7 @@ class Tables(NamedTuple):
     bias: int
     lasting_slot: int  # the one whose roll is renewed after...
     lasts: int  # ...so much movement
-
-
-@inlined
-def variant_of(flags: Any) -> Any:
-    """The place in `Tables.attacks` for the flags of a threat, or for an array of them."""
-    return (flags & FLANKS > 0) + 2 * (flags & HAS_COVER > 0)
+    halt: int  # the stop of an attack that does no harm
 
 
 class Scene(NamedTuple):

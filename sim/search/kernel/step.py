@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from sim.compiled import inlined
 from sim.model.movement import HALF, SQUARE
-from sim.play.threats import BLOCKS, FLAGS, FLANKS, IS_FLAT_FOOTED, POSITION, REACHES, SIDE, THREATENS, Record
+from sim.play.threats import BLOCKS, FLAGS, IS_FLAT_FOOTED, POSITION, REACHES, SIDE, THREATENS, Record
+from sim.play.variants import OF_OPPORTUNITY, variant_of
 from sim.search.kernel.records import (
     ASIDE,
     ATTACKED,
@@ -109,11 +110,13 @@ def _share_passing(chance: float, limit: float, known: bool) -> float:
 
 
 @inlined
-def _note_setback(space: Space, job: Job, child: Record, share: float, dodged: float, stop: int) -> None:
+def _note_setback(
+    space: Space, job: Job, child: Record, share: float, dodged: float, stop: int, where: int, guard: int
+) -> None:
     if job.setbacks and share > 0:
         setback = space.setbacks[space.counts[SETBACKS]]
         setback.chance, setback.dodged, setback.woken = child.plain * share, dodged, child.woken
-        setback.position, setback.guard, setback.waypoints = child.refuge, child.refuge_guard, child.waypoints
+        setback.position, setback.guard, setback.waypoints = where, guard, child.waypoints
         setback.stop, setback.parent, child.setback = stop, child.setback, space.counts[SETBACKS]
         space.counts[SETBACKS] += 1
 
@@ -200,11 +203,12 @@ def take_risks(
 
         # 3. Find what its attack leaves: `again` if the roll had failed before, and `leaves` if it fails now.
         leaves = again = 1.0
+        halts = 0.0
         spends = child.dodged
         if risk.attack != NONE:
             spot, guard = tables.spots[label.position], tables.modes[label.mode].guard
             attack = tables.attacks[
-                guard, risk.attack, profile_of(tables, scene, foe), spot.exposure, int(flags & FLANKS > 0)
+                guard, risk.attack, profile_of(tables, scene, foe), spot.exposure, variant_of(flags & OF_OPPORTUNITY)
             ]
             if risk.slot == STEP_SLOT:
                 undodged, dodged = undodged * attack[0], undodged * attack[1] + dodged * attack[2]
@@ -212,36 +216,44 @@ def take_risks(
                 spends = (1 - child.dodged) * attack[1] + child.dodged * attack[2]
                 leaves = (1 - child.dodged) * attack[0] + spends
                 again = 1.0 if risk.once else leaves
+                halts = attack[3] * ((1 - failed) * (1 - passes) + failed * (not risk.once))
                 spends = spends / leaves if leaves else 0.0
         if risk.slot == STEP_SLOT:
             shared = passes
             continue
 
         # 4. Lower the odds.
+        stop, stops, stops_badly = tables.halt, halts, 0.0
         if risk.ends:
-            share, stays = (1 - failed) * passes, 1.0
+            share, stays, stop = (1 - failed) * passes, 1.0, risk.stop
             if risk.has_bad:
                 stays = max(passes, _share_passing(tables.chances[level_of(risk, risk.bad_cut + cut)], limit, known))
-            stops = ((1 - failed) * (stays - passes) * leaves + failed * again) * (risk.stop != NONE)
+            stops = ((1 - failed) * (stays - passes) * leaves + failed * again + halts) * (stop != NONE)
             stops_badly = (1 - failed) * (1 - stays) * leaves * (risk.bad_stop != NONE)
-            _note_setback(space, job, child, stops, spends, risk.stop)
-            _note_setback(space, job, child, stops_badly, spends, risk.bad_stop)
-            forgiveness = job.forgiveness
-            if len(job.outlook):  # going on has to be worth `floor / odds` to matter, and a setback may be worth less
-                forgiveness *= min(job.outlook[child.refuge] * child.odds / job.floor[0], 1.0)
-            forgiven = min(1.0, share / (1 - forgiveness * (stops + stops_badly))) if share else 0.0
-            child.odds *= forgiven
-            child.plain *= share if job.setbacks else forgiven
             failed = 0.0
         else:
             failing = (1 - failed) * (1 - passes) * leaves
             share = (1 - failed) * passes + failing + failed * again
-            child.odds *= share
-            child.plain *= share
             if level == NONE:
                 word |= ATTACKED | WALKED * (steps & risk.once)
                 child.dodged = spends
             failed = (failed * again + failing * (level != NONE)) / share if share else 0.0
+        forgiven = share
+        if share and stops + stops_badly:
+            where, guard = child.refuge, child.refuge_guard
+            if risk.enters and scene.stops[child.position]:
+                where, guard = child.position, tables.modes[child.mode].guard
+            _note_setback(space, job, child, stops, spends, stop, where, guard)
+            _note_setback(space, job, child, stops_badly, spends, risk.bad_stop, where, guard)
+            forgiveness = job.forgiveness
+            if risk.enters:  # being stopped there is no better than passing, and stopping there on purpose
+                forgiven += forgiveness * stops
+            else:
+                if len(job.outlook):  # going on has to be worth `floor / odds` to matter; a setback may be worth less
+                    forgiveness *= min(job.outlook[where] * child.odds / job.floor[0], 1.0)
+                forgiven /= 1 - forgiveness * (stops + stops_badly)
+        child.odds *= min(forgiven, 1.0)
+        child.plain *= share if job.setbacks else min(forgiven, 1.0)
         if share == 0:
             return False
         if at != NONE:

@@ -8,6 +8,7 @@ from sim.board.sight import on_line
 from sim.compiled import compiled, inlined
 from sim.model.movement import HALF, SQUARE
 from sim.play.threats import BLOCKS, NO_ATTACK, Record, attack_in_place
+from sim.play.variants import variant_of
 from sim.search.kernel.labels import admit, bucket_of, enqueue, refile
 from sim.search.kernel.prospects import HOLDING, could_improve, has_prospects, is_hopeless, is_open
 from sim.search.kernel.records import (
@@ -30,7 +31,6 @@ from sim.search.kernel.records import (
     Scene,
     Space,
     Tables,
-    variant_of,
 )
 from sim.search.kernel.step import flags_at, forget, has_foe_to_pass, level_of, profile_of, take_risks, woken_by
 

@@ -95,7 +95,7 @@ class _PlacementSearch:
         if self.to_beat <= SAME_ODDS:
             return []
         board = self.scenario.board
-        free: Mask = board.table(lambda ground: ground.can_enter and ground.terrain != "liquid")
+        free: Mask = board.table(lambda ground: ground.can_enter and not ground.is_wet)
         for creature in (*others, *self.scenario.allies, *self.scenario.movers):
             (row, column), side = creature.at, creature.side
             free[row : row + side, column : column + side] = False

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 from random import Random
 
 from sim.draw.palette import INK, WHITE, Colour, faded, shade
@@ -150,6 +151,89 @@ def _liquid(sketch: Sketch, random: Random, colour: Colour) -> None:
         _wave(sketch, (random.uniform(0.3, 0.7), 0.2 + row * 0.3), 0.42, shade(colour, 0.42), 0.035)
 
 
+def _water(sketch: Sketch, random: Random, colour: Colour) -> None:
+    for x, y in scattered(random, 2):
+        sketch.disc(x, y, random.uniform(0.14, 0.22), shade(colour, -0.07), 0.45)
+    for x, y in scattered(random, 2, 0.18)[:: random.choice((2, 3))]:
+        crests = [(x + (i - 8) * 0.026, y + 0.07 * abs(math.sin((i + 4) / 8 * math.pi))) for i in range(17)]
+        sketch.line(crests, shade(colour, 0.7), 0.03)
+
+
+def _ladder(sketch: Sketch, random: Random, colour: Colour) -> None:
+    for tint, width in ((INK, 0.1), ("#dba765", 0.06)):
+        for rung in range(5):
+            sketch.line([(0.33, 0.12 + rung * 0.17), (0.67, 0.12 + rung * 0.17)], tint, width * 0.85)
+        for rail in (0.33, 0.67):
+            sketch.line([(rail, 0), (rail, 0.9)], tint, width)
+
+
+def _rope(sketch: Sketch, random: Random, colour: Colour) -> None:
+    coil = [(0.5 + (0.2 - i / 200) * math.sin(i / 3), 0.7 - (0.2 - i / 200) * math.cos(i / 3)) for i in range(32)]
+    for tint, width in ((INK, 0.09), ("#ecd9a4", 0.05)):
+        sketch.line([(0.5, 0), (0.47, 0.25), *coil], tint, width)
+
+
+def _grease(sketch: Sketch, random: Random, colour: Colour) -> None:
+    blobs = [(x, y, random.uniform(0.2, 0.26)) for x, y in regular_polygon(0.5, 0.5, 0.22, 7, random.random())]
+    for rim, tint in ((0.025, "#6d5413"), (0, "#e3c044"), (-0.1, "#f0d76c")):
+        for x, y, radius in blobs:
+            sketch.disc(x, y, radius + rim, tint)
+    sheen(sketch, random, "#fffbe6")
+
+
+def _web(sketch: Sketch, random: Random, colour: Colour) -> None:
+    """Its spokes end at the corners and the middles of the sides, where they meet the next square's."""
+    x, y = random.uniform(0.42, 0.58), random.uniform(0.42, 0.58)
+    ends = [(0, 0), (0.5, 0), (1, 0), (1, 0.5), (1, 1), (0.5, 1), (0, 1), (0, 0.5), (0, 0)]
+    for end in ends:
+        sketch.line([(x, y), end], "#f4f4fa", 0.022)
+    for share in (0.28, 0.55, 0.84):
+        for (x0, y0), (x1, y1) in pairwise(ends):
+            sag = (x0, y0, share), ((x0 + x1) / 2, (y0 + y1) / 2, share * 0.84), (x1, y1, share)
+            sketch.line([(x + (px - x) * out, y + (py - y) * out) for px, py, out in sag], "#dcdde8", 0.018)
+
+
+def _entangle(sketch: Sketch, random: Random, colour: Colour) -> None:
+    for x, y in scattered(random, 2, 0.1):
+        turned = random.uniform(0, math.tau)
+        spiral = [(0.29 - i * 0.0125, turned + i * 0.42) for i in range(21)]
+        vine = [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for radius, angle in spiral]
+        sketch.line(vine, "#14290f", 0.08)
+        sketch.line(vine, "#8fdc4e", 0.04)
+        for at in vine[1:10:4]:
+            sketch.polygon(star(*at, 0.065, 0.03, 3), "#d3f58a")
+
+
+def _caltrops(sketch: Sketch, random: Random, colour: Colour) -> None:
+    for x, y in scattered(random, 3, 0.08)[::2]:
+        turned = random.random()
+        for tint, outer, inner in ((INK, 0.19, 0.06), ("#e4e9f2", 0.13, 0.028)):
+            tips, notches = regular_polygon(x, y, outer, 3, turned), regular_polygon(x, y, inner, 3, turned + 0.5)
+            sketch.polygon([point for pair in zip(tips, notches, strict=True) for point in pair], tint)
+
+
+_FLAME = (
+    (0, 0), (-0.24, -0.05), (-0.38, -0.22), (-0.39, -0.42), (-0.28, -0.66), (-0.19, -0.5), (-0.13, -0.76), (0.08, -1),
+    (0.1, -0.76), (0.22, -0.56), (0.31, -0.66), (0.39, -0.42), (0.38, -0.22), (0.24, -0.05),
+)  # fmt: skip
+
+
+def _fire(sketch: Sketch, random: Random, colour: Colour) -> None:
+    for x, y, height in ((0.24, 0.6, 0.52), (0.77, 0.64, 0.56), (0.5, 0.94, 0.8)):
+        tall, facing = height * random.uniform(0.88, 1.05), random.choice((-1, 1))
+        for share, tint in ((1, "#e8501a"), (0.74, "#ff9d23"), (0.44, "#ffec8a")):
+            sketch.polygon([(x + dx * height * share * facing * 0.9, y + dy * tall * share) for dx, dy in _FLAME], tint)
+
+
+def _pit_trap(sketch: Sketch, random: Random, colour: Colour) -> None:
+    sketch.box(0.07, 0.07, 0.86, 0.86, "#4a4238", 0.03)
+    sketch.box(0.12, 0.12, 0.76, 0.76, DEPTHS)
+    sketch.polygon([(0.12, 0.12), (0.88, 0.12), (0.72, 0.38), (0.28, 0.38)], "#2c2a2e")
+    for hinge, edge in ((0.12, 0.3), (0.88, 0.7)):
+        sketch.polygon([(hinge, 0.12), (edge, 0.3), (edge, 0.8), (hinge, 0.88)], "#b57a3c")
+        sketch.line([((hinge + edge) / 2, 0.22), ((hinge + edge) / 2, 0.83)], "#6b4420", 0.02)
+
+
 def _masonry(sketch: Sketch, random: Random, colour: Colour) -> None:
     sketch.box(0, 0, 1, 1, shade(colour, -0.22))
     for row in range(3):
@@ -181,6 +265,15 @@ TEXTURES: dict[str, tuple[Colour, Painter]] = {
     "oil": ("#867e74", _oil),
     "ice": ("#9ccbe2", _ice),
     "liquid": ("#2f6ea6", _liquid),
+    "water": ("#2f93b8", _water),
+    "ladder": (FLOOR, _ladder),
+    "rope": (FLOOR, _rope),
+    "grease": (FLOOR, _grease),
+    "web": ("#5b5766", _web),
+    "entangle": ("#3f5f2c", _entangle),
+    "caltrops": (FLOOR, _caltrops),
+    "fire": ("#4a1d14", _fire),
+    "pit trap": (FLOOR, _pit_trap),
     "wall": ("#3d4458", _masonry),
     "chasm": (DEPTHS, _depths),
 }

@@ -6,7 +6,7 @@ from random import Random
 import pygame
 from pygame import Surface
 
-from sim.board.ground import FLOOR, STEEPEST_SLOPE, TERRAINS, Ground
+from sim.board.ground import FLOOR, STEEPEST_SLOPE, TERRAINS, Effect, Ground
 from sim.board.square import DIRECTIONS
 from sim.draw import textures
 from sim.draw.palette import EDGE, GOLD, INK, WHITE, faded, shade
@@ -18,6 +18,13 @@ VARIANTS = 6
 MIN_CELL_FOR_TEXT = 22  # pixels to a square, below which figures cannot be read
 _TIMBER = "#c8965a"
 _ROPE_INCHES = 2
+_EFFECTS: dict[Effect | None, str] = {
+    "none": "no other effect",
+    "fall": "knocks down",
+    "stop": "stops",
+    "held": "holds",
+    "slowed": "slows",
+}
 
 
 def _usual(ground: Ground) -> Ground:
@@ -46,6 +53,17 @@ def describe(ground: Ground) -> str:
         "passage": f"{ground.passage} passage",
         "difficulty": f"difficulty {ground.difficulty or 0:+}",
         "visibility": "poor visibility",
+        "face": f"{ground.face} to climb",
+        "climb_dc": f"Climb DC {ground.climb_dc}",
+        "current": ground.current,
+        "ceiling": f"{ground.ceiling} ft ceiling",
+        "save": "no save" if ground.save == "none" else str(ground.save).capitalize(),
+        "dc": f"DC {ground.dc}",
+        "damage": f"{ground.damage} damage",
+        "half": "half on a save" if ground.half else "none on a save",
+        "effect": _EFFECTS.get(ground.effect, ""),
+        "when": "on ending a turn" if ground.when == "ending" else f"on {ground.when}",
+        "hidden": "hidden",
     }
     is_beam = ground.width is not None
     plain = FLOOR if is_beam else _usual(ground)  # a beam's terrain is only what it is made of

@@ -11,6 +11,7 @@ from sim.board.board import Artwork, Board
 from sim.board.ground import FLOOR, MARKS, TERRAINS, Ground
 from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import Door, Wall
+from sim.chance.dice import Dice
 from sim.draw import terrain, text, textures, tiles, trail
 from sim.draw.view import View
 from sim.errors import BadInput
@@ -60,7 +61,9 @@ def test_gaits_differ_in_shape():
 
 
 def test_the_legend_names_every_feature():
-    features = FEATURES | {"drop": 20, "vault_target": 12}
+    features = FEATURES | {"drop": 20, "vault_target": 12, "face": "tree", "climb_dc": 12, "current": "rough"}
+    features |= {"ceiling": 10, "save": "will", "dc": 14, "damage": Dice.parse("2d6"), "half": True}
+    features |= {"effect": "held", "when": "ending", "hidden": True}
     assert {*features, "terrain"} == {field.name for field in fields(Ground)}
     names = {tiles.describe(Ground(**{key: value})) for key, value in features.items()}
     assert len(names - {"floor"}) == len(features)

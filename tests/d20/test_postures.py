@@ -48,10 +48,10 @@ def test_a_crawl_is_5_ft_a_move_action_and_provokes():
     assert "no action is left" in refusal(scene(NOOK, prone=True, pace="move"), "crawl B1 C1")
 
 
-def test_prone_is_minus_4_in_melee_only():
+def test_prone_is_minus_4_in_melee_and_plus_4_against_a_shot():
     bow = {"attack": 4, "damage": "1d6"}
     assert unhurt(scene("....", orc("C1"), prone=True), "crawl B1 / stand") == 0.3 * 0.3
-    assert unhurt(scene("....", orc("D1", ranged=bow), prone=True), "crawl B1 / stand") == 0.5
+    assert unhurt(scene("....", orc("D1", ranged=bow), prone=True), "crawl B1 / stand") == 0.7
 
 
 def test_pf1_tumbles_5_ft_while_prone_at_5_more():

@@ -119,9 +119,9 @@ def test_a_crawl_balances_like_any_step():
     priced(scene(".=", prone=True), "crawl B1", dcs=[15], arrived=11 / 20, stalled=4 / 20, fell=5 / 20)
 
 
-def test_a_shot_ignores_being_prone():
+def test_a_prone_mover_is_harder_to_shoot():
     board = scene(".....", orc("A1", ranged=BOW), at="C1", prone=True, pace="move")
-    safest(board, "crawl D1 / crawl E1", unhurt=0.5, turns=2)
+    safest(board, "crawl D1 / crawl E1", unhurt=0.7, turns=2)
 
 
 def test_a_prone_tumble_is_one_square_and_adds_the_surface():

@@ -3,14 +3,17 @@
 from sim.model.check import Check, Part
 from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Critical, Risk
 from sim.model.rules import Target
+from sim.model.state import Stance
 from sim.rules.d20 import checks, creatures
-from sim.rules.d20.creatures import Foe, Mover
+from sim.rules.d20.creatures import SLOWED, Foe, Mover
 from sim.rules.d20.falls import Landing
 from sim.rules.d20.house import House
 
 LEAST_DAMAGE = 1
 FLANKING = CHARGING = 2  # to a foe's attack
-COVER = 4  # to AC
+HIGHER_GROUND, PER_INCREMENT = 1, -2
+COVER = PRONE_TO_A_SHOT = 4  # to AC
+HASTE = 30  # feet
 
 
 class Acrobat:
@@ -20,7 +23,15 @@ class Acrobat:
         reason = self._burden() or untrained
         self.cannot_tumble = reason and f"{mover.name} cannot tumble {reason}"
         self.jump_bonus = mover.bonus if mover.jump is None and house.jump_is_acrobatics else mover.jump
-        self.run_multiple = 3 if "heavy" in (mover.armor, mover.load) else 4
+        self.run_multiple = (3 if "heavy" in (mover.armor, mover.load) else 4) + mover.run_feat
+        self.speed = self.hasted(mover.speed)
+
+    def hasted(self, feet: int) -> int:
+        """Any of the mover's speeds, with haste counted."""
+        return feet + min(feet, HASTE) * self.mover.haste
+
+    def speed_in(self, stance: Stance) -> int:
+        return self.speed >> (SLOWED in stance.conditions)
 
     def _burden(self) -> str:
         mover = self.mover
@@ -44,13 +55,17 @@ class Acrobat:
         mover, house = self.mover, self.house
         guard: str = target.guard
         keeps_dex = house.ranks_to_keep_dex is not None and mover.ranks >= house.ranks_to_keep_dex
-        if (target.exposure.balance and not keeps_dex) or guard in ("running", "bound"):
+        if (
+            (target.exposure.balance and not keeps_dex)
+            or guard == "bound"
+            or (guard == "running" and not mover.run_feat)
+        ):
             ac = mover.ac if mover.flat_footed_ac is None else mover.flat_footed_ac
         else:
             dodge = mover.ranks // house.ranks_per_dodge if house.ranks_per_dodge else 0
-            ac = mover.ac + dodge + house.mobility * (mover.mobility and opportunity)
-        prone = melee and (guard == "prone" or (guard == "bound" and mover.prone))
-        ac += house.charging * (guard == "charging") + house.prone * prone
+            ac = mover.ac + dodge + mover.haste + house.mobility * (mover.mobility and opportunity)
+        prone = guard == "prone" or (guard == "bound" and mover.prone)
+        ac += house.charging * (guard == "charging") + (house.prone if melee else PRONE_TO_A_SHOT) * prone
         return ac + house.squeezing * bool(target.exposure.squeezed) + COVER * target.cover
 
     def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
@@ -62,6 +77,7 @@ class Acrobat:
         name = "attack of opportunity" if opportunity else kind if kind in (SHOT, CHARGE) else "attack"
         title = f"{foe.name}'s {name}" + ", flanking" * target.flanked + ", past cover" * target.cover
         extra, exposure = FLANKING * target.flanked + CHARGING * (kind == CHARGE), target.exposure
+        extra += HIGHER_GROUND * target.below + PER_INCREMENT * target.increments
         stay_up = checks.stay_up(self.mover.balance_bonus, exposure) if exposure.balance else None
         return tuple(
             Attack(

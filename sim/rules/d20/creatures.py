@@ -10,11 +10,14 @@ from sim.model import creatures
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.model.values import IN_FEET, NOT_SQUARES, Bonus, Damage, HitPoints, Record, Score, Speed, Word, number_in
 
-BOUND = "bound"
+BOUND, SLOWED = "bound", "slowed"
+FARTHEST_SHOT = 600  # feet
+FARTHEST_THROW = 30  # feet in an increment: a javelin's
 
 Armor = Literal["none", "light", "medium", "heavy"]
 Load = Literal["light", "medium", "heavy"]
 Bond = Literal["ropes", "net", "spell", "snare", "manacles", "masterwork manacles", "grapple"]
+Distance = Annotated[int, Field(ge=5, le=FARTHEST_SHOT), NOT_SQUARES, IN_FEET]
 CritRange = Annotated[int, Field(ge=2, le=20), number_in()]
 CritMultiplier = Annotated[int, Field(ge=1, le=5), number_in("x", "×")]
 # As a stat block has it, with any spaces taken out: 19-20/x2, 19-20, x3.
@@ -50,6 +53,8 @@ class Mover(creatures.Mover):
     mobility: bool = False
     nimble_moves: bool = Field(False, description="5 ft of difficult ground a round counts as normal")
     spring_attack: bool = Field(False, description="attacks in the middle of a move, and its target makes no attack")
+    run_feat: bool = Field(False, description="runs five times its speed, keeps its AC, and has +4 on a running jump")
+    haste: bool = Field(False, description="+30 ft of speed, at most double; +1 AC and Reflex. Leave it out of those")
     prone: bool = False
     bound: Word[Bond] | None = None
     binder: Bonus | None = Field(None, description="the grappler's check or CMD, or the binder's Use Rope check or CMB")
@@ -114,7 +119,19 @@ def _split_critical(key: str, value: Any) -> dict[str, Any]:
 
 
 class Ranged(Attack):
-    range: Annotated[int, Field(ge=5, le=600), NOT_SQUARES, IN_FEET] = Field(300, description="in feet")
+    range: Distance | None = Field(None, description="its farthest shot, in feet; from increment, or else 300")
+    increment: Distance | None = Field(None, description="in feet; each one after the first is -2 to hit")
+
+    @property
+    def farthest(self) -> int:
+        """In feet. A thrown weapon carries five increments, and a bow ten."""
+        if self.range or not self.increment:
+            return self.range or 300
+        return min(self.increment * (5 if self.increment <= FARTHEST_THROW else 10), FARTHEST_SHOT)
+
+    @property
+    def increment_feet(self) -> int:
+        return self.increment or max(self.farthest // 5, FARTHEST_THROW)
 
 
 class Foe(Attack, creatures.Foe):
@@ -123,6 +140,7 @@ class Foe(Attack, creatures.Foe):
     attacks: tuple[Attack, ...] = Field((), max_length=12, description="its full attack, made at the end of a turn")
     ranged: Ranged | None = Field(None, description="made at the end of a turn, at a mover that it does not threaten")
     combat_reflexes: bool = False
+    step_up: bool = Field(False, description="follows a step away, and still makes its full attack")
     flat_footed: bool = Field(False, description="makes no attacks of opportunity, unless it has Combat Reflexes")
     balance: Bonus = Field(0, description="it takes a narrow square only where this cannot fail")
     climb: Bonus | None = Field(None, description="it climbs only where this cannot fail")
@@ -137,7 +155,15 @@ class Foe(Attack, creatures.Foe):
 
     @property
     def shot_range(self) -> int:
-        return self.ranged.range // 5 if self.ranged else 0
+        return self.ranged.farthest // 5 if self.ranged else 0
+
+    @property
+    def shot_increment(self) -> int:
+        return self.ranged.increment_feet // 5 if self.ranged else 0
+
+    @property
+    def steps_to_full_attack(self) -> bool:
+        return self.step_up
 
     @property
     def as_mover(self) -> dict[str, Any]:

@@ -103,7 +103,7 @@ def _walking(acrobat: Acrobat, start: TurnKind, moves: int, opens_door: bool) ->
     if moves < 0:
         raise Refused("no action is left to open a door")
     five_foot_step = _kind(start, "5-foot step", steps=1, sheltered=True)
-    budget = units_of_feet(moves * acrobat.mover.speed)
+    budget = units_of_feet(moves * acrobat.speed_in(start.stance))
     if opens_door and moves:
         return [_kind(start, "move", budget, tumbles=True, must_open=True)]
     if opens_door:
@@ -115,7 +115,7 @@ def _walking(acrobat: Acrobat, start: TurnKind, moves: int, opens_door: bool) ->
 
 
 def _whole_turn(acrobat: Acrobat, start: TurnKind, pace: Pace, manner: str, attacks_next: bool) -> list[TurnKind]:
-    speed, start = acrobat.mover.speed, start._replace(needs_step=True)
+    speed, start = acrobat.speed_in(start.stance), start._replace(needs_step=True)
     if manner == "charge":
         if not attacks_next:
             raise Refused("a charge is the last turn of a route to an attack or flank goal")

@@ -31,6 +31,7 @@ from sim.play.threats import (
     ATTACKS_ONCE,
     CAN_SHOOT,
     CHARGES,
+    FARTHEST_SIGHT,
     FLAGS,
     FLANKS,
     IS_ASLEEP,
@@ -51,8 +52,6 @@ from sim.play.threats import (
     reach_of,
     sees,
 )
-
-FARTHEST_SIGHT = 120  # squares
 
 
 class Round(NamedTuple):

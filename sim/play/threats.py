@@ -17,6 +17,8 @@ Record = Any  # one element of a structured array; compiled code reads its field
 Records = NDArray[np.void]
 Places = NDArray[np.int32]
 
+FARTHEST_SIGHT = 120  # squares
+
 POSITION, SIDE, FLAGS = range(3)  # the columns of `Places`
 IS_ASLEEP, IS_FLAT_FOOTED = 1, 2  # its flags
 
@@ -213,3 +215,13 @@ def can_strike(view: View, places: Places, strikers: NDArray[np.int64], target: 
             x, y = at % width + index % across, at // width + index // across
             found[number] |= reach(view, count, left, top, side, x, y, who, near, far) == CLEAR
     paint_all(view, places, False)
+
+
+@compiled
+def can_see(view: View, position: int, side: int, other: int, across: int) -> bool:
+    """Whether a creature at `position` sees one at `other` that is so many squares `across`."""
+    width, size = view.steps.shape[1], max(side, across)
+    left, top = min(position % width, other % width), min(position // width, other // width)
+    right, bottom = max(position % width, other % width), max(position // width, other // width)
+    count = look_near(view, left, top, right + size, bottom + size)
+    return sees(view, count, position, side, other, across, FARTHEST_SIGHT)

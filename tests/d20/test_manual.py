@@ -5,7 +5,8 @@ from sim.rules.d20.house import House, Pf1, Srd35
 from sim.rules.d20.rules import D20Rules
 from sim.rules.d20.turns import WORDS
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "d20.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join((DOCS / page).read_text("utf-8") for page in ("d20.md", "house.md"))
 
 
 def test_it_gives_every_house_key_with_its_three_values():

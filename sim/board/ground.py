@@ -1,6 +1,6 @@
 """What a square is made of. Each ruleset reads the features that its game knows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sim.chance.dice import Dice
@@ -51,6 +51,21 @@ class Ground:
     @property
     def is_hazard(self) -> bool:
         return self.terrain in HAZARDS or self.damage is not None or self.effect not in (None, "none")
+
+    @property
+    def usual(self) -> "Ground":
+        """Its terrain with nothing added. Ground that slowed the mover would give a hidden hazard away."""
+        plain = TERRAINS.get(self.terrain, FLOOR)
+        return replace(plain, cost=1) if self.hidden and self.terrain in HAZARDS else plain
+
+    @property
+    def as_it_seems(self) -> "Ground":
+        """To one who does not know of a hidden hazard."""
+        if not self.hidden:
+            return self
+        bare = replace(self, save=None, dc=None, damage=None, half=None, effect=None, when=None, hidden=False)
+        bare = replace(bare, terrain="floor") if self.terrain in HAZARDS else bare
+        return replace(bare, drop=0) if self.width is None else bare
 
     @property
     def is_wet(self) -> bool:

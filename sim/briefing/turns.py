@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from sim.search.answers import Exposure, Plan
 from sim.wording import joined
 
 NO_RISKS = "no rolls, and no attacks on the way"
+_TOLD_GAITS = ("climb", "swim", "fly")
 _MOST_FOES = 6  # named in one line
 
 
@@ -35,7 +37,7 @@ class Turn(NamedTuple):
 
 
 def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
-    """This turn, and each later one that risks something, or in which foes move before such a turn.
+    """This turn, and each later one that is more than a walk, or in which foes move before a risk.
 
     `detail` adds the foes' last moves, and the notes on rolls past the first turn that has any.
     """
@@ -54,15 +56,38 @@ def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
     for turn, move in plan.foe_moves:
         moves[turn].append(move)
     ends = {step.turn: step.square for step in plan.steps}
+    feats = _feats(plan)
     first = min(plan.turns - len(plan.route.turns) + 1, *ends, *moves, plan.turns)
 
     def told(turn: int) -> Turn:
         end = next((ends[each] for each in range(turn, first - 1, -1) if each in ends), start)
-        move = f"move to {end}" if turn in ends else "stay where you are"
+        move = _move(feats[turn], end) if turn in ends else "stay where you are"
         return Turn(f"Turn {turn}", move, risks[turn], _foes_moves(moves[turn], end), str(end))
 
     leading_up = [turn for turn in moves if detail or turn < max(risks, default=0)]
-    return [told(turn) for turn in sorted({first, *risks, *leading_up})]
+    return [told(turn) for turn in sorted({first, *risks, *leading_up, *feats})]
+
+
+def _feats(plan: Plan) -> dict[int, list[tuple[str, Square]]]:
+    """By turn: the climbs, swims, flights and doors, each with the square where it ends."""
+    board = plan.scenario.board
+    doorways = board.steps_past(replace(board, doors=()).lines(lambda wall: wall.stops_movement)) & ~board.steps
+
+    def verb(step: Stepped) -> str:
+        direction = step.origin.direction_to(step.square)
+        is_door = direction is not None and doorways[step.origin][direction]
+        return "go through the door" if is_door else next((gait for gait in step.gaits if gait in _TOLD_GAITS), "")
+
+    feats = defaultdict(list)
+    for (turn, words), steps in groupby(plan.steps, lambda step: (step.turn, verb(step))):
+        if words:
+            feats[turn].append((words, [*steps][-1].square))
+    return feats
+
+
+def _move(feats: list[tuple[str, Square]], end: Square) -> str:
+    onward = [] if feats and feats[-1][1] == end else [("move", end)]
+    return ", then ".join(f"{verb} to {square}" for verb, square in (*feats, *onward))
 
 
 def _foes_moves(moves: list[FoeMoved], mover: Square) -> str:

@@ -13,7 +13,7 @@ from sim.briefing.summary import holding
 from sim.briefing.turns import NO_RISKS, Turn
 from sim.chance.percent import percent
 from sim.cli.console import console, say
-from sim.cli.text_map import creature_cells, grid, ground_cell, text_map
+from sim.cli.text_map import creature_cells, grid, ground_cell, ground_legend, text_map
 from sim.search.advice import Advice
 from sim.search.answers import Field
 
@@ -76,7 +76,8 @@ def print_field(field: Field) -> None:
         say("", Text("\n").join(grid(range(board.height), range(first, min(first + band, board.width)), cell, _CELL)))
     if warning := unproven.in_field(field):
         say(warning)
-    say(Text(key(field), "dim"), "")
+    unreached = (board[Square(*each)] for each in zip(*(field.turns < 0).nonzero(), strict=True))
+    say(*filter(None, (Text(key(field), "dim"), ground_legend(unreached))), "")
 
 
 def _short_percent(chance: float) -> str:

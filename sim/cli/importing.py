@@ -37,7 +37,7 @@ def import_map(
     wall_layer
         A Tiled layer or group whose tiles and objects are walls. May be repeated.
     tile
-        What a Tiled tile, class or layer, or a grid's cell, stands for, as in water=liquid. May be repeated.
+        What a Tiled tile, class or layer, or a grid's cell, stands for, as in river=water. May be repeated.
     square_pixels
         The side of one square of a bare picture.
     level
@@ -73,5 +73,5 @@ def import_map(
 def _tile(entry: str) -> tuple[str, str]:
     # The mark of a beam is "=", on either side.
     if (split := entry.find("=", 1)) < 0:
-        raise BadInput(f"--tile {entry!r}: write the tile, =, and a terrain or mark, as in --tile water=liquid")
+        raise BadInput(f"--tile {entry!r}: write the tile, =, and a terrain or mark, as in --tile river=water")
     return entry[:split].strip(), entry[split + 1 :]

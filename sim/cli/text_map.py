@@ -1,11 +1,11 @@
 """The map and a route on it, in characters."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from sim.board.ground import MARKS, Ground
+from sim.board.ground import HAZARDS, MARKS, Ground
 from sim.board.square import Square, column_name
 from sim.model.creatures import Creature, Foe
 from sim.model.events import Gait
@@ -14,17 +14,50 @@ from sim.model.state import Token
 from sim.play.encounter import Encounter, Surroundings
 from sim.play.threats import THREATENS
 from sim.search.answers import Plan
+from sim.wording import joined
 
 Cell = tuple[str, str]  # characters and style
 
 _ARROWS = "→↘↓↙←↖↑↗"
-_GAITS: dict[Gait, str] = {"jump": "j", "climb": "c", "drop": "d", "vault": "v", "tumble": "t", "balance": "b"}
+_GAITS: dict[Gait, str] = {
+    gait: gait[0] for gait in ("jump", "climb", "drop", "vault", "tumble", "balance", "swim", "fly")
+}
 _MARK_OF = {ground.terrain: mark for mark, ground in reversed(MARKS.items())}
 _COLOURS = {"wall": "white", "chasm": "bright_black", "ice": "cyan", "oil": "magenta", "liquid": "blue"}
+_SIGNS: dict[str, Cell] = {
+    "water": ("≈", "bright_blue"),
+    "ladder": ("‡", "yellow"),
+    "rope": ("¦", "yellow"),
+    "grease": ("°", "yellow"),
+    "web": ("¤", "white"),
+    "entangle": ("§", "green"),
+    "caltrops": ("∴", "white"),
+    "fire": ("▲", "bright_red"),
+    "pit trap": ("□", "magenta"),
+}
+_HEIGHTS = "▁▂▃▄▅▆▇"  # 5 ft each
 _MOST_ROWS = 24
 
 
+def _sign(ground: Ground) -> tuple[Cell, str] | None:
+    """For ground that has no mark in a map file, with its name in the legend."""
+    if not ground.can_enter:
+        return None
+    if ground.is_hazard:
+        name = "hazard" if ground.terrain == "floor" else ground.terrain
+        if ground.hidden:
+            return ("?", "magenta"), f"hidden {name}"
+        return (_SIGNS[name], name) if name in HAZARDS else (("!", "bright_red"), "hazard")
+    if (name := (ground.face or ground.terrain).removeprefix("knotted ")) in _SIGNS:
+        return _SIGNS[name], name
+    if ground.elevation > 0 and ground.width is None:
+        return (_HEIGHTS[min((ground.elevation - 1) // 5, len(_HEIGHTS) - 1)], "dim"), f"{ground.elevation} ft up"
+    return (("▽", "dim"), f"{-ground.elevation} ft down") if ground.elevation < 0 and ground.width is None else None
+
+
 def ground_cell(ground: Ground) -> Cell:
+    if sign := _sign(ground):
+        return sign[0]
     if ground.width is not None:
         return "=", _COLOURS.get(ground.terrain, "yellow")
     if ground.slope > 15 and not ground.is_wall:
@@ -111,7 +144,17 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
         {each.name: each for each, square in found if square.row in rows and square.column in columns}.values()
         for found in (spaces, to_come)
     )
-    return [*grid(rows, columns, cell, 2), _legend(plan, used, list(shown), list(moving))]
+    grounds = (board[square] for row in rows for column in columns if (square := Square(row, column)) not in cells)
+    legends = _legend(plan, used, list(shown), list(moving)), ground_legend(grounds)
+    return [*grid(rows, columns, cell, 2), *filter(None, legends)]
+
+
+def ground_legend(grounds: Iterable[Ground]) -> Text:
+    names: dict[Cell, list[str]] = {}
+    for cell, name in dict.fromkeys(filter(None, map(_sign, dict.fromkeys(grounds)))):
+        names.setdefault(cell, []).append(name)
+    entries = (Text.assemble(cell, (f" {joined(each, most=3)}", "dim")) for cell, each in names.items())
+    return Text("   ").join(entries)
 
 
 def _route_cells(plan: Plan) -> dict[Square, Cell]:

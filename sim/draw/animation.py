@@ -7,20 +7,25 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sim.board.square import Square
+from sim.model.check import Check
 from sim.model.events import (
     Attacked,
     Checked,
     Damaged,
+    DoorOpened,
     Ended,
     Event,
     FoeMoved,
     FoesWoke,
+    Gait,
     PostureChanged,
     Rolled,
     Stepped,
     TurnBegan,
 )
 from sim.model.scenario import Scenario
+
+_PACES: dict[Gait, float] = {"climb": 0.9, "run": 0.14, "swim": 0.55, "fly": 0.2}  # seconds for a step
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,8 @@ class Snapshot:
     posture: str
     foes: Mapping[str, Square]
     woken: frozenset[str] = frozenset()  # the foes that are known to be awake
+    opened: frozenset[int] = frozenset()  # doors
+    gaits: tuple[Gait, ...] = ()  # of the latest step
     turn: int = 0
     damage: int = 0
     fallen: bool = False
@@ -91,6 +98,7 @@ class Animation:
 
     def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None) -> None:
         self.scenario, self.mover = scenario, scenario.mover(mover)
+        events = _steps_before_hazards(events, self.mover.at)
         self.steps = [event for event in events if isinstance(event, Stepped)]
         self.clips: list[Clip] = []
         snapshot = Snapshot(self.mover.at, str(self.mover.stance), {foe.name: foe.at for foe in scenario.foes})
@@ -122,6 +130,27 @@ class Animation:
         return frames
 
 
+def _steps_before_hazards(events: Sequence[Event], square: Square) -> list[Event]:
+    """A hazard is rolled for before the step into it, which a failure leaves untold. It is seen the other way round."""
+    ordered: list[Event] = []
+    turn, early = 1, None  # the place in `ordered` of a step that was brought forward
+    for event in events:
+        match event:
+            case Checked(Check(kind="hazard", square=Square() as there)) if there != square:
+                early = len(ordered)
+                ordered.append(Stepped(turn, square, there))
+                square = there
+            case Stepped() if early is not None and event.square == square:
+                ordered[early], early = event, None
+                continue
+            case Stepped() | Ended():
+                square, early = event.square, None
+            case TurnBegan():
+                turn = event.turn
+        ordered.append(event)
+    return ordered
+
+
 def _as_shown(events: Sequence[Event]) -> list[Shown]:
     """Put each fall straight after the check that caused it, and tell being stuck from the setback before it."""
     ordered: list[Shown] = []
@@ -145,7 +174,11 @@ def _after(snapshot: Snapshot, event: Shown) -> Snapshot:
         case TurnBegan():
             return replace(snapshot, turn=event.turn, fallen=False)
         case Stepped():
-            return replace(snapshot, square=event.square, steps=snapshot.steps + 1, fallen=False)
+            return replace(snapshot, square=event.square, steps=snapshot.steps + 1, fallen=False, gaits=event.gaits)
+        case DoorOpened():
+            return replace(
+                snapshot, opened=snapshot.opened | {event.door}, woken=snapshot.woken | {event.by or ""} - {""}
+            )
         case Checked():
             return replace(snapshot, facing=event.check.square, woken=snapshot.woken | {event.check.foe or ""} - {""})
         case Attacked():
@@ -161,7 +194,7 @@ def _after(snapshot: Snapshot, event: Shown) -> Snapshot:
                 snapshot, foes={**snapshot.foes, event.foe: event.path[-1]}, woken=snapshot.woken | {event.foe}
             )
         case Fell():
-            return replace(snapshot, square=event.square, fallen=True)
+            return replace(snapshot, square=event.square, fallen=True, gaits=())
         case Ended():
             return replace(
                 snapshot, square=event.square, posture="downed" if event.outcome == "downed" else snapshot.posture
@@ -172,7 +205,10 @@ def _after(snapshot: Snapshot, event: Shown) -> Snapshot:
 def _timing(event: Shown, is_last: bool) -> tuple[float, float]:
     match event:
         case Stepped():
-            return (0.14 if "run" in event.gaits else 0.4 if event.gaits else 0.22), 0.001  # enough to stop on
+            seconds = next((_PACES[gait] for gait in _PACES if gait in event.gaits), 0.4 if event.gaits else 0.22)
+            return seconds, 0.001  # enough to stop on
+        case DoorOpened():
+            return 0.45, 0.3
         case Checked() if event.held:
             return 0, 0.5 if event.passed else 1.2
         case Checked() | Rolled():

@@ -32,6 +32,7 @@ from sim.model.events import (
     Attacked,
     Checked,
     Damaged,
+    DoorOpened,
     Ended,
     FoeMoved,
     FoesWoke,
@@ -88,10 +89,14 @@ def caption_of(clip: Clip) -> Caption:
             return Caption(str(event), "", "Stuck", BAD)
         case FoeMoved():
             return Caption(str(event), "", "Charge!" * event.charges, BAD, foes=(event.foe,))
+        case DoorOpened(by=by):
+            return Caption(str(event), foes=(by,) if by else ())
         case FoesWoke():
             return Caption(str(event), "", "!", GOLD, foes=event.foes)
         case PostureChanged("standing") if clip.before.posture == "prone":
             return Caption("gets up")
+        case PostureChanged(posture) if posture != "standing":
+            return Caption(str(event), "", sentence(posture), BAD)
         case TurnBegan(turn, words) if words:
             return Caption(f"turn {turn}: {' '.join(words)}", "", "Waits" * (words == ("wait",)), MUTED)
         case Stepped():

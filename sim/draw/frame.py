@@ -6,16 +6,18 @@ from functools import lru_cache
 from pygame import Surface, Vector2
 
 from sim.board.square import Square
+from sim.board.walls import Door
 from sim.draw.animation import Animation, Fell, Moment
 from sim.draw.caption import ROLL_LANDS, caption_of
 from sim.draw.palette import BAD, GOLD, INK, WHITE
 from sim.draw.scene import Scene
 from sim.draw.sketch import Sketch, put, star, stroke
+from sim.draw.terrain import draw_door, draw_walls
 from sim.draw.text import outlined, tag
 from sim.draw.tokens import LYING, Token, draw_tokens
 from sim.draw.trail import check_colour, draw_foes_path, draw_steps
 from sim.draw.view import View
-from sim.model.events import Attacked, Checked, Damaged, Ended, FoeMoved, FoesWoke, PostureChanged, Stepped
+from sim.model.events import Attacked, Checked, Damaged, DoorOpened, Ended, FoeMoved, FoesWoke, PostureChanged, Stepped
 
 _OVER_THE_EDGE = Vector2(0.4, 0.6)  # where a fall ends, from the square fallen from
 _LONGEST_TRAIL = 400  # steps
@@ -34,13 +36,20 @@ def mover_at(animation: Animation, moment: Moment) -> Token:
     place, swell = _corner(snapshot.square), math.sin(math.pi * progress)
     scale, spin = 1.0, 0.0
     fall = progress**2 if isinstance(clip.event, Fell) else float(snapshot.fallen)
+    was, is_now = (float("fly" in each.gaits) for each in (clip.before, clip.after))
+    swims = "swim" in (clip.after if progress > 0.5 else clip.before).gaits
     match event := clip.event:
+        case Stepped(gaits=gaits) if "climb" in gaits:
+            # Hand over hand: three pulls, with a rest after each.
+            pulls, part = divmod(progress * 3, 1)
+            place = _corner(event.origin).lerp(_corner(event.square), min(1, (pulls + _eased(part)) / 3))
+            scale, spin = 1 + 0.12 * swell, 12 * math.sin(3 * math.pi * progress) * (progress < 1)
         case Stepped(gaits=gaits):
             place = _corner(event.origin).lerp(_corner(event.square), progress)
-            scale = 1 + swell * (0.35 if {"jump", "vault", "drop", "climb"} & set(gaits) else 0.05)
+            scale = 1 + swell * (0.35 if {"jump", "vault", "drop"} & set(gaits) else 0.05)
             forwards = 1 if event.square.column >= event.origin.column else -1
             spin = forwards * 360 * _eased(progress) % 360 if "tumble" in gaits else 0
-            spin = spin or 16 * math.sin(math.tau * progress) * ("balance" in gaits)
+            spin = spin or 16 * math.sin(math.tau * progress) * ("balance" in gaits or "swim" in gaits)
         case Fell():
             place = _corner(clip.before.square).lerp(_corner(event.square), min(1, progress * 2.5))
         case Damaged() if event.amount:
@@ -55,7 +64,8 @@ def mover_at(animation: Animation, moment: Moment) -> Token:
             scale += 0.2 * swell
     if fall and animation.scenario.board[clip.after.square].drop:
         place, scale = place + _OVER_THE_EDGE * fall, 1 - 0.45 * fall
-    return Token(animation.mover, place.x, place.y, snapshot.posture, scale, spin or (360 + LYING) * fall)
+    token = Token(animation.mover, place.x, place.y, snapshot.posture, scale, spin or (360 + LYING) * fall)
+    return token._replace(lift=was + (is_now - was) * progress, swims=swims)
 
 
 def _lunge(progress: float) -> float:
@@ -85,6 +95,7 @@ def _posed(scene: Scene, token: Token, moment: Moment, target: Vector2) -> Token
 def draw_frame(surface: Surface, view: View, scene: Scene, animation: Animation, moment: Moment) -> None:
     """Draw the steps made, the tokens and the event, on a surface that already has the ground and `scene`'s shading."""
     clip, side = moment.clip, animation.mover.side
+    _draw_doors(surface, view, scene.board.doors, moment)
     made = (clip.after if moment.progress > 0.9 else clip.before).steps
     draw_steps(surface, view, animation.steps[max(0, made - _LONGEST_TRAIL) : made], side)
     mover = mover_at(animation, moment)
@@ -97,6 +108,13 @@ def draw_frame(surface: Surface, view: View, scene: Scene, animation: Animation,
         _draw_blow(surface, view, others[clip.event.foe], mover, clip.event.result != "miss", moment.progress)
     for token in [others[name] for name in caption_of(clip).foes] or [mover]:
         _draw_verdict(surface, view, token, moment)
+
+
+def _draw_doors(surface: Surface, view: View, doors: tuple[Door, ...], moment: Moment) -> None:
+    if isinstance(event := moment.clip.event, DoorOpened):
+        draw_door(surface, view, doors[event.door], _eased(moment.progress))
+        doors = doors[: event.door] + doors[event.door + 1 :]
+    draw_walls(surface, view, doors)
 
 
 def _draw_blow(surface: Surface, view: View, foe: Token, mover: Token, hits: bool, progress: float) -> None:

@@ -47,7 +47,7 @@ def entries(scene: Scene) -> list[Entry]:
         found.append(Entry(overlays.goal(ICON, flag=False), "goal"))
     if scene.highlight:
         found.append(Entry(overlays.zone(ICON, VIOLET, tint=0.55), "marked"))
-    return found + _board_entries(scenario.board)
+    return found + _board_entries(scene.board)
 
 
 def _on_floor(sprite: Surface) -> Surface:
@@ -92,7 +92,7 @@ def _route_entries(plan: Plan) -> list[Entry]:
 
 def _board_entries(board: Board) -> list[Entry]:
     counts = np.bincount(board.kinds.ravel(), minlength=len(board.grounds))
-    grounds = [board.grounds[kind] for kind in np.argsort(-counts, kind="stable") if counts[kind]]
+    grounds = [*dict.fromkeys(board.grounds[kind] for kind in np.argsort(-counts, kind="stable") if counts[kind])]
     grounds = [ground for ground in grounds if not (board.artwork and describe(ground) == "floor")]
     found = [Entry(swatch(ground, ICON), describe(ground)) for ground in grounds[:_MOST_GROUNDS]]
     if len(grounds) > _MOST_GROUNDS:

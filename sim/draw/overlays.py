@@ -13,8 +13,7 @@ from sim.board.square import Square
 from sim.chance.percent import percent
 from sim.draw.palette import GOLD, INK, THREAT, Colour, faded, heat, shade, text_colour_on
 from sim.draw.sketch import Sketch, canvas, put
-from sim.draw.text import label
-from sim.draw.tiles import MIN_CELL_FOR_TEXT
+from sim.draw.text import MIN_CELL_FOR_TEXT, label
 from sim.draw.view import EAST, NORTH, SIDES, SOUTH, WEST, View, bits
 from sim.search.answers import Field
 

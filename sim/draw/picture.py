@@ -18,7 +18,7 @@ from sim.draw.legend import legend
 from sim.draw.overlays import Figure
 from sim.draw.palette import BACKDROP, EDGE
 from sim.draw.scene import RULER, Scene, draw_rulers
-from sim.draw.terrain import draw_board
+from sim.draw.terrain import draw_ground
 from sim.draw.view import View
 from sim.model.events import Event
 from sim.model.scenario import Scenario
@@ -72,7 +72,7 @@ def gif(
     start = Scene.of(replace(scenario, movers=(animation.mover,)))
     opening = start.with_plan(plan)
     page, view, strip = _page(opening, width, longest=780, caption_height=caption.HEIGHT)
-    draw_board(page, view, animation.scenario.board)
+    draw_ground(page, view, start.board)
 
     @lru_cache(maxsize=1)
     def shaded(scene: Scene) -> Surface:

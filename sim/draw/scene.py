@@ -2,20 +2,20 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from pygame import Rect, Surface, Vector2
 
-from sim.board.board import Mask
+from sim.board.board import Board, Mask
 from sim.board.square import Square, column_name
 from sim.draw import overlays, trail
 from sim.draw.animation import Animation, Snapshot
 from sim.draw.overlays import Figure
 from sim.draw.palette import MUTED, VIOLET
 from sim.draw.sketch import put
-from sim.draw.terrain import draw_board
+from sim.draw.terrain import draw_ground, draw_walls
 from sim.draw.text import label, width_of
 from sim.draw.tokens import Token, draw_tokens
 from sim.draw.view import View
@@ -45,6 +45,8 @@ class Scene:
     encounter: Encounter | None = None
     moved: Mapping[str, Square] = field(default_factory=dict)  # where foes stand, if not where they began
     asleep: Collection[str] = ()
+    opened: frozenset[int] = frozenset()  # doors, since the start
+    shows_hidden: bool = True  # hazards, as a GM sees them
 
     @classmethod
     def of(cls, scenario: Scenario, mover: str | None = None) -> "Scene":
@@ -61,13 +63,19 @@ class Scene:
         return cls(scenario, encounter.mover.name, threats, encounter.goal, encounter=encounter, asleep=asleep)
 
     def after(self, snapshot: Snapshot) -> "Scene":
-        """With the foes, their threats and the goal as they then are. The same object until a foe moves or wakes."""
-        return _after(self, tuple(snapshot.foes.values()), snapshot.woken.intersection(self.asleep))
+        """With the foes, their threats and the goal as they then are. The same object until one of them changes."""
+        return _after(self, tuple(snapshot.foes.values()), snapshot.woken.intersection(self.asleep), snapshot.opened)
 
     def with_plan(self, plan: Plan | None) -> "Scene":
         """A plan for the way on begins where the steps already made have left everyone."""
         made = plan and plan.so_far
         return replace(self.after(Animation(self.scenario, made, self.mover).end) if made else self, plan=plan)
+
+    @cached_property
+    def board(self) -> Board:
+        """The board as it is drawn."""
+        board = _with_doors_open(self.scenario.board, self.opened)
+        return board if self.shows_hidden else replace(board, grounds=tuple(each.as_it_seems for each in board.grounds))
 
     @property
     def side(self) -> int:
@@ -122,7 +130,7 @@ class Scene:
         """Only once the foes have moved, as the plan goes on."""
         later = np.zeros(self.scenario.board.shape, np.bool_)
         for squares in list(dict.fromkeys(self._foes_after))[:_MOST_ROUNDS]:
-            later |= _after(self, squares, frozenset()).threat_counts > 0
+            later |= _after(self, squares, frozenset(), self.opened).threat_counts > 0
         later[self.threat_counts > 0] = False
         return later
 
@@ -136,7 +144,7 @@ class Scene:
         if self.highlight:
             overlays.draw_zone(surface, view, self.scenario.board, self.highlight, VIOLET, 0.55)
         # A goal that is a foe is where the foe will be by then.
-        goal = _after(self, rounds[-1], frozenset()).goal if (rounds := self._foes_after) else self.goal
+        goal = _after(self, rounds[-1], frozenset(), self.opened).goal if (rounds := self._foes_after) else self.goal
         if goal is not None:
             overlays.draw_goal(surface, view, goal, flag=not (self.heat or (self.plan and self.plan.steps)))
 
@@ -144,6 +152,7 @@ class Scene:
         self, surface: Surface, view: View, steps: Sequence[Stepped] = (), mover: Token | None = None
     ) -> None:
         """`steps` are drawn if there is no plan. `mover` replaces the mover's token."""
+        draw_walls(surface, view, self.board.doors)
         places = []
         for turn, move in self.plan.foe_moves if self.plan else ():
             foe = self.scenario.foe(move.foe)
@@ -160,23 +169,36 @@ class Scene:
             surface.fblits((badge.sprite, badge.rect) for badge in trail.badges_of(view, self.plan))
 
     def draw(self, surface: Surface, view: View) -> None:
-        draw_board(surface, view, self.scenario.board)
+        draw_ground(surface, view, self.board)
         self.draw_shading(surface, view)
         self.draw_route_and_tokens(surface, view)
 
 
 @lru_cache(maxsize=8)
-def _after(scene: Scene, squares: tuple[Square, ...], woken: frozenset[str]) -> Scene:
+def _with_doors_open(board: Board, opened: frozenset[int]) -> Board:
+    if not opened:
+        return board
+    return replace(
+        board, doors=tuple(replace(door, open=door.open or n in opened) for n, door in enumerate(board.doors))
+    )
+
+
+@lru_cache(maxsize=8)
+def _after(scene: Scene, squares: tuple[Square, ...], woken: frozenset[str], opened: frozenset[int]) -> Scene:
     if not (encounter := scene.encounter):
         return scene
     names, start = [foe.name for foe in encounter.foes], encounter.start
     state = start._replace(foes=tuple(foe._replace(square=at) for foe, at in zip(start.foes, squares, strict=True)))
+    state = state._replace(open_doors=state.open_doors | opened)
     for name in woken:
         state = encounter.woken(state, names.index(name))
     around = encounter.around(state)
     return replace(
         scene,
-        threats=threatened_squares(scene.scenario, around.places),
+        threats=threatened_squares(
+            replace(scene.scenario, board=_with_doors_open(scene.scenario.board, opened)), around.places
+        ),
+        opened=opened,
         goal=around.goal.reshape(encounter.board.shape),
         moved=dict(zip(names, squares, strict=True)),
         asleep=set(scene.asleep).intersection(encounter.sleepers(state)),

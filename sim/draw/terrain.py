@@ -14,10 +14,11 @@ from sim.board.board import Artwork, Board, Mask, neighbours
 from sim.board.ground import FLOOR
 from sim.board.square import DIRECTIONS
 from sim.board.walls import Door, Wall
+from sim.draw.ledges import draw_ledges
 from sim.draw.palette import GOLD, INK, SKY, faded, mix, shade
-from sim.draw.sketch import Sketch, canvas, put, stroke, translucent
+from sim.draw.sketch import Sketch, canvas, put, stroke
 from sim.draw.textures import DEPTHS
-from sim.draw.tiles import VARIANTS, beam, tile
+from sim.draw.tiles import VARIANTS, beam, over_artwork, tile
 from sim.draw.view import EAST, NORTH, SIDES, SOUTH, WEST, View, bits
 from sim.errors import BadInput
 
@@ -29,14 +30,14 @@ _CLIFF = "#6b6258"
 _SHADOW_REACH = (0.12, 0.08, 0.08, 0.08, 0.3, 0.3, 0.36, 0.12)
 
 
-def draw_board(surface: Surface, view: View, board: Board) -> None:
+def draw_ground(surface: Surface, view: View, board: Board) -> None:
+    """All that stays as it is during a fight, which doors do not."""
     variants = _variants(board.shape)
     keys = board.kinds * VARIANTS + variants
     cell = view.cell
 
     def ground(key: int) -> Surface:
-        sprite = tile(board.grounds[key // VARIANTS], cell, key % VARIANTS)
-        return translucent(sprite, 0.72) if board.artwork else sprite
+        return (over_artwork if board.artwork else tile)(board.grounds[key // VARIANTS], cell, key % VARIANTS)
 
     if board.artwork:
         surface.fill(INK, view.bounds(board.shape).clip(surface.get_clip()))
@@ -44,8 +45,10 @@ def draw_board(surface: Surface, view: View, board: Board) -> None:
         keys[board.table(lambda each: each == FLOOR)] = -1
     view.stamp(surface, keys, ground)
     _draw_relief(surface, view, board, variants)
+    _draw_shores(surface, view, board)
+    draw_ledges(surface, view, board, variants)
     _draw_beams(surface, view, board)
-    draw_walls(surface, view, (*board.walls, *board.doors))
+    draw_walls(surface, view, board.walls)
 
 
 @lru_cache(maxsize=4)
@@ -65,6 +68,22 @@ def _draw_relief(surface: Surface, view: View, board: Board, variants: NDArray[n
     rims = np.where(void & (taller > 0), taller * VARIANTS + variants, -1)
     view.stamp(surface, rims, lambda key: _cliffs(cell, *divmod(key, VARIANTS)))
     view.stamp(surface, np.where(solid, bits(neighbours(~solid)), -1), lambda key: _wall_edges(cell, key))
+
+
+def _draw_shores(surface: Surface, view: View, board: Board) -> None:
+    if any(ground.terrain == "water" for ground in board.grounds):
+        water = board.table(lambda ground: ground.terrain == "water")
+        banks = bits(neighbours(~water))
+        view.stamp(surface, np.where(water & (banks > 0), banks, -1), lambda key: _foam(view.cell, key))
+
+
+@lru_cache(maxsize=256)
+def _foam(cell: int, banks: int) -> Surface:
+    sketch = Sketch(cell)
+    for side, ((x0, y0), (x1, y1)) in SIDES.items():
+        for step in range(6 if banks & side else 0):
+            sketch.disc(x0 + (x1 - x0) * step / 5, y0 + (y1 - y0) * step / 5, 0.12, faded("#d8f3fa", 0.6))
+    return sketch.surface()
 
 
 def beam_links(board: Board) -> Mask:
@@ -144,20 +163,22 @@ def draw_walls(surface: Surface, view: View, walls: tuple[Wall, ...]) -> None:
             dots = max(1, round(start.distance_to(end) / (width * 3)))
             for dot in range(dots + 1):
                 pygame.draw.aacircle(surface, _STONE, start.lerp(end, dot / dots), max(1, width / 2))
-    for wall, start, end in placed:
+    for wall, _, _ in placed:
         if isinstance(wall, Door):
-            _draw_door(surface, wall, start, end, view.cell)
+            draw_door(surface, view, wall, wall.open)
 
 
-def _draw_door(surface: Surface, door: Door, start: Vector2, end: Vector2, cell: int) -> None:
-    width = max(2.0, cell * (0.09 if door.open else 0.15))
-    swung = start + (end - start).clamp_magnitude(cell * 0.7).rotate(-70) if door.open and start != end else end
+def draw_door(surface: Surface, view: View, door: Door, swing: float) -> None:
+    """`swing` runs from 0, shut, to 1, open."""
+    cell, start, end = view.cell, view.point(*door.line[:2]), view.point(*door.line[2:])
+    width, leaf = max(2.0, cell * (0.15 - 0.06 * swing)), end - start
+    swung = start + leaf.lerp(leaf.clamp_magnitude(cell * 0.7), swing).rotate(-70 * swing) if leaf else end
     stroke(surface, start, swung, INK, width + 3)
     stroke(surface, start, swung, _OAK, width)
     for post in (start, end):
         stroke(surface, post, post, INK, cell * 0.2 + 3)
         stroke(surface, post, post, _STONE, cell * 0.2)
-    if door.locked and not door.open:
+    if door.locked and not swing:
         put(surface, _padlock(max(8, cell // 2)), center=(start + end) / 2)
 
 

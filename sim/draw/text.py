@@ -15,6 +15,7 @@ from sim.draw import palette
 from sim.draw.palette import Colour
 from sim.draw.sketch import canvas, put, rounded_box
 
+MIN_CELL_FOR_TEXT = 22  # pixels to a square, below which figures cannot be read
 _RIGHT_TO_LEFT = {"AL": "Arab", "R": "Hebr"}
 _JOINED_SCRIPTS = {
     "DEVANAGARI": "Deva",

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from itertools import pairwise
 from random import Random
 
 from sim.draw.palette import INK, WHITE, Colour, faded, shade
@@ -147,8 +146,11 @@ def _ice(sketch: Sketch, random: Random, colour: Colour) -> None:
 
 
 def _liquid(sketch: Sketch, random: Random, colour: Colour) -> None:
-    for row in range(3):
-        _wave(sketch, (random.uniform(0.3, 0.7), 0.2 + row * 0.3), 0.42, shade(colour, 0.42), 0.035)
+    """Still, with the rings that a footstep leaves: it is walked on, where water is swum."""
+    x, y = random.uniform(0.42, 0.58), random.uniform(0.35, 0.65)
+    for radius, light in ((0.38, 0.2), (0.25, 0.4), (0.12, 0.6)):
+        sketch.disc(x, y, radius, shade(colour, light), 0.6)
+        sketch.disc(x, y, radius - 0.035, colour, 0.57)
 
 
 def _water(sketch: Sketch, random: Random, colour: Colour) -> None:
@@ -159,79 +161,10 @@ def _water(sketch: Sketch, random: Random, colour: Colour) -> None:
         sketch.line(crests, shade(colour, 0.7), 0.03)
 
 
-def _ladder(sketch: Sketch, random: Random, colour: Colour) -> None:
-    for tint, width in ((INK, 0.1), ("#dba765", 0.06)):
-        for rung in range(5):
-            sketch.line([(0.33, 0.12 + rung * 0.17), (0.67, 0.12 + rung * 0.17)], tint, width * 0.85)
-        for rail in (0.33, 0.67):
-            sketch.line([(rail, 0), (rail, 0.9)], tint, width)
-
-
-def _rope(sketch: Sketch, random: Random, colour: Colour) -> None:
-    coil = [(0.5 + (0.2 - i / 200) * math.sin(i / 3), 0.7 - (0.2 - i / 200) * math.cos(i / 3)) for i in range(32)]
-    for tint, width in ((INK, 0.09), ("#ecd9a4", 0.05)):
-        sketch.line([(0.5, 0), (0.47, 0.25), *coil], tint, width)
-
-
-def _grease(sketch: Sketch, random: Random, colour: Colour) -> None:
-    blobs = [(x, y, random.uniform(0.2, 0.26)) for x, y in regular_polygon(0.5, 0.5, 0.22, 7, random.random())]
-    for rim, tint in ((0.025, "#6d5413"), (0, "#e3c044"), (-0.1, "#f0d76c")):
-        for x, y, radius in blobs:
-            sketch.disc(x, y, radius + rim, tint)
-    sheen(sketch, random, "#fffbe6")
-
-
-def _web(sketch: Sketch, random: Random, colour: Colour) -> None:
-    """Its spokes end at the corners and the middles of the sides, where they meet the next square's."""
-    x, y = random.uniform(0.42, 0.58), random.uniform(0.42, 0.58)
-    ends = [(0, 0), (0.5, 0), (1, 0), (1, 0.5), (1, 1), (0.5, 1), (0, 1), (0, 0.5), (0, 0)]
-    for end in ends:
-        sketch.line([(x, y), end], "#f4f4fa", 0.022)
-    for share in (0.28, 0.55, 0.84):
-        for (x0, y0), (x1, y1) in pairwise(ends):
-            sag = (x0, y0, share), ((x0 + x1) / 2, (y0 + y1) / 2, share * 0.84), (x1, y1, share)
-            sketch.line([(x + (px - x) * out, y + (py - y) * out) for px, py, out in sag], "#dcdde8", 0.018)
-
-
-def _entangle(sketch: Sketch, random: Random, colour: Colour) -> None:
-    for x, y in scattered(random, 2, 0.1):
-        turned = random.uniform(0, math.tau)
-        spiral = [(0.29 - i * 0.0125, turned + i * 0.42) for i in range(21)]
-        vine = [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for radius, angle in spiral]
-        sketch.line(vine, "#14290f", 0.08)
-        sketch.line(vine, "#8fdc4e", 0.04)
-        for at in vine[1:10:4]:
-            sketch.polygon(star(*at, 0.065, 0.03, 3), "#d3f58a")
-
-
-def _caltrops(sketch: Sketch, random: Random, colour: Colour) -> None:
-    for x, y in scattered(random, 3, 0.08)[::2]:
-        turned = random.random()
-        for tint, outer, inner in ((INK, 0.19, 0.06), ("#e4e9f2", 0.13, 0.028)):
-            tips, notches = regular_polygon(x, y, outer, 3, turned), regular_polygon(x, y, inner, 3, turned + 0.5)
-            sketch.polygon([point for pair in zip(tips, notches, strict=True) for point in pair], tint)
-
-
-_FLAME = (
-    (0, 0), (-0.24, -0.05), (-0.38, -0.22), (-0.39, -0.42), (-0.28, -0.66), (-0.19, -0.5), (-0.13, -0.76), (0.08, -1),
-    (0.1, -0.76), (0.22, -0.56), (0.31, -0.66), (0.39, -0.42), (0.38, -0.22), (0.24, -0.05),
-)  # fmt: skip
-
-
-def _fire(sketch: Sketch, random: Random, colour: Colour) -> None:
-    for x, y, height in ((0.24, 0.6, 0.52), (0.77, 0.64, 0.56), (0.5, 0.94, 0.8)):
-        tall, facing = height * random.uniform(0.88, 1.05), random.choice((-1, 1))
-        for share, tint in ((1, "#e8501a"), (0.74, "#ff9d23"), (0.44, "#ffec8a")):
-            sketch.polygon([(x + dx * height * share * facing * 0.9, y + dy * tall * share) for dx, dy in _FLAME], tint)
-
-
-def _pit_trap(sketch: Sketch, random: Random, colour: Colour) -> None:
-    sketch.box(0.07, 0.07, 0.86, 0.86, "#4a4238", 0.03)
-    sketch.box(0.12, 0.12, 0.76, 0.76, DEPTHS)
-    sketch.polygon([(0.12, 0.12), (0.88, 0.12), (0.72, 0.38), (0.28, 0.38)], "#2c2a2e")
-    for hinge, edge in ((0.12, 0.3), (0.88, 0.7)):
-        sketch.polygon([(hinge, 0.12), (edge, 0.3), (edge, 0.8), (hinge, 0.88)], "#b57a3c")
-        sketch.line([((hinge + edge) / 2, 0.22), ((hinge + edge) / 2, 0.83)], "#6b4420", 0.02)
+def whitecaps(sketch: Sketch, random: Random, stormy: bool) -> None:
+    for x, y in scattered(random, 2, 0.12)[:: 1 if stormy else 3]:
+        crest = [(x - 0.2, y + 0.08), (x - 0.06, y), (x + 0.02, y - 0.11), (x + 0.13, y - 0.1), (x + 0.08, y - 0.03)]
+        sketch.polygon([*crest, (x + 0.19, y + 0.08)], "#eefaff")
 
 
 def _masonry(sketch: Sketch, random: Random, colour: Colour) -> None:
@@ -264,16 +197,12 @@ TEXTURES: dict[str, tuple[Colour, Painter]] = {
     "marbles": (FLOOR, _marbles),
     "oil": ("#867e74", _oil),
     "ice": ("#9ccbe2", _ice),
-    "liquid": ("#2f6ea6", _liquid),
+    "liquid": ("#3b569f", _liquid),
     "water": ("#2f93b8", _water),
-    "ladder": (FLOOR, _ladder),
-    "rope": (FLOOR, _rope),
-    "grease": (FLOOR, _grease),
-    "web": ("#5b5766", _web),
-    "entangle": ("#3f5f2c", _entangle),
-    "caltrops": (FLOOR, _caltrops),
-    "fire": ("#4a1d14", _fire),
-    "pit trap": (FLOOR, _pit_trap),
+    **dict.fromkeys(("ladder", "rope", "grease", "caltrops", "pit trap"), (FLOOR, _floor)),
+    "web": ("#5b5766", _floor),
+    "entangle": ("#3f5f2c", _floor),
+    "fire": ("#4a1d14", _floor),
     "wall": ("#3d4458", _masonry),
     "chasm": (DEPTHS, _depths),
 }

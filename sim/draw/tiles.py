@@ -1,5 +1,6 @@
 """The picture and the name of one square's ground: its terrain, with a sign for each further feature."""
 
+import math
 from functools import lru_cache
 from random import Random
 
@@ -8,16 +9,29 @@ from pygame import Surface
 
 from sim.board.ground import FLOOR, STEEPEST_SLOPE, TERRAINS, Effect, Ground
 from sim.board.square import DIRECTIONS
-from sim.draw import textures
+from sim.draw import ledges, textures
+from sim.draw.hazards import hazard
 from sim.draw.palette import EDGE, GOLD, INK, WHITE, faded, shade
-from sim.draw.sketch import Sketch, put, regular_polygon
-from sim.draw.text import outlined
+from sim.draw.sketch import Sketch, canvas, put, regular_polygon, translucent
+from sim.draw.text import MIN_CELL_FOR_TEXT, outlined
 from sim.draw.view import EAST, WEST
+from sim.model.hazards import SAVE_NAMES
 
 VARIANTS = 6
-MIN_CELL_FOR_TEXT = 22  # pixels to a square, below which figures cannot be read
 _TIMBER = "#c8965a"
 _ROPE_INCHES = 2
+_OVER_ARTWORK = 0.72  # opacity
+_DRAWN_ON_FOOTING = (
+    "obstruction",
+    "slippery",
+    "slope",
+    "sticky",
+    "visibility",
+    "tight",
+    "passage",
+    "furniture",
+    "difficulty",
+)
 _EFFECTS: dict[Effect | None, str] = {
     "none": "no other effect",
     "fall": "knocks down",
@@ -25,10 +39,6 @@ _EFFECTS: dict[Effect | None, str] = {
     "held": "holds",
     "slowed": "slows",
 }
-
-
-def _usual(ground: Ground) -> Ground:
-    return TERRAINS.get(ground.terrain, FLOOR)
 
 
 def describe(ground: Ground) -> str:
@@ -57,20 +67,20 @@ def describe(ground: Ground) -> str:
         "climb_dc": f"Climb DC {ground.climb_dc}",
         "current": ground.current,
         "ceiling": f"{ground.ceiling} ft ceiling",
-        "save": "no save" if ground.save == "none" else str(ground.save).capitalize(),
+        "save": "no save" if ground.save == "none" else SAVE_NAMES.get(ground.save or "", ""),
         "dc": f"DC {ground.dc}",
         "damage": f"{ground.damage} damage",
         "half": "half on a save" if ground.half else "none on a save",
         "effect": _EFFECTS.get(ground.effect, ""),
         "when": "on ending a turn" if ground.when == "ending" else f"on {ground.when}",
-        "hidden": "hidden",
     }
     is_beam = ground.width is not None
-    plain = FLOOR if is_beam else _usual(ground)  # a beam's terrain is only what it is made of
+    plain = FLOOR if is_beam else ground.usual  # a beam's terrain is only what it is made of
     features = ", ".join(phrase for key, phrase in phrases.items() if getattr(ground, key) != getattr(plain, key))
-    if not features or ground.terrain == "floor":
-        return features or ground.terrain
-    return f"{ground.terrain}{' ' if is_beam else ', '}{features}"
+    name = "hidden " * ground.hidden + ("hazard" if ground.terrain == "floor" and ground.is_hazard else ground.terrain)
+    if not features or name == "floor":
+        return features or name
+    return f"{name}{' ' if is_beam else ', '}{features}"
 
 
 @lru_cache(maxsize=1024)
@@ -83,31 +93,56 @@ def tile(ground: Ground, cell: int, variant: int = 0) -> Surface:
     return _top(ground, cell, variant)
 
 
+@lru_cache(maxsize=1024)
+def over_artwork(ground: Ground, cell: int, variant: int) -> Surface:
+    """The picture shows through the ground, and stands for plain floor, but hides no hazard."""
+    if ground.width is not None:
+        return translucent(tile(ground, cell, variant), _OVER_ARTWORK)
+    surface = canvas(cell, cell)
+    seen = ground.as_it_seems
+    is_bare = textures.TEXTURES[seen.terrain] == textures.TEXTURES["floor"]
+    if not is_bare or any(getattr(seen, key) != getattr(FLOOR, key) for key in _DRAWN_ON_FOOTING):
+        surface.blit(translucent(_footing(ground, cell, variant), _OVER_ARTWORK))
+    return _with_signs(surface, ground, variant)
+
+
 def _top(ground: Ground, cell: int, variant: int) -> Surface:
-    random = Random(variant)
+    return _with_signs(_footing(ground, cell, variant), ground, variant)
+
+
+def _with_signs(surface: Surface, ground: Ground, variant: int) -> Surface:
+    cell = surface.width
+    if ground.is_hazard:
+        surface.blit(hazard(ground, cell, variant))
+    if cell >= MIN_CELL_FOR_TEXT and ground.width is None and ground.cost != ground.usual.cost:
+        put(surface, outlined(f"×{ground.cost}", max(10, cell // 4), ledges.CHALK), bottomright=(cell - 1, cell))
+    return surface
+
+
+def _footing(ground: Ground, cell: int, variant: int) -> Surface:
+    random, ground = Random(variant), ground.as_it_seems
     colour, paint = textures.TEXTURES.get(ground.terrain, textures.TEXTURES["floor"])
     if ground.width is not None and ground.terrain == "floor":
         colour, paint = _TIMBER, textures.planks
     if not (ground.is_wall or ground.is_chasm):
-        colour = shade(colour, random.uniform(-0.025, 0.025) + max(-0.3, min(0.3, ground.elevation / 70)))
+        colour = shade(colour, random.uniform(-0.025, 0.025) + 0.45 * math.tanh(ground.elevation / 22))
     sketch = Sketch(cell, background=colour)
     paint(sketch, random, colour)
     _add_footing(sketch, random, ground)
     _add_obstacles(sketch, ground)
-    surface = sketch.surface()
-    if cell >= MIN_CELL_FOR_TEXT and ground.width is None:
-        _add_numbers(surface, ground)
-    return surface
+    return sketch.surface()
 
 
 def _add_footing(sketch: Sketch, random: Random, ground: Ground) -> None:
-    usual = _usual(ground)
+    usual = ground.usual
     if ground.obstruction not in ("none", usual.obstruction):
         for at in textures.scattered(random, 2):
             textures.rock(sketch, random, at, 0.07 if ground.obstruction == "light" else 0.14, "#c4bbac")
     if ground.slippery not in ("none", usual.slippery):
         sketch.box(0, 0, 1, 1, faded("#8fd0f0", 0.2 if ground.slippery == "light" else 0.45))
         textures.sheen(sketch, random, "#eefaff")
+    if ground.current != "calm":
+        textures.whitecaps(sketch, random, ground.current == "stormy")
     if ground.slope:
         _add_slope(sketch, ground.slope)
     if ground.sticky:
@@ -150,15 +185,6 @@ def _add_obstacles(sketch: Sketch, ground: Ground) -> None:
         sketch.line([(0.78, 0.2), (0.78, 0.29)], INK, 0.035)
 
 
-def _add_numbers(surface: Surface, ground: Ground) -> None:
-    cell = surface.width
-    size = max(10, cell // 4)
-    if ground.elevation:
-        put(surface, outlined(f"{ground.elevation:+}", size, "#e9e0c8"), bottomleft=(1, cell))
-    if ground.cost != _usual(ground).cost:
-        put(surface, outlined(f"×{ground.cost}", size, "#e9e0c8"), bottomright=(cell - 1, cell))
-
-
 @lru_cache(maxsize=1024)
 def beam(ground: Ground, cell: int, links: int) -> Surface:
     """A beam of this ground, running from the square's centre to each neighbour in `links`."""
@@ -181,5 +207,8 @@ def swatch(ground: Ground, cell: int) -> Surface:
     surface = tile(ground, cell).copy()
     if ground.width is not None:
         surface.blit(beam(ground, cell, EAST | WEST))
+    surface.blit(ledges.way_up(ground, cell))
+    if cell >= MIN_CELL_FOR_TEXT:
+        surface.blit(ledges.figures(ground, cell))
     pygame.draw.rect(surface, EDGE, surface.get_rect(), 1)
     return surface

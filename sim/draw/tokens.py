@@ -21,6 +21,7 @@ _SMALL_SIZES = {"fine": 0.5, "diminutive": 0.6, "tiny": 0.7, "small": 0.86}  # s
 _MIN_CELL_FOR_NAMES = 30  # pixels to a square
 _MIN_CELL_FOR_SNORES = 14
 LYING = 70  # degrees
+_HELD = ("bound", "held", "grabbed")
 _ASLEEP_TINT = "#9aa8d8"
 
 
@@ -35,6 +36,8 @@ class Token(NamedTuple):
     spin: float = 0  # degrees
     opacity: float = 1
     named: bool = True
+    lift: float = 0  # from 0 on the ground to 1 in flight
+    swims: bool = False
 
     @classmethod
     def of(cls, creature: Creature) -> "Token":
@@ -89,7 +92,11 @@ def draw_tokens(surface: Surface, view: View, tokens: Sequence[Token]) -> None:
     sight = surface.get_clip().inflate(6 * view.cell, 6 * view.cell)
     tokens = [token for token in tokens if sight.collidepoint(token.centre(view))]
     for token in tokens:
-        put(surface, _sprite(token, view.cell), center=token.centre(view))
+        sprite = _sprite(token, view.cell)
+        if token.swims or token.lift:
+            under = _ripples if token.swims else _shadow
+            put(surface, under(view.cell * token.creature.side), center=token.centre(view))
+        put(surface, sprite, center=token.centre(view) - Vector2(0.1, 0.34) * token.lift * view.cell)
         if token.posture == ASLEEP and view.cell >= _MIN_CELL_FOR_SNORES:
             corner = token.centre(view) + Vector2(0.3, -0.36) * view.cell * token.creature.side
             put(surface, snore(view.cell), center=corner)
@@ -97,6 +104,31 @@ def draw_tokens(surface: Surface, view: View, tokens: Sequence[Token]) -> None:
         for token in tokens:
             if token.named and token.scale * token.creature.side > 0.9:
                 _draw_name(surface, view, token, tokens)
+
+
+@lru_cache(maxsize=8)
+def _ripples(size: int) -> Surface:
+    sketch = Sketch(size * 1.3)
+    for radius, opacity in ((0.49, 0.45), (0.46, 0), (0.41, 0.85), (0.375, 0)):
+        sketch.disc(0.5, 0.5, radius, faded(WHITE, opacity))
+    return sketch.surface()
+
+
+@lru_cache(maxsize=8)
+def _shadow(size: int) -> Surface:
+    sketch = Sketch(size)
+    sketch.disc(0.5, 0.66, 0.34, faded(INK, 0.55), 0.5)
+    sketch.blur(0.04)
+    return sketch.surface()
+
+
+@lru_cache(maxsize=8)
+def _bonds(size: int) -> Surface:
+    sketch = Sketch(size)
+    for colour, width in ((INK, 0.09), ("#f0e6c8", 0.05)):
+        for left, right in ((0.2, 0.34), (0.7, 0.56), (0.62, 0.78)):
+            sketch.line([(0.1, left), (0.9, right)], colour, width)
+    return sketch.surface()
 
 
 @lru_cache(maxsize=16)
@@ -118,6 +150,9 @@ def _sprite(token: Token, cell: int) -> Surface:
     if token.posture == ASLEEP:
         sprite = pygame.transform.rotozoom(sprite, 24, 1)
         sprite.fill(_ASLEEP_TINT, special_flags=pygame.BLEND_RGB_MULT)
+    if token.posture in _HELD:
+        sprite = sprite.copy()
+        sprite.blit(_bonds(size))
     if spin := token.spin or LYING * (token.posture in ("prone", "downed")):
         sprite = pygame.transform.rotozoom(sprite, -spin, 1)
     opacity = token.opacity * (0.7 if isinstance(creature, Foe) and not creature.threatens else 1)

@@ -11,7 +11,7 @@ from pygame import Rect, Surface, Vector2
 
 from sim.board.square import Square
 from sim.briefing.turns import check_notes
-from sim.draw.palette import BAD, FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
+from sim.draw.palette import AMBER, BAD, FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
 from sim.draw.sketch import Point, Sketch, canvas, put, regular_polygon
 from sim.draw.text import label, tag
 from sim.draw.view import View
@@ -42,6 +42,7 @@ def _each(places: Iterable[float], mark: list[Point]) -> Lines:
 
 _THIRDS = (1 / 6, 1 / 2, 5 / 6)
 _LOOP = _curve(lambda t: t + 0.3 * math.sin(math.tau * t), lambda t: -0.15 * (1 - math.cos(math.tau * t)))
+_WINGS = [(-0.19, 0), (-0.1, -0.08), (0, 0.06), (0.1, -0.08), (0.19, 0)]
 STYLES = {
     "walk": Style(WHITE, 0.085, _STRAIGHT),
     "tumble": Style(GOLD, 0.07, _LOOP),
@@ -50,6 +51,8 @@ STYLES = {
     "jump": Style(VIOLET, 0.07, _curve(lambda t: t, lambda t: -1.2 * t * (1 - t))),
     "vault": Style(VIOLET, 0.07, [[(0, 0), (0.25, 0), (0.3, -0.24), (0.7, -0.24), (0.75, 0), (1, 0)]]),
     "climb": Style(VIOLET, 0.06, [[(0, 0), *((0.125 + i / 4, 0.11 * (-1) ** i) for i in range(4)), (1, 0)]]),
+    "swim": Style("#c9f4ff", 0.065, _curve(lambda t: t, lambda t: 0.08 * math.sin(2 * math.tau * t))),
+    "fly": Style(SKY, 0.055, _each((0.25, 0.75), _WINGS)),
     "drop": Style(VIOLET, 0.08, _each((0.25, 0.75), [(-0.12, 0), (0.12, 0)])),
     "crawl": Style(WHITE, 0.11, _each(_THIRDS, [(0, 0)])),
     "squeeze": Style(WHITE, 0.045, [[(0, 0.13 * side), (0.5, 0.04 * side), (1, 0.13 * side)] for side in (1, -1)]),
@@ -156,7 +159,7 @@ def draw_route(surface: Surface, view: View, steps: Sequence[Stepped], side: int
 
 
 def check_colour(kind: str) -> Colour:
-    return STYLES[kind].colour if kind in STYLES else VIOLET
+    return STYLES[kind].colour if kind in STYLES else AMBER if kind == "hazard" else VIOLET
 
 
 def _explained(check: Check) -> str:

@@ -15,6 +15,7 @@ from sim.model.values import IN_FEET, Bonus, Damage, Prose, Record, Score, Word,
 Coordinate = Annotated[float, Field(ge=-LONGEST_MAP_SIDE, le=2 * LONGEST_MAP_SIDE), number_in()]
 Extent = Annotated[float, Field(gt=0, le=4 * LONGEST_MAP_SIDE), number_in()]
 DoorState = Literal["open", "closed", "locked"]
+_HURTING = ("caltrops", "fire")  # the ready-made hazards that do damage in every game
 
 
 def _four(names: str) -> BeforeValidator:
@@ -42,8 +43,8 @@ def _one_sign(mark: str) -> str:
 Terrain = Annotated[Word[str], AfterValidator(_known_terrain), Field(json_schema_extra={"examples": [*TERRAINS]})]
 
 
-class LegendEntry(Record):
-    """A terrain, and whatever sets this ground apart from it."""
+class GroundKeys(Record):
+    """A legend's entry that may be half written, as it is while the window's form is filled in."""
 
     terrain: Terrain = "floor"
     cost: Annotated[int, Field(ge=1, le=HIGHEST_COST), number_in()] | None = Field(None, description="in squares")
@@ -83,13 +84,40 @@ class LegendEntry(Record):
 
     @property
     def ground(self) -> Ground:
-        # Ground that slowed the mover would give a hidden hazard away.
-        usual = (
-            replace(TERRAINS[self.terrain], cost=1)
-            if self.hidden and self.terrain in HAZARDS
-            else TERRAINS[self.terrain]
-        )
+        usual = Ground(self.terrain, hidden=bool(self.hidden)).usual
         return replace(usual, **{key: value for key, value in self if value is not None})
+
+    @property
+    def fault(self) -> str:
+        """Why the keys make no sense together, if they do not."""
+        ready_made = self.terrain in HAZARDS
+        hurts = self.damage is not None or self.terrain in _HURTING
+        hinders = self.effect != "none" and (self.effect is not None or (ready_made and self.terrain != "fire"))
+        rolls = self.save != "none" and (self.save is not None or ready_made)
+        asked = [key for key in ("dc", "save", "half", "when", "hidden") if getattr(self, key) not in (None, "none")]
+        asked = [key for key in asked if getattr(self, key) is not False]
+        if self.half and not hurts:
+            return "half halves the damage, and there is none; add damage, or remove half"
+        if asked and not (hurts or hinders):
+            return f"{asked[0]} is for a hazard, and this {self.terrain} does no harm; add damage or an effect"
+        if rolls and self.dc is None and not ready_made:
+            return f"the {self.save} roll has no DC; add dc"
+        if not rolls and (self.dc is not None or self.half):
+            key = "half" if self.dc is None else "dc"
+            return f'{key} needs a roll, and there is none; name one, as in save = "reflex", or remove {key}'
+        if self.current not in (None, "calm") and self.terrain != "water":
+            return f'current is for water, and this is {self.terrain}; add terrain = "water"'
+        return ""
+
+
+class LegendEntry(GroundKeys):
+    """A terrain, and whatever sets this ground apart from it."""
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> "LegendEntry":
+        if self.fault:
+            raise BadInput(self.fault)
+        return self
 
 
 class WallEntry(Record):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from sim.board.board import Board
-from sim.board.ground import MARKS, TERRAINS, Ground
+from sim.board.ground import MARKS, Ground
 from sim.board.walls import Door, Wall
 from sim.errors import BadInput
 from sim.files.artwork import picture_suffix
@@ -96,7 +96,7 @@ def marked_rows(board: Board, legend: Mapping[str, Ground]) -> tuple[list[str], 
 
 
 def legend_entry(ground: Ground) -> dict[str, Any]:
-    plain = vars(TERRAINS[ground.terrain])
+    plain = vars(ground.usual)
     features = {
         key: str(value) if key == "damage" else value for key, value in vars(ground).items() if value != plain[key]
     }

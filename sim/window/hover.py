@@ -6,17 +6,21 @@ from typing import NamedTuple
 
 from pygame import Surface
 
+from sim.board.ground import Ground
 from sim.board.square import Square
 from sim.briefing.field import at_square, bound_at
+from sim.briefing.turns import check_notes
 from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour, odds_colour
 from sim.draw.sketch import rounded_box
 from sim.draw.text import label, wrapped
+from sim.draw.tiles import describe
 from sim.model.creatures import Foe
 from sim.model.events import Stepped
+from sim.model.hazards import hazard_of
 from sim.play.encounter import Encounter
 from sim.search.answers import Plan
 from sim.window.state.window_state import WindowState
-from sim.wording import counted
+from sim.wording import counted, sentence
 
 _CHECKS_WAIT = 0.008  # seconds that a frame waits for a route's checks, so that they seldom arrive a frame late
 _WIDEST = 340
@@ -38,9 +42,22 @@ def over_square(state: WindowState, square: Square) -> Hover | None:
         return _over_foe(state, creature)
     if creature:
         return Hover(creature.name, "Drag to move, click to edit.")
-    if state.tab == "Routes" and state.mover and state.scenario.board.can_enter(square):
-        return _route_to(state, square)
-    return None
+    ground = state.scenario.board[square]
+    found = _route_to(state, square) if state.tab == "Routes" and ground.can_enter else None
+    if not (ground.is_hazard or ground.elevation or ground.face or ground.ceiling or ground.is_wet):
+        return found
+    name, stakes = sentence(describe(ground)), hazard_words(state, ground)
+    return found._replace(text=f"{found.text}\n{stakes or name}".strip()) if found else Hover(name, stakes)
+
+
+def hazard_words(state: WindowState, ground: Ground) -> str:
+    """What a hazard asks of the mover, in this game's numbers."""
+    scene = state.answers.scene().result
+    if not (ground.is_hazard and scene and scene.encounter):
+        return ""
+    rules = scene.encounter.rules
+    risk = rules.risk_of(hazard_of(ground, rules.hazards))
+    return sentence("; ".join((str(risk.check), *check_notes(risk.check))) if risk.check else risk.warning)
 
 
 def _over_foe(state: WindowState, foe: Foe) -> Hover | None:

@@ -16,7 +16,7 @@ from sim.draw.frame import draw_frame, mover_at
 from sim.draw.palette import BACKDROP, EDGE, GOLD, SKY, WHITE
 from sim.draw.scene import RULER, Scene, draw_rulers
 from sim.draw.sketch import canvas, put, translucent
-from sim.draw.terrain import draw_board, draw_walls
+from sim.draw.terrain import draw_ground, draw_walls
 from sim.draw.text import tag
 from sim.draw.tokens import Token
 from sim.draw.view import View
@@ -136,7 +136,7 @@ class MapView:
             self._ground.fill(EDGE, seen.inflate(2, 2))
             draw_rulers(self._ground, view, board.shape, seen)
             self._ground.set_clip(inside)
-            draw_board(self._ground, view, board)
+            draw_ground(self._ground, view, board)
         parts = (self._ground, scene.threats, scene.goal, scene.heat, scene.figure, scene.plan)
         if list(map(id, parts)) != list(map(id, self._shaded_of)):
             self._shaded, self._shaded_of = self._ground.copy(), parts

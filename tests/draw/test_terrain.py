@@ -30,7 +30,14 @@ FEATURES = {
     "difficulty": -20,
     "visibility": "poor",
 }
+HAZARDS = [
+    *(Ground(effect=effect) for effect in ("fall", "stop", "held", "slowed")),
+    Ground(damage=Dice.parse("2d6")),
+    replace(TERRAINS["pit trap"], hidden=True),
+]
 GROUNDS = {*TERRAINS.values(), *MARKS.values(), *(Ground(**{key: value}) for key, value in FEATURES.items())}
+GROUNDS |= {*HAZARDS, Ground(face="knotted rope"), Ground(face="tree"), Ground(ceiling=10)}
+GROUNDS |= {Ground("water", current="rough"), Ground("water", current="stormy")}
 
 
 def pattern(surface):
@@ -41,7 +48,8 @@ def pattern(surface):
 
 def drawn(board, cell=40):
     surface = pygame.Surface((board.width * cell, board.height * cell), depth=32)
-    terrain.draw_board(surface, View(0, 0, cell), board)
+    terrain.draw_ground(surface, View(0, 0, cell), board)
+    terrain.draw_walls(surface, View(0, 0, cell), board.doors)
     return surface
 
 
@@ -92,6 +100,23 @@ def test_walls_and_each_state_of_a_door_look_different():
         *(replace(board, doors=(Door(line, **state),)) for state in ({}, {"open": True}, {"locked": True})),
     ]
     assert len({pygame.image.tobytes(drawn(each), "RGB") for each in boards}) == len(boards)
+
+
+@pytest.mark.parametrize(("grid", "ledge"), [("U. L.", (20, 36)), ("LU ..", (44, 20)), ("L. U.", (20, 44))])
+def test_a_ladder_reaches_over_its_ledge(grid, ledge):
+    legend = {".": FLOOR, "U": Ground(elevation=10)}
+    near = pygame.Rect(0, 0, 6, 6).move_to(center=ledge)
+    with_it, without = (drawn(Board.parse(grid, legend | {"L": each})) for each in (TERRAINS["ladder"], FLOOR))
+    assert abs(pattern(with_it.subsurface(near)) - pattern(without.subsurface(near))).max() > 40
+
+
+def test_artwork_shows_round_a_hazard_and_on_high_ground():
+    file = io.BytesIO()
+    Image.new("RGB", (8, 8), "blue").save(file, "PNG")
+    board = Board.from_rows([[HAZARDS[0], FLOOR, *[Ground(elevation=10)] * 2]])
+    surface = drawn(replace(board, artwork=Artwork(file.getvalue(), (0, 0, 4, 1))))
+    assert surface.get_at((3, 3))[:3] == surface.get_at((140, 20))[:3] == (0, 0, 255)
+    assert surface.get_at((28, 18)).r > 200
 
 
 def test_artwork_lies_on_its_squares():

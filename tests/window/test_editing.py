@@ -5,8 +5,10 @@ import pytest
 
 import sim
 from sim import rules
-from sim.board.ground import TERRAINS, WALL
+from sim.board.ground import TERRAINS, WALL, Ground
 from sim.board.square import Square
+from sim.chance.dice import Dice
+from sim.draw.tiles import describe
 from sim.errors import BadInput
 from sim.files import roster
 from sim.files.map_table import LegendEntry
@@ -15,6 +17,7 @@ from sim.window.state import creature_edits, forms, map_edits, tools
 from sim.window.state.creature_edits import CreatureRef
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
+from sim.window.tabs import map_tab
 from tests.support.window import settle, stroke
 
 LIDDA, ORC = CreatureRef("mover", 0), CreatureRef("foe", 0)
@@ -180,3 +183,32 @@ def test_editions_of_a_game_share_their_numbers(state):
     assert (state.scenario.foes[0].attack, state.scenario.foes[0].bab) == (11, 1)
     state.change_rules("pf1")
     assert state.scenario.foes[0].cmd == 27
+
+
+@pytest.mark.parametrize("ground", dict.fromkeys(map_tab.GROUNDS), ids=describe)
+def test_every_swatch_is_painted_and_saved_whole(state, crossing, ground):
+    state.set_tool(tools.BRUSH)
+    state.set_brush(ground)
+    stroke(state, "B1")
+    state.editor.save(crossing)
+    assert sim.load(crossing).board[Square.parse("B1")] == ground
+
+
+def test_a_hazard_is_typed_a_key_at_a_time_and_painted_once_it_makes_sense(state, crossing):
+    state.set_tool(tools.BRUSH)
+    state.set_brush(TERRAINS["floor"])
+    for key, text in (("save", "fort"), ("dc", "14"), ("half", "yes")):
+        state.set_brush(forms.with_typed(state.brush, key, text))
+    with pytest.raises(BadInput, match="add damage"):
+        stroke(state, "B1")
+    state.set_brush(forms.with_typed(state.brush, "damage", "2d6 + 1"))
+    stroke(state, "B1")
+    state.editor.save(crossing)
+    assert sim.load(crossing).board[Square.parse("B1")] == Ground(save="fort", dc=14, damage=Dice((6, 6), 1), half=True)
+
+
+def test_hiding_a_web_and_showing_it_again_leaves_it_as_it_was(state):
+    state.set_brush(TERRAINS["web"])
+    for hidden, cost in (("yes", 1), ("", 2)):
+        state.set_brush(forms.with_typed(state.brush, "hidden", hidden))
+        assert state.brush.ground.cost == cost

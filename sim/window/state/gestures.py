@@ -6,6 +6,7 @@ from math import floor
 from sim.board.board import Board
 from sim.board.square import Square
 from sim.board.walls import Door, Wall
+from sim.errors import BadInput
 from sim.window.state import creature_edits, map_edits, tools
 from sim.window.state.map_edits import Point
 from sim.window.state.window_state import WindowState
@@ -46,6 +47,8 @@ class Gesture:
 
     def paint(self, squares: list[Square]) -> None:
         """Ground that nobody can stand on goes round the creatures."""
+        if fault := self.state.brush.fault:
+            raise BadInput(f"This ground cannot be painted yet: {fault}.")
         ground = self.state.brush.ground
         taken = {square for each in creature_edits.everyone(self.state.scenario).values() for square in each.space}
         self.change(map_edits.painted(self.board, squares if ground.can_enter else set(squares) - taken, ground))

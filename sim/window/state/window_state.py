@@ -11,7 +11,7 @@ from sim.board.square import Square
 from sim.draw.animation import Animation, Snapshot
 from sim.draw.scene import Scene
 from sim.errors import BadInput
-from sim.files.map_table import LegendEntry
+from sim.files.map_table import GroundKeys
 from sim.files.map_writer import legend_entry
 from sim.model.creatures import Creature, Mover
 from sim.model.route import Route
@@ -175,8 +175,8 @@ class WindowState:
         self.tool = tool
         self.stop_playing()
 
-    def set_brush(self, ground: Ground) -> None:
-        self.brush = LegendEntry(**legend_entry(ground))
+    def set_brush(self, ground: Ground | GroundKeys) -> None:
+        self.brush = GroundKeys(**legend_entry(ground)) if isinstance(ground, Ground) else ground
         if self.tool in tools.MAP_TOOLS and self.tool is not tools.BOX:
             self.set_tool(tools.BRUSH)
 

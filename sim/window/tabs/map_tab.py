@@ -7,22 +7,31 @@ import numpy as np
 from pygame import Rect
 
 from sim.board.ground import MARKS, TERRAINS, Ground
+from sim.chance.dice import Dice
+from sim.draw.palette import BAD
 from sim.draw.text import label
 from sim.draw.tiles import describe, swatch
 from sim.errors import BadInput
+from sim.files.map_table import GroundKeys
+from sim.window.hover import hazard_words
 from sim.window.panel import Button, Panel
 from sim.window.state import map_edits, tools
 from sim.window.tabs.form import form
 from sim.window.ui import Ui
+from sim.wording import sentence
 
 _HINT = 42  # pixels, so that what lies below stays put
-_ACROSS = 7
-_MOST_SWATCHES = 42
-_GROUNDS = (
+_ACROSS = 9
+_MOST_SWATCHES = 54
+GROUNDS = (
     *TERRAINS.values(),
     *MARKS.values(),
     replace(TERRAINS["ice"], width=12, drop=20),
     Ground(elevation=10),
+    Ground(elevation=20),
+    Ground("water", current="rough"),
+    replace(TERRAINS["pit trap"], hidden=True),
+    Ground(save="reflex", dc=15, damage=Dice((6, 6)), half=True),
     Ground(furniture=True),
     Ground(tight=True),
     Ground(passage="small"),
@@ -42,7 +51,22 @@ def lay_out(ui: Ui, panel: Panel) -> None:
     panel.y = top + _HINT
     _swatches(ui, panel)
     panel.heading(f"Ground: {describe(state.brush.ground)}")
-    form(ui, panel, state.brush, lambda entry: state.set_brush(entry.ground), ("terrain", "slope", "width", "drop"))
+    if state.brush.fault:
+        panel.text(sentence(state.brush.fault), BAD)
+    elif stakes := hazard_words(state, state.brush.ground):
+        panel.text(stakes)
+    form(ui, panel, state.brush, state.set_brush, _first_keys(state.brush))
+
+
+def _first_keys(brush: GroundKeys) -> tuple[str, ...]:
+    """Those that matter most for this ground."""
+    if brush.ground.is_hazard or brush.fault:
+        return "terrain", "save", "dc", "damage", "half", "effect", "when", "hidden"
+    if brush.terrain == "water":
+        return "terrain", "current"
+    if brush.ground.face or brush.elevation:
+        return "terrain", "elevation", "face", "climb_dc"
+    return "terrain", "slope", "width", "drop", "elevation"
 
 
 def _size(ui: Ui, panel: Panel) -> None:
@@ -56,7 +80,7 @@ def _swatches(ui: Ui, panel: Panel) -> None:
     state, board = ui.state, ui.state.scenario.board
     used = [board.grounds[kind] for kind in np.unique(board.kinds)]
     side = panel.width // _ACROSS
-    for ground, frame in panel.grid(list(dict.fromkeys((*_GROUNDS, *used)))[:_MOST_SWATCHES], _ACROSS, side - 1, gap=1):
+    for ground, frame in panel.grid(list(dict.fromkeys((*GROUNDS, *used)))[:_MOST_SWATCHES], _ACROSS, side - 1, gap=1):
         panel.show(swatch(ground, side - 7), center=frame.center)
         name = describe(ground)
         panel.button(

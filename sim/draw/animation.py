@@ -136,7 +136,7 @@ def _steps_before_hazards(events: Sequence[Event], square: Square) -> list[Event
     turn, early = 1, None  # the place in `ordered` of a step that was brought forward
     for event in events:
         match event:
-            case Checked(Check(kind="hazard", square=Square() as there)) if there != square:
+            case Checked(Check(kind="hazard", foe=None, square=Square() as there)) if there != square:
                 early = len(ordered)
                 ordered.append(Stepped(turn, square, there))
                 square = there

@@ -146,10 +146,10 @@ def _add_footing(sketch: Sketch, random: Random, ground: Ground) -> None:
     if ground.slope:
         _add_slope(sketch, ground.slope)
     if ground.sticky:
-        for spoke in regular_polygon(0.5, 0.5, 0.46, 8):
-            sketch.line([(0.5, 0.5), spoke], "#f3efd8", 0.018)
-        for radius in (0.17, 0.33):
-            sketch.line(regular_polygon(0.5, 0.5, radius, 8) * 2, "#f3efd8", 0.018)
+        for x, y in textures.scattered(random, 2):
+            for tint, rim in (("#5a3410", 0.02), ("#d98e2b", 0)):
+                sketch.disc(x, y + 0.09, 0.13 + rim, tint, 0.5)
+                sketch.polygon([(x - 0.05 - rim, y + 0.07), (x, y - 0.14 - 3 * rim), (x + 0.05 + rim, y + 0.07)], tint)
     if ground.visibility == "poor":
         sketch.box(0, 0, 1, 1, faded("#5d6078", 0.5))
         for row in range(3):

@@ -93,7 +93,7 @@ class GroundKeys(Record):
         ready_made = self.terrain in HAZARDS
         hurts = self.damage is not None or self.terrain in _HURTING
         hinders = self.effect != "none" and (self.effect is not None or (ready_made and self.terrain != "fire"))
-        rolls = self.save != "none" and (self.save is not None or ready_made)
+        rolls = self.save != "none" and (self.save is not None or self.dc is not None or ready_made)
         asked = [key for key in ("dc", "save", "half", "when", "hidden") if getattr(self, key) not in (None, "none")]
         asked = [key for key in asked if getattr(self, key) is not False]
         if self.half and not hurts:
@@ -104,7 +104,7 @@ class GroundKeys(Record):
             return f"the {self.save} roll has no DC; add dc"
         if not rolls and (self.dc is not None or self.half):
             key = "half" if self.dc is None else "dc"
-            return f'{key} needs a roll, and there is none; name one, as in save = "reflex", or remove {key}'
+            return f"{key} needs a roll, and there is none; give a save and its dc, or remove {key}"
         if self.current not in (None, "calm") and self.terrain != "water":
             return f'current is for water, and this is {self.terrain}; add terrain = "water"'
         return ""

@@ -53,4 +53,6 @@ def hazard_of(ground: Ground, ready_made: Mapping[str, Hazard]) -> Hazard:
     keys = {key: getattr(ground, key) for key in ("save", "dc", "damage", "half", "effect", "when")}
     name = "hazard" if ground.terrain == "floor" else ground.terrain
     given = {key: value for key, value in keys.items() if value is not None}
+    if ground.dc is not None and usual.save == "none":
+        given.setdefault("save", "reflex")
     return usual._replace(**given, name=name, drop=ground.drop, hidden=ground.hidden)

@@ -4,6 +4,7 @@ from sim.board.square import Square
 from sim.errors import BadInput
 from sim.files.map_writer import save_map
 from sim.files.scenario import open_file
+from sim.model.hazards import hazard_of
 
 
 def board_with(entry, folder):
@@ -21,7 +22,6 @@ def board_with(entry, folder):
         ("hidden = true", "hidden is for a hazard"),
         ("terrain = 'ice', when = 'ending'", "when is for a hazard"),
         ("save = 'reflex', damage = '1d6'", "the reflex roll has no DC"),
-        ("dc = 12, damage = '1d6'", "dc needs a roll"),
         ("terrain = 'fire', save = 'none', dc = 12", "dc needs a roll"),
         ("damage = '1d6', half = true", "half needs a roll"),
         ("save = 'reflex', dc = 12, effect = 'fall', half = true", "add damage"),
@@ -52,3 +52,7 @@ def test_an_entry_is_saved_whole(entry, tmp_path):
     board = board_with(entry, tmp_path)
     save_map(board, tmp_path / "saved.toml")
     assert open_file(tmp_path / "saved.toml").scenario.board[Square(0, 1)] == board[Square(0, 1)]
+
+
+def test_a_dc_alone_is_for_a_reflex_save(tmp_path):
+    assert hazard_of(board_with("dc = 12, damage = '1d6'", tmp_path)[Square(0, 1)], {})[:2] == ("reflex", 12)

@@ -51,7 +51,7 @@ STYLES = {
     "jump": Style(VIOLET, 0.07, _curve(lambda t: t, lambda t: -1.2 * t * (1 - t))),
     "vault": Style(VIOLET, 0.07, [[(0, 0), (0.25, 0), (0.3, -0.24), (0.7, -0.24), (0.75, 0), (1, 0)]]),
     "climb": Style(VIOLET, 0.06, [[(0, 0), *((0.125 + i / 4, 0.11 * (-1) ** i) for i in range(4)), (1, 0)]]),
-    "swim": Style("#c9f4ff", 0.065, _curve(lambda t: t, lambda t: 0.08 * math.sin(2 * math.tau * t))),
+    "swim": Style("#c9f4ff", 0.065, _curve(lambda t: t, lambda t: 0.2 * abs(math.sin(2 * math.pi * t)) - 0.07)),
     "fly": Style(SKY, 0.055, _each((0.25, 0.75), _WINGS)),
     "drop": Style(VIOLET, 0.08, _each((0.25, 0.75), [(-0.12, 0), (0.12, 0)])),
     "crawl": Style(WHITE, 0.11, _each(_THIRDS, [(0, 0)])),

@@ -123,7 +123,7 @@ def so_far(events: Iterable[Event]) -> list[Line]:
 
 def _went_badly(event: Event) -> bool:
     if isinstance(event, Checked):
-        return not event.passed
+        return not event.went_well
     return event.result != "miss" if isinstance(event, Attacked) else isinstance(event, Damaged | Ended)
 
 

@@ -159,7 +159,7 @@ def _as_shown(events: Sequence[Event]) -> list[Shown]:
         if isinstance(event, Ended) and event.outcome == "fell":
             ordered.insert(slip, Fell(event.square))
         ordered.append(event)
-        if isinstance(event, Stepped | TurnBegan | Ended) or (isinstance(event, Checked) and not event.passed):
+        if isinstance(event, Stepped | TurnBegan | Ended) or (isinstance(event, Checked) and not event.went_well):
             slip = len(ordered)
     match [event for event in events if isinstance(event, Ended | TurnBegan)][-2:]:
         case [Ended(), Ended("stalled" | "blocked" as outcome, square)] if isinstance(

@@ -67,7 +67,8 @@ def _against(check: Check, roll: Roll) -> str:
 def caption_of(clip: Clip) -> Caption:
     match event := clip.event:
         case Checked(check, roll, held):
-            verdict, colour = ("Passed", GOOD) if event.passed else ("Failed", BAD)
+            verdict = (("Failed", "Passed"), ("Fails", "Succeeds"))[event.foe_rolls][event.passed]
+            colour = GOOD if event.went_well else BAD
             return Caption(
                 check.title, "held: " * held + _against(check, roll), verdict, colour, (check.die, roll), check
             )
@@ -96,7 +97,9 @@ def caption_of(clip: Clip) -> Caption:
         case PostureChanged("standing") if clip.before.posture == "prone":
             return Caption("gets up")
         case PostureChanged(posture) if posture != "standing":
-            return Caption(str(event), "", sentence(posture), BAD)
+            return Caption(str(event), "", sentence(posture), GOLD)
+        case PostureChanged() if clip.before.posture == "bound":
+            return Caption("gets free", "", "Free", GOOD)
         case TurnBegan(turn, words) if words:
             return Caption(f"turn {turn}: {' '.join(words)}", "", "Waits" * (words == ("wait",)), MUTED)
         case Stepped():
@@ -108,8 +111,9 @@ def draw_caption(surface: Surface, area: Rect, animation: Animation, moment: Mom
     surface.blit(rounded_box(area.size, PANEL, 10, EDGE), area)
     caption, settled = caption_of(moment.clip), min(1, moment.progress / ROLL_LANDS)
     snapshot = moment.clip.after if settled == 1 else moment.clip.before
+    foe_rolls = isinstance(event := moment.clip.event, Attacked) or (isinstance(event, Checked) and event.foe_rolls)
     if caption.dice:
-        colour = FOE if isinstance(moment.clip.event, Attacked) else shade(MOVER, -0.1)
+        colour = FOE if foe_rolls else shade(MOVER, -0.1)
         icon = roll_sprite(*caption.dice, HEIGHT - 16, colour, settled)
     elif caption.foes:
         icon = token_sprite("foe", initials(caption.foes[0]), HEIGHT - 16)
@@ -131,8 +135,7 @@ def draw_caption(surface: Surface, area: Rect, animation: Animation, moment: Mom
     put(surface, label(detail, 15, MUTED, width=right - left), midleft=(left, area.centery - rise + 22))
     if caption.check and caption.dice:
         gauge = Rect(left, area.bottom - 18, min(260, right - left), 6)
-        good_for_mover = not isinstance(moment.clip.event, Attacked)
-        _draw_gauge(surface, gauge, caption.check, caption.dice[1] if landed else None, GOOD if good_for_mover else BAD)
+        _draw_gauge(surface, gauge, caption.check, caption.dice[1] if landed else None, BAD if foe_rolls else GOOD)
 
 
 def _draw_status(surface: Surface, area: Rect, animation: Animation, turn: int, damage: int) -> int:

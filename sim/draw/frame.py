@@ -62,8 +62,9 @@ def mover_at(animation: Animation, moment: Moment) -> Token:
             place = place.move_towards(_corner(snapshot.facing or event.square), 0.4 * swell)
         case Ended(outcome="arrived"):
             scale += 0.2 * swell
-    if fall and animation.scenario.board[clip.after.square].drop:
-        place, scale = place + _OVER_THE_EDGE * fall, 1 - 0.45 * fall
+    if fall and (ground := animation.scenario.board[clip.after.square]).drop:
+        is_pit = ground.is_hazard and ground.width is None
+        place, scale = place + _OVER_THE_EDGE * fall * (not is_pit), 1 - 0.45 * fall
     token = Token(animation.mover, place.x, place.y, snapshot.posture, scale, spin or (360 + LYING) * fall)
     return token._replace(lift=was + (is_now - was) * progress, swims=swims)
 

@@ -21,7 +21,6 @@ _SMALL_SIZES = {"fine": 0.5, "diminutive": 0.6, "tiny": 0.7, "small": 0.86}  # s
 _MIN_CELL_FOR_NAMES = 30  # pixels to a square
 _MIN_CELL_FOR_SNORES = 14
 LYING = 70  # degrees
-_HELD = ("bound", "held", "grabbed")
 _ASLEEP_TINT = "#9aa8d8"
 
 
@@ -150,7 +149,7 @@ def _sprite(token: Token, cell: int) -> Surface:
     if token.posture == ASLEEP:
         sprite = pygame.transform.rotozoom(sprite, 24, 1)
         sprite.fill(_ASLEEP_TINT, special_flags=pygame.BLEND_RGB_MULT)
-    if token.posture in _HELD:
+    if token.posture == "bound":
         sprite = sprite.copy()
         sprite.blit(_bonds(size))
     if spin := token.spin or LYING * (token.posture in ("prone", "downed")):

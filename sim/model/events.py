@@ -50,10 +50,16 @@ class Checked:
     check: Check
     roll: Roll
     held: bool = False  # an earlier roll met a new DC, so no die was thrown
+    foe_rolls: bool = False  # against the mover, as for a trip
 
     @property
     def passed(self) -> bool:
         return self.check.passes(self.roll)
+
+    @property
+    def went_well(self) -> bool:
+        """For the mover."""
+        return self.passed != self.foe_rolls
 
     def __str__(self) -> str:
         check = self.check

@@ -31,8 +31,8 @@ class Roller(ABC):
     def tally(self, name: str, amount: float = 1) -> None:
         """Count towards the figure `expected_<name>`."""
 
-    def test(self, check: Check, held: Roll | None = None, cuts: Iterable[int] = ()) -> Roll:
+    def test(self, check: Check, held: Roll | None = None, cuts: Iterable[int] = (), foe_rolls: bool = False) -> Roll:
         """Roll a check and report it. `cuts` are further results that matter, such as failing by 5."""
         roll = self.draw(check.die, check.title, (check.cut, *cuts), held)
-        self.report(Checked(check, roll, held is not None))
+        self.report(Checked(check, roll, held is not None, foe_rolls))
         return roll

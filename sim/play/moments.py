@@ -59,7 +59,7 @@ class Trial(NamedTuple):
             if held.roll and not (self.is_harder or failure):
                 return memory, None
             check = _with_opposing_roll(roller, risk.check, risk.opposed) if risk.opposed else risk.check
-            roll = roller.test(check, held.roll, [risk.bad_cut] * bool(risk.bad_failure))
+            roll = roller.test(check, held.roll, [risk.bad_cut] * bool(risk.bad_failure), risk.foe_rolls)
             if check.passes(roll) != risk.foe_rolls:
                 known[self.slot] = held._replace(roll=roll)
                 downs = risk.damage and risk.half and roller.hurt(risk.source, risk.damage.halved) == "downed"

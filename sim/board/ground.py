@@ -7,7 +7,7 @@ from sim.chance.dice import Dice
 
 Degree = Literal["none", "light", "severe"]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
-Save = Literal["reflex", "fort", "will", "acrobatics", "none"]
+Save = Literal["reflex", "fort", "will", "acrobatics", "escape artist", "none"]
 Effect = Literal["none", "fall", "stop", "held", "slowed"]
 When = Literal["entering", "crossing", "ending"]
 Surface = Literal["ladder", "knotted rope", "rope", "tree", "rough rock", "dungeon wall", "brick wall", "smooth"]

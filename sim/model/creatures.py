@@ -152,6 +152,11 @@ class Mover(Creature):
     goal: Goal
 
     @property
+    def foes_named(self) -> dict[str, str]:
+        """The names of foes in its keys other than `goal`, by key."""
+        return {}
+
+    @property
     def downed_at(self) -> int | None:
         """The damage that downs it; None if none does."""
         raise NotImplementedError

@@ -9,7 +9,13 @@ from sim.model.check import Check
 from sim.model.risks import Fall, Risk, Stop
 
 CAREFUL = "careful"  # a mark of every game
-SAVE_NAMES = {"reflex": "Reflex save", "fort": "Fortitude save", "will": "Will save", "acrobatics": "Acrobatics"}
+SAVE_NAMES = {
+    "reflex": "Reflex save",
+    "fort": "Fortitude save",
+    "will": "Will save",
+    "acrobatics": "Acrobatics",
+    "escape artist": "Escape Artist",
+}
 
 
 class Hazard(NamedTuple):

@@ -70,11 +70,12 @@ def _goal_mistakes(scenario: Scenario) -> Iterator[Misplacement]:
         for square in mover.goal.squares:
             if square not in scenario.board:
                 yield Misplacement("mover", number, "goal", f"the goal {off_the_map(square, scenario.board)}")
-        try:
-            if mover.goal.foe:
-                scenario.foe(mover.goal.foe)
-        except BadInput as error:
-            yield Misplacement("mover", number, "goal", str(error), mover.at, lacks="foe")
+        for key, name in {"goal": mover.goal.foe, **mover.foes_named}.items():
+            try:
+                if name:
+                    scenario.foe(name)
+            except BadInput as error:
+                yield Misplacement("mover", number, key, str(error), mover.at, lacks="foe")
 
 
 def _unknown_movers(scenario: Scenario) -> Iterator[Misplacement]:

@@ -78,7 +78,7 @@ def test_a_foe_behind_cover_flanks_and_is_flanked_with():
 
 def test_the_planner_rests_behind_cover_if_it_must_rest_in_reach():
     # One square a turn, each a 5-foot step. A3 is in the open, and A2 and A4 are round a corner.
-    board = scene(".# .# .. .# .#", orc("B3"), speed=5, pace="move")
+    board = scene(".# .# .. .# .#", orc("B3"), speed=9, pace="move")
     safest(board, "A2 / A3 / A4 / A5", unhurt=0.7 * 0.5 * 0.7)
 
 

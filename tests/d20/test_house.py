@@ -12,7 +12,7 @@ from sim import rules
 from tests.support.by_hand import east, no_way, priced, refused, safest
 from tests.support.d20_scenes import orc, scene
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "d20.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "house.md").read_text("utf-8")
 ORC = orc("A1", cmd=13)
 ATTACK = {"attack": "Orc"}
 
@@ -120,7 +120,6 @@ CHANGES = [
     ("jump_is_acrobatics", True, (JUMP[0] | {"jump": None}, JUMP[1]), {"unhurt": 16 / 20}),
     ("escape_ropes", 17, bound("ropes"), {"dcs": [17]}),
     ("ropes_add_binder", True, bound("ropes", binder=4), {"dcs": [15 + 4]}),
-    ("escape_net", 17, bound("net"), {"dcs": [17]}),
     ("escape_net", 17, bound("spell"), {"dcs": [17]}),
     ("escape_snare", 17, bound("snare"), {"dcs": [17]}),
     ("escape_manacles", 17, bound("manacles"), {"dcs": [17]}),
@@ -128,6 +127,15 @@ CHANGES = [
     ("tight_space", 17, ({"grid": ".x", "x": {"tight": True}, "turns": 10}, "squeeze B1"), {"unhurt": 9 / 20}),
     ("ranks_per_dodge", 3, walking_off(ranks=11), {"unhurt": (15 + 3 - 5) / 20}),
     ("ranks_per_dodge", False, walking_off(ranks=30), {"unhurt": (15 - 5) / 20}),
+    ("ranks_to_defend_better", 0, walking_off(words="defend", total_defense=True), {"unhurt": (15 + 6 - 5) / 20}),
+    ("dodge_against_one_foe", False, walking_off(dodge=True), {"unhurt": (15 - 5) / 20}),
+    (
+        "combat_maneuvers",
+        True,
+        ({"grid": "..", "bound": "grapple", "binder": 16, "cmb": 9}, "escape B1"),
+        {"unhurt": 0.7},
+    ),
+    ("pathfinder_spells", True, onto("web"), {"dcs": [13]}),
     ("mobility", 7, walking_off(mobility=True), {"unhurt": (15 + 7 - 5) / 20}),
     ("charging", -7, (CHARGE, "charge C1 D1"), {"unhurt": (15 - 7 - 5) / 20}),
     ("prone", -7, walking_off(words="stand", prone=True, pace="double"), {"unhurt": (15 - 7 - 5) / 20}),
@@ -196,5 +204,5 @@ def test_a_key_of_the_check_command(key, kind, options, dc):
 
 
 def test_no_key_of_the_manual_is_left_out():
-    keys = set(re.findall(r"^\| `(\w+)` \|", MANUAL.partition("## House rules")[2], re.MULTILINE))
+    keys = set(re.findall(r"^\| `(\w+)` \|", MANUAL, re.MULTILINE))
     assert keys == {row[0] for row in CHANGES + IN_CHECK_ONLY}

@@ -63,7 +63,6 @@ def test_pf1_tumbles_5_ft_while_prone_at_5_more():
     ("bond", "dc", "rounds", "retries"),
     [
         ("ropes", 15, 10, False),
-        ("net", 20, 1, False),
         ("spell", 20, 1, True),
         ("snare", 23, 10, True),
         ("manacles", 30, 10, False),
@@ -130,7 +129,7 @@ def test_a_mover_in_a_tight_space_is_at_minus_4():
         ({}, "stand B1", "Lidda is not prone"),
         ({}, "crawl B1", "only a prone mover crawls"),
         ({}, "escape", "Lidda is not bound"),
-        ({"bound": "net"}, "B1", "open with escape"),
+        ({"bound": "spell"}, "B1", "open with escape"),
         ({"bound": "net"}, "escape B1", "the escape takes the whole turn"),
         ({}, "B1 C1", "C1 is tight: enter it in a turn that starts with squeeze"),
         ({}, "squeeze B1", "B1 is not tight"),

@@ -24,7 +24,6 @@ def beside_orc(grid="......", foe=None, **keys):
     ("keys", "ac"),
     [
         ({}, 15 - 4),
-        ({"mobility": True}, 15 - 4 + 4),
         ({"ranks": 20}, 15 - 4 + 2),
         ({"flat_footed_ac": 10}, 15 - 4),
         ({"rules": "srd35"}, 15 - 4),
@@ -33,6 +32,11 @@ def beside_orc(grid="......", foe=None, **keys):
 )
 def test_standing_or_crawling_draws_one_attack_at_the_prone_ac(route, keys, ac):
     safest(beside_orc(prone=True, **keys), route, unhurt=(ac - 5) / 20, attacks=1, turns=1, feet=10)
+
+
+def test_mobility_helps_a_crawl_and_not_standing_up():
+    priced(beside_orc(prone=True, mobility=True), "crawl C1 D1", unhurt=0.5)
+    priced(beside_orc(prone=True, mobility=True), "stand C1 D1", unhurt=0.3)
 
 
 def test_standing_ends_the_penalty_and_crawling_does_not():
@@ -135,11 +139,11 @@ def test_a_prone_tumble_is_one_square_and_adds_the_surface():
 @pytest.mark.parametrize("game", ["d20", "srd35", "pf1"])
 @pytest.mark.parametrize(
     ("bond", "dc", "rounds"),
-    [("net", 20, 1), ("spell", 20, 1), ("snare", 23, 10), ("manacles", 30, 10), ("masterwork manacles", 35, 10)],
+    [("spell", 20, 1), ("snare", 23, 10), ("manacles", 30, 10), ("masterwork manacles", 35, 10)],
 )
-def test_a_bound_mover_is_attacked_flat_footed_until_the_round_of_its_escape(game, bond, dc, rounds):
+def test_a_bound_mover_is_easier_to_hit_until_the_round_of_its_escape(game, bond, dc, rounds):
     board = beside_orc(bound=bond, rules=game, escape_artist=dc - 6, ac=20, flat_footed_ac=18, ranks=9)
-    unhurt = (13 / 20) ** (rounds - 1) * 15 / 20 * 15 / 20  # flat-footed; the roll of 6 or more; the attack at AC 20
+    unhurt = (13 / 20) ** (rounds - 1) * 15 / 20 * 15 / 20  # at AC 18; the roll of 6 or more; the attack at AC 20
     safest(board, "escape / C1", dcs=[dc], turns=rounds + 1, unhurt=unhurt, attacks=0)
 
 
@@ -151,7 +155,7 @@ def test_a_mover_downed_in_its_bonds_never_rolls_to_escape():
     priced(beside_orc(bound="ropes", hp=1), "escape", downed=1 - 0.5**9, stalled=0.5**9 * 0.45)
 
 
-@pytest.mark.parametrize(("bond", "turns"), [("ropes", 10 + 1), ("net", 1 + 1)])
+@pytest.mark.parametrize(("bond", "turns"), [("ropes", 10 + 1), ("spell", 1 + 1)])
 def test_the_rounds_of_an_escape_count_against_turns(bond, turns):
     safest(scene("..", bound=bond, acrobatics=19, turns=turns), "escape / B1", unhurt=1, turns=turns)
     assert sim.plan(scene("..", bound=bond, acrobatics=19, turns=turns - 1, goal="B1")).route is None
@@ -164,7 +168,7 @@ def test_escaping_a_grapple_leaves_one_move_which_is_no_withdrawal():
 
 
 def test_a_mover_both_bound_and_prone_escapes_and_then_stands():
-    safest(beside_orc(bound="net", prone=True, acrobatics=19), "escape / stand C1", unhurt=0.3 * 0.3, turns=2)
+    safest(beside_orc(bound="spell", prone=True, acrobatics=19), "escape / stand C1", unhurt=0.3 * 0.3, turns=2)
     board = beside_orc(bound="ropes", prone=True, acrobatics=14, ac=24, flat_footed_ac=22)
     safest(board, "escape / stand C1", unhurt=((22 - 4 - 5) / 20) ** 9 * ((24 - 4 - 5) / 20) ** 2, turns=11)
 

@@ -69,7 +69,7 @@ def test_what_would_help_and_what_costs_most():
         corridor(turns=1, mover={"acrobatics": 4}), prefer="safest"
     )  # DC 11 fails 30%, and the orc hits 50%
     assert advice.plan.costs == pytest.approx({"Orc": 0.15})
-    helps = {"+2 Acrobatics": 0.9, "+2 AC": 0.88, "Mobility": 0.91, "one more turn": 0.85}
+    helps = {"+2 Acrobatics": 0.9, "+2 AC": 0.88, "Mobility": 0.91, "total defense": 0.85, "one more turn": 0.85}
     assert dict(advice.helps) == pytest.approx(helps)
 
 

@@ -11,6 +11,7 @@ BOOSTS = {
             "+2 Acrobatics": {"acrobatics": 7, "balance": 11},
             "+2 AC": {"ac": 17, "flat_footed_ac": 14},
             "Mobility": {"mobility": True},
+            "total defense": {"total_defense": True},
         },
         range(-2, 31),
     ),

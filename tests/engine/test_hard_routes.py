@@ -163,7 +163,7 @@ def test_a_mover_knocked_prone_on_level_ground_stands_and_goes_on(board):
 
 
 def test_a_mover_that_gets_free_has_still_to_stand():
-    plan = safest(scene("....", goal="D1", bound="net", prone=True, acrobatics=10))
+    plan = safest(scene("....", goal="D1", bound="spell", prone=True, acrobatics=10))
     assert (str(plan.route), plan.unhurt) == ("escape / stand B1 C1 D1", close(11 / 20))
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from sim.board.square import Square
 from sim.files.document import Document
 from sim.files.scenario import from_document
+from tests.support import combat_boards
 
 D20_LEGEND = {
     "i": {"terrain": "ice", "slope": 20},
@@ -222,3 +223,14 @@ def d100_corridor(random):
 
 MAKERS = [d20, d20_beams, d20_corridor, d20_everything, d20_nimble, d20_large]
 MAKERS += [flip, flip_ledge, d100, d100_stunts, d100_corridor]
+
+
+def d20_hazards(random):
+    return combat_boards.with_hazards(random, d20(random, random.choice([(2, 3), (1, 6)])))
+
+
+def d20_maneuvers(random):
+    return combat_boards.with_maneuvers(random, d20(random, (2, 3)))
+
+
+MAKERS += [d20_hazards, d20_maneuvers]

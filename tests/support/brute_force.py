@@ -27,6 +27,7 @@ def subsets(names):
 @cache
 def steps_from(encounter, origin):
     marks = [mark for mark in encounter.rules.marks if mark != "save-nimble" or encounter.mover.nimble_moves]
+    marks += ["careful"] * any(ground.is_hazard for ground in encounter.board.grounds)
     needed = tuple(mark for mark in marks if mark in NEEDED_MARKS)
     steps = []
     for square in (origin.shifted(*offset) for offset in DIRECTIONS):

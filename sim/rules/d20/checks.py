@@ -1,11 +1,12 @@
 """Every check of the page, and how its DC adds up."""
 
 import math
-from typing import NamedTuple
 
+from sim.chance.dice import Dice
 from sim.errors import BadInput
 from sim.model.check import Check, Part
-from sim.rules.d20.creatures import Bond, Foe
+from sim.model.risks import Fall, Risk, Stop
+from sim.rules.d20.creatures import Foe
 from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.house import House
 from sim.rules.d20.underfoot import Exposure, Parts, Underfoot
@@ -80,37 +81,9 @@ def tight_space(house: House, bonus: int) -> Check:
     return _check("squeeze", "squeeze through", (Part(house.tight_space),), bonus, "stall")
 
 
-class Escape(NamedTuple):
-    rounds: int  # 0 for a standard action
-    may_retry: bool
-
-
-ESCAPES: dict[Bond, Escape] = {
-    "ropes": Escape(MINUTE, may_retry=False),
-    "manacles": Escape(MINUTE, may_retry=False),
-    "masterwork manacles": Escape(MINUTE, may_retry=False),
-    "net": Escape(1, may_retry=False),
-    "spell": Escape(1, may_retry=True),
-    "snare": Escape(MINUTE, may_retry=True),
-    "grapple": Escape(0, may_retry=True),
-}
-
-
-def escape(house: House, bonus: int, bond: Bond, binder: int | None) -> Check:
-    if not (bond == "grapple" or (bond == "ropes" and house.ropes_add_binder)):
-        binder = 0
-    if binder is None:
-        raise BadInput(
-            f"escaping {bond} needs binder: the grappler's check or CMD, or the binder's Use Rope check or CMB"
-        )
-    fixed = {
-        "ropes": house.escape_ropes,
-        "net": house.escape_net,
-        "spell": house.escape_net,
-        "snare": house.escape_snare,
-        "manacles": house.escape_manacles,
-        "masterwork manacles": house.escape_masterwork_manacles,
-    }
-    parts = (Part(binder, "grappler"),) if bond == "grapple" else (Part(fixed[bond]), Part(binder, "binder"))
-    failure = "still held" if ESCAPES[bond].may_retry else "still held, with no second try"
-    return _check("escape", f"escape the {bond}", parts, bonus, failure)
+def contest(check: Check, against: int, failure: Stop | Fall) -> Risk:
+    """An opposed check. A tie goes to the higher bonus, and between equals it is rolled again: an even chance."""
+    if check.bonus == against:
+        return Risk(check._replace(parts=(Part(11, "for an even contest"),), bonus=0), failure)
+    tie = Part(int(check.bonus < against), "to break a tie")
+    return Risk(check._replace(parts=(tie,)), failure, opposed=Dice((20,), against))

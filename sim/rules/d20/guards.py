@@ -1,12 +1,57 @@
-"""How the mover meets attacks."""
+"""The conditions that the mover can be in, and how it meets attacks in them."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sim.model.state import Stance
-from sim.rules.d20.creatures import BOUND
 
-Guard = Literal["ready", "running", "charging", "prone", "bound"]
+BOUND, SLOWED = "bound", "slowed"  # conditions
+_HELD = "held by "
+
+
+class Hold(NamedTuple):
+    """One thing that has to be escaped. It is carried as a condition, beside BOUND.
+
+    >>> [hold] = holds_in(Stance(conditions=frozenset(Hold("web", 13).conditions)))
+    >>> hold
+    Hold(bond='web', strength=13)
+    """
+
+    bond: str
+    strength: int | None = None  # a DC or a grapple bonus; None for the bond that the mover starts in
+
+    @property
+    def conditions(self) -> tuple[str, str]:
+        return f"{_HELD}{self.bond}:{'' if self.strength is None else self.strength}", BOUND
+
+
+def holds_in(stance: Stance) -> list[Hold]:
+    """In the order of escaping them: what has caught the mover comes before what it started in."""
+    named = sorted(each.removeprefix(_HELD).split(":") for each in stance.conditions if each.startswith(_HELD))
+    holds = [Hold(bond, int(strength) if strength else None) for bond, strength in named]
+    return sorted(holds, key=lambda hold: hold.strength is None)
+
+
+def freed(stance: Stance, hold: Hold) -> Stance:
+    after = stance.losing(*hold.conditions)
+    return after.gaining(BOUND) if holds_in(after) else after
+
+
+def is_rooted(stance: Stance) -> bool:
+    """A net only slows."""
+    return any(hold.bond != "net" for hold in holds_in(stance))
+
+
+class Guard(NamedTuple):
+    moving: Literal["ready", "running", "charging", "defending"] = "ready"
+    prone: bool = False
+    bond: Literal["", "entangled", "grappled", "tied"] = ""
+
+
+READY = Guard()
 
 
 def guard_in(stance: Stance) -> Guard:
-    return "bound" if BOUND in stance.conditions else "prone" if stance.posture == "prone" else "ready"
+    bonds, guard = {hold.bond for hold in holds_in(stance)}, Guard(prone=stance.posture == "prone")
+    if bonds & {"ropes", "manacles", "masterwork manacles"}:
+        return guard._replace(bond="tied")
+    return guard._replace(bond="grappled" if "grapple" in bonds else "entangled" if bonds else "")

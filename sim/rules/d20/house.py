@@ -87,6 +87,10 @@ class House(Record):
     tight_space: Score = 30
 
     ranks_per_dodge: OrNever = 10
+    ranks_to_defend_better: Score = 5  # total defense is then +6
+    dodge_against_one_foe: bool = True  # otherwise the feat is in `ac` already
+    combat_maneuvers: bool = False  # CMB against CMD, in place of opposed checks
+    pathfinder_spells: bool = False  # for grease, web and entangle
     mobility: Bonus = 4
     charging: Bonus = -2
     prone: Bonus = -4
@@ -167,4 +171,8 @@ Pf1 = _table(
     run_up=10,
     jump_is_acrobatics=True,
     escape_ropes=20,
+    ranks_to_defend_better=3,
+    dodge_against_one_foe=False,
+    combat_maneuvers=True,
+    pathfinder_spells=True,
 )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sim.rules.d20.guards import Guard
+from sim.rules.d20.guards import READY, Guard
 
 
 class Flight(NamedTuple):
@@ -15,7 +15,7 @@ class Flight(NamedTuple):
 
 class Mode(NamedTuple):
     action: str
-    guard: Guard = "ready"
+    guard: Guard = READY
     sheltered: bool = False  # the next step provokes nothing
     tumbles: bool = False  # it may
     halved: bool = False  # every step costs double, and a slow tumble no more
@@ -24,6 +24,7 @@ class Mode(NamedTuple):
     takes_20: bool = False
     run_up: int = 0  # steps in a row towards a gap
     flight: Flight | None = None
+    squares_of_web: int = 0  # entered so far
     feats_used: tuple[str, ...] = ()  # of those that work once a turn
 
     @property

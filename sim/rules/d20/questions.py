@@ -16,7 +16,7 @@ from sim.model.rules import Entry, Meeting, Refused, Setting, Way, Words
 from sim.model.ruleset import PART_OF_A_MOVE, Answer, Feet, Question, by_name, pass_stall_or_fall
 from sim.model.state import PRONE, STANDING, Stance
 from sim.model.values import Bonus, Score, Word, number_in
-from sim.rules.d20 import checks
+from sim.rules.d20 import bonds, checks
 from sim.rules.d20.creatures import Armor, Bond, Foe, Load, Mover
 from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.house import House
@@ -255,11 +255,12 @@ class Escape(Skilled):
     binder: Bonus | None = Field(None, description="the grappler's check or CMD, or the binder's Use Rope check or CMB")
 
     def answer(self, options: House) -> Answer:
-        check = checks.escape(options, self.bonus, self.bond, self.binder)
-        rounds, may_retry = checks.ESCAPES[self.bond]
+        check = bonds.escape_check(options, self.bonus, self.bond, self.binder)
+        rounds, may_retry, is_move_action = bonds.escape_from(options, self.bond)
         notes = (_taking(check),) * (self.bond != "grapple")
         retry = "It may try again." if may_retry else "There is no second try."
-        return Answer.either(check, "gets free", "is still held", _duration(rounds), (*notes, retry))
+        time = "a move action" if is_move_action else _duration(rounds)
+        return Answer.either(check, "gets free", "is still held", time, (*notes, retry))
 
 
 class Squeeze(Skilled):

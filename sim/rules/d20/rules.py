@@ -10,13 +10,13 @@ from sim.model.hazards import Hazard
 from sim.model.risks import BLOCK, EACH_FOE, OPPORTUNITY, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import STANDING, Stance
-from sim.rules.d20 import checks, hazards, steps, turns
+from sim.rules.d20 import attacks, checks, hazards, steps, turns
 from sim.rules.d20.acrobat import Acrobat
+from sim.rules.d20.attacks import STANDING_UP
 from sim.rules.d20.creatures import Foe, Mover
 from sim.rules.d20.guards import Guard, guard_in
 from sim.rules.d20.house import House
 from sim.rules.d20.modes import Mode
-from sim.rules.d20.turns import STANDING_UP
 from sim.rules.d20.underfoot import Underfoot, underfoot
 
 SIZES_APART_TO_PASS = 3
@@ -27,13 +27,13 @@ class D20Rules(Rules):
     words = turns.WORDS
     marks = (*steps.MARKS, SAVE_NIMBLE)
     flanking_and_cover = True
-    hazards = hazards.HAZARDS
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
         super().__init__(mover, setting)
         self.house: House = setting.options
         self.acrobat = Acrobat(mover, self.house, setting.foes)
+        self.hazards = hazards.ready_made(self.house)
         self.run_up = 0 if self.acrobat.jump_bonus is None else self.house.run_up_squares
         self.wall_gap = self.house.bounce_gap // 5
 
@@ -46,7 +46,8 @@ class D20Rules(Rules):
         firsts = ("",) if stance == STANDING else ("", *turns.FIRST_WORDS)
         manners = ("", *(manner for manner in turns.MANNERS if not useless.get(manner)))
         halvings = ("", turns.HALVED) if self.house.tumbling_halves == "move" else ("",)
-        return [tuple(filter(None, words)) for words in product(firsts, manners, halvings)]
+        defenses = ("", turns.DEFEND) if self.mover.total_defense else ("",)
+        return [tuple(filter(None, words)) for words in product(firsts, defenses, manners, halvings)]
 
     def turn(self, words: Words, stance: Stance, attacks_next: bool, engaged: bool) -> Sequence[TurnKind]:
         return turns.turn_kinds(self.acrobat, self.setting.pace, words, stance, attacks_next)
@@ -58,9 +59,12 @@ class D20Rules(Rules):
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
         nimbly = self._nimbly(mode, entry)
         if nimbly and SAVE_NIMBLE not in marks:
-            return steps.take_step(self.acrobat, *nimbly, marks)
-        way = steps.take_step(self.acrobat, mode, entry, marks)
-        return way._replace(marks=(*way.marks, SAVE_NIMBLE)) if nimbly else way
+            way = steps.take_step(self.acrobat, *nimbly, marks)
+        else:
+            way = steps.take_step(self.acrobat, mode, entry, marks)
+            way = way._replace(marks=(*way.marks, SAVE_NIMBLE)) if nimbly else way
+        in_hazard = entry.ground.hazards and not self.is_airborne(way.mode.guard, way.mode)
+        return hazards.wading(self.acrobat, way, entry) if in_hazard else way
 
     def _nimbly(self, mode: Mode, entry: Entry) -> tuple[Mode, Entry] | None:
         """The step with Nimble Moves spent on it, if it can be: one difficult square a turn is normal ground."""
@@ -78,6 +82,8 @@ class D20Rules(Rules):
     def meet(self, meeting: Meeting) -> Risk | None:
         foe, through = meeting.foe, meeting.relation in ("through", "within")
         provokes = OPPORTUNITY if foe.threatens and (foe.combat_reflexes or not meeting.flat_footed) else ""
+        if provokes and not through:
+            provokes = attacks.provoked_by_moving(self.acrobat, foe)
         if through and meeting.passing != steps.TUMBLING:
             barred = self.acrobat.cannot_tumble
             raise Refused(f"{foe.name} holds {{there}}, which takes a tumble to enter{barred and ', and '}{barred}")
@@ -99,7 +105,7 @@ class D20Rules(Rules):
         )
 
     def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
-        return self.acrobat.attacks(foe, kind, target._replace(guard="prone") if kind == STANDING_UP else target)
+        return attacks.attacks_of(self.acrobat, foe, kind, target)
 
     def guard(self, stance: Stance) -> Guard:
         return guard_in(stance)

@@ -21,6 +21,7 @@ BOOSTS = (
     Boost("+2 Acrobatics", _more_acrobatics),
     Boost("+2 AC", _more_armor),
     Boost("Mobility", lambda mover: {} if mover.mobility else {"mobility": True}),
+    Boost("total defense", lambda mover: {} if mover.total_defense else {"total_defense": True}),
 )
 
 RULESETS = {

@@ -27,6 +27,8 @@ class Exposure(NamedTuple):
     balance: Parts  # the DC to stay up after a hit; empty if the ground is not narrow
     drop: int
     squeezed: bool
+    tight: bool
+    hazard: str  # grease or web, which take from its AC
     concealment: int  # percent
 
 
@@ -58,6 +60,7 @@ def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool, unsteady:
     costliest = max(grounds, key=lambda ground: ground.cost)
     cost = costliest.cost * (1 + squeezed)
     concealment = min(_concealment(terrain, house) for terrain in terrains)
+    hazard = next((each for each in ("grease", "web") if each in terrains), "")
     gap = grounds[0].is_chasm
     easy = all(ground.cost == 1 or ground.slippery != "none" for ground in grounds)
     return Underfoot(
@@ -67,7 +70,9 @@ def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool, unsteady:
         can_stop=not (closed or gap or liquid),
         is_firm=cost == 1 and not narrow and all(ground.slippery == "none" for ground in grounds),
         leaving=Leaving(bog, liquid, tight),
-        exposure=Exposure(narrow and narrow + surface, drop * bool(narrow), squeezed or tight, concealment),
+        exposure=Exposure(
+            narrow and narrow + surface, drop * bool(narrow), squeezed or tight, tight, hazard, concealment
+        ),
         closed=closed,
         cost=cost,
         surface=surface,

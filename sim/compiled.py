@@ -32,7 +32,16 @@ class _Helper(registry.CPUDispatcher):  # type: ignore[misc]
 
 def inlined(function: Function) -> Function:
     """Let compiled code call `function`. From Python it stays an ordinary function."""
-    options = {"nopython": True, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return _as_helper(function, forceinline=True)
+
+
+def called(function: Function) -> Function:
+    """Like `inlined`, but all callers share one copy. A long function with many callers compiles sooner so."""
+    return _as_helper(function, forceinline=False)
+
+
+def _as_helper(function: Function, forceinline: bool) -> Function:
+    options = {"nopython": True, "forceinline": forceinline, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     helper = vars(function)["helper"] = _Helper(function, targetoptions=options | _OPTIONS)  # Numba keeps no hold on it
     infer_global(function, numba.types.Dispatcher(helper))
     return function

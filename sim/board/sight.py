@@ -7,8 +7,20 @@ from numpy.typing import NDArray
 
 from sim.board import straight
 from sim.board.board import Board, Mask
+from sim.board.heights import (
+    GROUND,
+    Heights,
+    Space,
+    creature_breaks,
+    grid_distance,
+    ground_breaks,
+    heights_of,
+    longest_offsets,
+    space_on,
+    squares_to,
+)
 from sim.board.square import DIRECTIONS
-from sim.compiled import inlined
+from sim.compiled import called, inlined
 
 NOBODY = -1
 OUT_OF_REACH, PAST_COVER, CLEAR = range(3)
@@ -16,7 +28,6 @@ _INSET = 0.01  # against thin walls, lines are drawn from this far inside the co
 _ROUNDING = 1e-9
 _DIRECTION_OF = np.array([[DIRECTIONS.index((x, y)) if x or y else 0 for x in (-1, 0, 1)] for y in (-1, 0, 1)])
 
-grid_distance = inlined(straight.grid_distance)
 on_line = inlined(straight.on_line)
 
 
@@ -26,6 +37,7 @@ class View(NamedTuple):
     steps: Mask  # that no cover is in the way of
     lines: NDArray[np.float64]  # thin walls that stop sight: their ends, then 1 if they give cover too
     nearby: NDArray[np.float64]  # those of `lines` that `look_near` has picked
+    heights: Heights
 
     @classmethod
     def of(cls, board: Board) -> "View":
@@ -35,7 +47,18 @@ class View(NamedTuple):
         solid: NDArray[Any] = np.zeros((board.height + 2, board.width + 2), np.bool_)
         solid[1:-1, 1:-1] = board.solid
         _join_to_walls(lines[:, :4], solid)
-        return cls(solid, np.full(solid.shape, NOBODY, np.int32), board.steps_past(cover), lines, np.empty_like(lines))
+        occupants = np.full(solid.shape, NOBODY, np.int32)
+        return cls(solid, occupants, board.steps_past(cover), lines, np.empty_like(lines), heights_of(board))
+
+
+class Look(NamedTuple):
+    """One creature's look at another. Neither the numbered `attacker` nor the `target` is in its way."""
+
+    one: Space
+    other: Space
+    attacker: int
+    target: int
+    glimpse: bool  # it asks only whether anything of the other shows
 
 
 def _join_to_walls(lines: NDArray[np.float64], solid: Mask) -> None:
@@ -63,42 +86,64 @@ def look_near(view: View, left: int, top: int, right: int, bottom: int) -> int:
 
 
 @inlined
-def _is_filled(view: View, x: int, y: int, attacker: int, target: int, glimpse: bool) -> bool:
-    occupant = view.occupants[y + 1, x + 1]
-    in_the_way = (occupant != NOBODY) & (occupant != attacker) & (occupant != target) & (not glimpse)
-    return bool(view.solid[y + 1, x + 1] | in_the_way)
+def space_at(view: View, position: int, side: int) -> Space:
+    top, left = divmod(position, view.steps.shape[1])
+    return space_on(view.heights, left, top, side)
 
 
-@inlined
-def _is_pinched(view: View, x: int, y: int) -> bool:
-    """Whether two walls touch only corner to corner at this point."""
-    north_west, north_east = view.solid[y, x], view.solid[y, x + 1]
-    return bool(
-        (north_west != north_east) & (north_west == view.solid[y + 1, x + 1]) & (north_east == view.solid[y + 1, x])
+@called
+def _is_raised(heights: Heights, look: Look, x: int, y: int, enters: float, leaves: float, occupied: bool) -> bool:
+    """Whether ground or a creature is in the way of a line, which is over x, y between those shares of its length."""
+    return ground_breaks(heights, look.one, look.other, x, y, enters, leaves, look.glimpse) or (
+        occupied and creature_breaks(heights, look.one, look.other, x, y, enters, leaves)
     )
 
 
 @inlined
-def _squares_break(view: View, x: int, y: int, to_x: int, to_y: int, attacker: int, target: int, glimpse: bool) -> bool:
-    """Whether walls and creatures break the line between two corners."""
+def _is_filled(view: View, look: Look, x: int, y: int, enters: float, leaves: float) -> bool:
+    occupant = view.occupants[y + 1, x + 1]
+    in_the_way = (occupant != NOBODY) & (occupant != look.attacker) & (occupant != look.target) & (not look.glimpse)
+    if len(view.heights):
+        in_the_way = _is_raised(view.heights, look, x, y, enters, leaves, in_the_way)
+    return bool(view.solid[y + 1, x + 1] | in_the_way)
+
+
+@inlined
+def _is_pinched(view: View, look: Look, x: int, y: int, share: float) -> bool:
+    """Whether two walls, or two raised squares, touch only corner to corner at this point."""
+    filled = view.solid[y, x] + 2 * view.solid[y, x + 1] + 4 * view.solid[y + 1, x] + 8 * view.solid[y + 1, x + 1]
+    for corner in range(4 if len(view.heights) else 0):
+        column, row = x - 1 + (corner & 1), y - 1 + (corner >> 1)
+        filled |= _is_raised(view.heights, look, column, row, share, share, False) << corner
+    return bool((filled == 0b1001) | (filled == 0b0110))
+
+
+@inlined
+def _squares_break(view: View, look: Look, x: int, y: int, to_x: int, to_y: int) -> bool:
+    """Whether walls, creatures and raised ground break the line between two corners."""
     across, down = abs(to_x - x), abs(to_y - y)
     step_x, step_y = (1 if to_x > x else -1), (1 if to_y > y else -1)
     done_x = done_y = 0
+    enters = leaves = 0.0
     while True:
         here_x, here_y = x + done_x * step_x, y + done_y * step_y
         arrived = done_x == across and done_y == down
         at_corner = done_x * down == done_y * across
-        if at_corner and (done_x + done_y == 0 or not arrived) and _is_pinched(view, here_x, here_y):
+        counts = look.glimpse or done_x + done_y == 0 or not arrived
+        if at_corner and counts and _is_pinched(view, look, here_x, here_y, leaves):
             return True
         if arrived:
             return False
+        lead = (done_x + 1) * down - (done_y + 1) * across
+        if len(view.heights):
+            enters, leaves = leaves, (done_x + 1) / across if lead < 0 else (done_y + 1) / down
         # A line along the grid has a square on each hand, and only a seam between two filled ones breaks it.
         cell_x, cell_y = here_x - (step_x < 0), here_y - (step_y < 0)
-        one = _is_filled(view, cell_x, cell_y, attacker, target, glimpse)
-        other = _is_filled(view, cell_x + (across == 0), cell_y + (down == 0), attacker, target, glimpse)
-        if (one | other) if glimpse else (one & other):  # a mere glimpse may not graze a wall
+        one = other = _is_filled(view, look, cell_x, cell_y, enters, leaves)
+        if across == 0 or down == 0:
+            other = _is_filled(view, look, cell_x + (across == 0), cell_y + (down == 0), enters, leaves)
+        if (one | other) if look.glimpse else (one & other):  # a mere glimpse may not graze a wall
             return True
-        lead = (done_x + 1) * down - (done_y + 1) * across
         done_x += lead <= 0
         done_y += lead >= 0
 
@@ -117,13 +162,13 @@ def _lines_break(view: View, count: int, x: float, y: float, to_x: float, to_y: 
     return False
 
 
-@inlined
-def has_lines(view: View, count: int, left: int, top: int, side: int, x: int, y: int, who: int, glimpse: bool) -> bool:
-    """Whether some corner of creature `who`, placed so, has clear lines to the corners of the square at x, y.
+@called
+def has_lines(view: View, count: int, one: Space, other: Space, x: int, y: int, who: int, glimpse: bool) -> bool:
+    """Whether some corner of creature `who`, in the first space, has clear lines to the corners of the other's x, y.
 
     For a `glimpse` one line is enough, and creatures break none. `count` is from `look_near`.
     """
-    target = view.occupants[y + 1, x + 1]
+    look, (left, top, side, _) = Look(one, other, who, view.occupants[y + 1, x + 1], glimpse), one
     for origin in range(4 * side * side):
         east, south = origin & 1, origin >> 1 & 1
         from_x, from_y = left + (origin >> 2) % side + east, top + (origin >> 2) // side + south
@@ -132,7 +177,7 @@ def has_lines(view: View, count: int, left: int, top: int, side: int, x: int, y:
         for corner in range(4):
             east, south = corner & 1, corner >> 1
             to_x, to_y = x + east, y + south
-            if not _squares_break(view, from_x, from_y, to_x, to_y, who, target, glimpse) and not _lines_break(
+            if not _squares_break(view, look, from_x, from_y, to_x, to_y) and not _lines_break(
                 view, count, inset_x, inset_y, to_x + _INSET * (1 - 2 * east), to_y + _INSET * (1 - 2 * south), glimpse
             ):
                 clear += 1
@@ -144,10 +189,16 @@ def has_lines(view: View, count: int, left: int, top: int, side: int, x: int, y:
 
 
 @inlined
-def _touches(view: View, left: int, top: int, side: int, x: int, y: int) -> bool:
-    for row in range(max(top, y - 1), min(top + side, y + 2)):
-        for column in range(max(left, x - 1), min(left + side, x + 2)):
-            if view.steps[row, column, _DIRECTION_OF[y - row + 1, x - column + 1]]:
+def _touches(view: View, one: Space, other: Space, x: int, y: int) -> bool:
+    """Whether a square of the first is next to the other's x, y, with no corner or thin wall between."""
+    for row in range(max(one.top, y - 1), min(one.top + one.side, y + 2)):
+        for column in range(max(one.left, x - 1), min(one.left + one.side, x + 2)):
+            corner = other.feet
+            if len(view.heights):
+                corner = max(view.heights[row + 1, x + 1, GROUND], view.heights[y + 1, column + 1, GROUND])
+            if view.steps[row, column, _DIRECTION_OF[y - row + 1, x - column + 1]] and corner <= max(
+                one.feet, other.feet
+            ):
                 return True
     return False
 
@@ -171,30 +222,54 @@ def _centres_join(view: View, count: int, x: int, y: int, to_x: int, to_y: int) 
 
 
 @inlined
-def squares_apart(left: int, top: int, side: int, x: int, y: int) -> int:
-    """From the nearest square of a creature's space, as reach is counted."""
-    across, down = max(left - x, x - left - side + 1, 0), max(top - y, y - top - side + 1, 0)
-    return 2 if across == down == 2 else grid_distance(across, down)
+def _has_curtains(view: View, count: int) -> bool:
+    found = False
+    for index in range(count):
+        found |= view.nearby[index, 4] == 0
+    return found
 
 
 @inlined
-def reach(view: View, count: int, left: int, top: int, side: int, x: int, y: int, who: int, near: int, far: int) -> int:
-    """How creature `who`, placed so, can strike the square at x, y with a reach from `near` to `far` squares."""
-    distance = squares_apart(left, top, side, x, y)
-    if distance == 0:
+def reach(view: View, count: int, one: Space, other: Space, x: int, y: int, who: int, near: int, far: int) -> int:
+    """How creature `who`, in the first space, strikes the other's x, y with a reach from `near` to `far` squares."""
+    apart = squares_to(one, x, y)
+    if apart == 0:
         return CLEAR
-    if not near <= distance <= far:
+    longer, shorter = longest_offsets(one, other, x, y)
+    if not near <= (2 if longer == shorter == 2 else grid_distance(longer, shorter)) <= far:
         return OUT_OF_REACH
-    if (
-        _touches(view, left, top, side, x, y)
-        if distance == 1
-        else has_lines(view, count, left, top, side, x, y, who, False)
-    ):
-        return CLEAR
-    for index in range(side * side):
-        if _centres_join(view, count, left + index % side, top + index // side, x, y):
+    is_open = _touches(view, one, other, x, y) if apart == 1 else has_lines(view, count, one, other, x, y, who, False)
+    if is_open:
+        is_unseen = _has_curtains(view, count) and not has_lines(view, count, one, other, x, y, who, True)
+        return PAST_COVER if is_unseen else CLEAR
+    if len(view.heights) and not has_lines(view, 0, one, other, x, y, who, True):
+        return OUT_OF_REACH
+    for index in range(one.side * one.side):
+        if _centres_join(view, count, one.left + index % one.side, one.top + index // one.side, x, y):
             return PAST_COVER
     return OUT_OF_REACH
+
+
+@inlined
+def best_reach(view: View, count: int, one: Space, other: Space, who: int, near: int, far: int) -> int:
+    """`reach`, for the square of the other that is easiest to strike."""
+    best = OUT_OF_REACH
+    for y in range(other.top, other.top + other.side):
+        for x in range(other.left, other.left + other.side):
+            best = max(best, reach(view, count, one, other, x, y, who, near, far))
+    return best
+
+
+@inlined
+def nearest_seen(view: View, count: int, one: Space, other: Space, who: int, squares: int, glimpse: bool) -> int:
+    """The distance to the other's nearest square to which the first `has_lines`; NOBODY if over so many squares."""
+    nearest = squares + 1
+    for y in range(other.top, other.top + other.side):
+        for x in range(other.left, other.left + other.side):
+            longer, shorter = longest_offsets(one, other, x, y)
+            if grid_distance(longer, shorter) < nearest and has_lines(view, count, one, other, x, y, who, glimpse):
+                nearest = grid_distance(longer, shorter)
+    return nearest if nearest <= squares else NOBODY
 
 
 @inlined

@@ -300,12 +300,14 @@ class Surroundings:
         ]
         (top, left), side = board.square(self.places[self.quarry, POSITION]), int(self.places[self.quarry, SIDE])
         for ally in compress(allies, self._can_strike(np.array(rows).reshape(-1, 5))):
-            for position in np.flatnonzero(self.in_reach):
+            for position in np.flatnonzero(self.in_reach).tolist():
                 square = board.square(position)
                 across = int(encounter.layout.sides[square])
                 ends = (2 * square.column + across, 2 * square.row + across)
                 ends_at_ally = (2 * ally.at.column + ally.side, 2 * ally.at.row + ally.side)
-                flanking[position] |= are_opposite(*ends, *ends_at_ally, left, top, side)
+                spaces = (position, across, board.number(ally.at), ally.side, self.places[self.quarry, POSITION], side)
+                if are_opposite(*ends, *ends_at_ally, left, top, side):
+                    flanking[position] |= threats.heights_flank(encounter.view, *spaces)
         return flanking
 
     def charge_ends(self, start: int) -> NDArray[np.intp]:

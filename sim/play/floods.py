@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.heap import pop, push
-from sim.board.sight import NOBODY, View, grid_distance
+from sim.board.heights import grid_distance
+from sim.board.sight import NOBODY, View
 from sim.compiled import inlined
 from sim.model.movement import SQUARE
 from sim.play.threats import Record, Records

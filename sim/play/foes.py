@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board.sight import NOBODY, View, look_near, on_line
-from sim.compiled import compiled, inlined
+from sim.board.sight import NOBODY, View, on_line, space_at
+from sim.compiled import called, compiled, inlined
+from sim.model.movement import SQUARE
 from sim.play.floods import (
     BACKWARD,
     FAR,
@@ -31,10 +32,10 @@ from sim.play.threats import (
     ATTACKS_ONCE,
     CAN_SHOOT,
     CHARGES,
-    FARTHEST_SIGHT,
     FLAGS,
     FLANKS,
     IS_ASLEEP,
+    MAKES_FULL_ATTACK,
     NO_ATTACK,
     POSITION,
     REACHES,
@@ -44,14 +45,18 @@ from sim.play.threats import (
     Record,
     Records,
     attack_in_place,
+    blow,
     flank,
     look_around,
+    look_between,
     overlap,
     paint,
     paint_all,
-    reach_of,
     sees,
+    shot,
 )
+
+_STEPS_OF_A_LOOK = 3  # the work of one, in steps of a flood
 
 
 class Round(NamedTuple):
@@ -80,19 +85,26 @@ def _apart(walking: Walking, foe: Record, position: int, other: int, across: int
 
 
 @inlined
-def _reach_from(view: View, walking: Walking, foe: Record, who: int, position: int, mover: int, across: int) -> int:
-    side, width = walking.sides[foe.walker, position], walking.width
+def _far(foe: Record) -> int:
+    """Its reach on its own turn. One that has none, but can move, darts in from the next square and back."""
+    return max(foe.far, 0 if foe.holds else 1)
+
+
+@called
+def _blow_from(view: View, foe: Record, who: int, position: int, side: int, mover: int, across: int) -> int:
+    width, far = view.steps.shape[1], _far(foe)
     down, right = mover // width - position // width, mover % width - position % width
-    if max(down - side, -down - across, right - side, -right - across) >= foe.far:
+    if max(down - side, -down - across, right - side, -right - across) >= far:
         return 0
-    return reach_of(view, look_around(view, mover, across, foe.far + side), foe, who, position, side, mover, across)
+    count = look_around(view, mover, across, far + side)
+    return blow(view, count, foe, who, space_at(view, position, side), space_at(view, mover, across), far)
 
 
 @inlined
 def _aim(walking: Walking, foe: Record, home: int, mover: int, across: int) -> None:
     """Begin the foe's flood, towards the box of squares from which it might reach the mover."""
     box, (row, column) = walking.floods[FORWARD], divmod(mover, walking.width)
-    before, after = foe.far + foe.side - 1, foe.far + across - 1
+    before, after = _far(foe) + foe.side - 1, _far(foe) + across - 1
     box.top, box.bottom = max(row - before, 0), min(row + after, len(walking.order) // walking.width - 1)
     box.left, box.right = max(column - before, 0), min(column + after, walking.width - 1)
     begin(walking, FORWARD)
@@ -107,7 +119,7 @@ def _can_attack_from(
         to_box(walking, position) == 0
         and in_bounds(walking, foe, position)
         and _is_free(view, walking, foe, who, home, position)
-        and _reach_from(view, walking, foe, who, position, mover, across) == THREATENS
+        and _blow_from(view, foe, who, position, walking.sides[foe.walker, position], mover, across) & THREATENS > 0
     )
 
 
@@ -229,19 +241,32 @@ def _can_charge(view: View, walking: Walking, foe: Record, who: int, home: int, 
 
 
 @inlined
-def _sight(view: View, walking: Walking, position: int, side: int, other: int, across: int, squares: int) -> bool:
-    width = walking.width
-    left, top = min(position % width, other % width), min(position // width, other // width)
-    right, bottom = max(position % width, other % width), max(position // width, other // width)
-    size = max(side, across)
-    walking.floods[FORWARD].steps += 3
-    return sees(view, look_near(view, left, top, right + size, bottom + size), position, side, other, across, squares)
+def _is_one_easy_step(walking: Walking, foe: Record, home: int, target: int) -> bool:
+    for direction in range(8):
+        number = walking.step_at[foe.walker, home, direction]
+        if number >= 0 and home + walking.offsets[direction] == target:
+            step = walking.steps[number]
+            return bool(step.cost[0] == SQUARE and not (step.door or step.narrow))
+    return False
 
 
 @inlined
-def _flags(view: View, walking: Walking, places: Places, foe: Record, who: int, mover: int, across: int) -> int:
+def _sight(view: View, walking: Walking, position: int, side: int, other: int, across: int) -> bool:
+    walking.floods[FORWARD].steps += _STEPS_OF_A_LOOK
+    return sees(view, position, side, other, across)
+
+
+@inlined
+def _blow(view: View, places: Places, foe: Record, who: int, mover: int, across: int) -> int:
+    return _blow_from(view, foe, who, places[who, POSITION], places[who, SIDE], mover, across)
+
+
+@inlined
+def _shot(view: View, walking: Walking, places: Places, foe: Record, who: int, mover: int, across: int) -> int:
     at, side = places[who, POSITION], places[who, SIDE]
-    return reach_of(view, look_around(view, mover, across, foe.far + side), foe, who, at, side, mover, across)
+    walking.floods[FORWARD].steps += _STEPS_OF_A_LOOK
+    count = look_between(view, at, side, mover, across)
+    return shot(view, count, foe, who, space_at(view, at, side), space_at(view, mover, across))
 
 
 @inlined
@@ -251,11 +276,11 @@ def _wake(view: View, walking: Walking, creatures: Records, places: Places, foes
         at, side, wakes = places[who, POSITION], places[who, SIDE], False
         for other in range(-1, foes if places[who, FLAGS] & IS_ASLEEP else -1):
             if other < 0:
-                wakes = _flags(view, walking, places, creatures[who], who, mover, across) > 0
+                wakes = _blow(view, places, creatures[who], who, mover, across) > 0
             elif places[other, FLAGS] & IS_ASLEEP:
                 continue
             there, size = (mover, across) if other < 0 else (places[other, POSITION], places[other, SIDE])
-            if wakes or _sight(view, walking, at, side, there, size, FARTHEST_SIGHT):
+            if wakes or _sight(view, walking, at, side, there, size):
                 for friend in range(foes):
                     if creatures[friend].group == creatures[who].group:
                         places[friend, FLAGS] &= ~IS_ASLEEP
@@ -274,10 +299,18 @@ def _move(
     if not threatens:
         end = _nearest(view, walking, foe, who, foes, home, side, mover, across)
     cost, visits = paid(walking, walking.visits[FORWARD, end].cost), walking.visits[FORWARD]
-    if not (threatens and cost <= foe.attacking) and _flags(view, walking, places, foe, who, mover, across):
-        return attack_in_place(REACHES)
-    attack = ATTACKS_ONCE if cost <= foe.attacking else NO_ATTACK
-    if threatens and foe.attacking < cost <= foe.charging and _can_charge(view, walking, foe, who, home, end):
+    needed = cost + SQUARE * (threatens and foe.far == 0)  # to dart in is one more step
+    if not (threatens and needed <= foe.attacking) and _blow(view, places, foe, who, mover, across):
+        return MAKES_FULL_ATTACK
+    attack = ATTACKS_ONCE if needed <= foe.attacking else NO_ATTACK
+    if threatens and foe.steps_up and foe.far and foe.attacking > SQUARE and _is_one_easy_step(walking, foe, home, end):
+        attack = MAKES_FULL_ATTACK
+    elif (
+        threatens
+        and foe.attacking < needed <= foe.charging
+        and _sight(view, walking, home, side, mover, across)
+        and _can_charge(view, walking, foe, who, home, end)
+    ):
         attack, visits = CHARGES, walking.visits[1]
     elif cost > foe.at_most:
         end = _part_way(view, walking, foe, who, foes, home, end)
@@ -319,22 +352,21 @@ def _take_turns(
         if not places[who, FLAGS] & IS_ASLEEP:
             places[who, FLAGS] = 0  # it has acted, so it is flat-footed no longer
             for moved in (False, True):
-                flags = _flags(view, walking, places, foe, who, mover, across)
-                at, side = places[who, POSITION], places[who, SIDE]
-                if foe.shot_range and not flags and _sight(view, walking, at, side, mover, across, foe.shot_range):
-                    flags = CAN_SHOOT
+                flags = _blow(view, places, foe, who, mover, across)
+                if foe.shot_range and not flags:
+                    flags = _shot(view, walking, places, foe, who, mover, across)
                 if moved:
                     # With only a move behind it, and nobody in reach, it can still shoot.
                     if not flags & REACHES:
                         attack = attack_in_place(flags) if attack == ATTACKS_ONCE else NO_ATTACK
-                elif foe.holds or flags == THREATENS or (flags == CAN_SHOOT and foe.prefers_shot):
+                elif foe.holds or flags & THREATENS or (flags & CAN_SHOOT and foe.prefers_shot):
                     attack = attack_in_place(flags)
                     break
                 else:
                     attack = _move(view, walking, places, foe, who, foes, mover, across, out)
-        for other in range(foes * (flags & REACHES > 0) * foe.past_cover):
-            opposite = flank(walking.width, places, who, other, mover, across)
-            if opposite and _flags(view, walking, places, creatures[other], other, mover, across):
+        for other in range(foes * (flags & REACHES > 0) * foe.past_cover * (foe.far > 0)):
+            opposite = creatures[other].far > 0 and flank(view, places, who, other, mover, across)
+            if opposite and _blow(view, places, creatures[other], other, mover, across):
                 flags |= FLANKS
         out.attacks[who, 0], out.attacks[who, 1] = attack, flags
     paint(view, mover, across, NOBODY)
@@ -351,7 +383,7 @@ def group_sleepers(view: View, walking: Walking, creatures: Records, places: Pla
             if (
                 asleep
                 and its != group
-                and _sight(view, walking, at, side, places[other, POSITION], places[other, SIDE], FARTHEST_SIGHT)
+                and _sight(view, walking, at, side, places[other, POSITION], places[other, SIDE])
             ):
                 for each in range(who):
                     if creatures[each].group == its:

@@ -10,7 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Mask
-from sim.board.sight import CLEAR, NOBODY, PAST_COVER, View, are_opposite, has_lines, look_near, reach, squares_apart
+from sim.board.heights import HEAD, Space, head, is_far_above, space_on
+from sim.board.sight import (
+    CLEAR,
+    NOBODY,
+    OUT_OF_REACH,
+    View,
+    are_opposite,
+    best_reach,
+    look_near,
+    nearest_seen,
+    space_at,
+)
 from sim.compiled import compiled, inlined
 
 Record = Any  # one element of a structured array; compiled code reads its fields as attributes
@@ -80,9 +91,12 @@ def survey(
 
 @inlined
 def paint(view: View, position: int, side: int, who: int) -> None:
-    width = view.steps.shape[1]
-    for index in range(side * side):
-        view.occupants[position // width + index // side + 1, position % width + index % side + 1] = who
+    space = space_at(view, position, side)
+    for row in range(space.top + 1, space.top + side + 1):
+        for column in range(space.left + 1, space.left + side + 1):
+            view.occupants[row, column] = who
+            if len(view.heights):
+                view.heights[row, column, HEAD] = head(space)
 
 
 @inlined
@@ -98,27 +112,31 @@ def look_around(view: View, position: int, side: int, squares: int) -> int:
 
 
 @inlined
-def reach_of(view: View, count: int, foe: Record, who: int, position: int, side: int, mover: int, across: int) -> int:
-    """THREATENS, HAS_COVER or 0, for a foe at `position` and a mover at `mover` that is so many squares `across`."""
-    width, best = view.steps.shape[1], 0
-    for index in range(across * across * foe.threatens):
-        x, y = mover % width + index % across, mover // width + index // across
-        best = max(best, reach(view, count, position % width, position // width, side, x, y, who, foe.near, foe.far))
-    return THREATENS if best == CLEAR else HAS_COVER * ((best == PAST_COVER) & foe.past_cover)
+def look_between(view: View, position: int, side: int, other: int, across: int) -> int:
+    width, size = view.steps.shape[1], max(side, across)
+    left, top = min(position % width, other % width), min(position // width, other // width)
+    right, bottom = max(position % width, other % width), max(position // width, other // width)
+    return look_near(view, left, top, right + size, bottom + size)
 
 
 @inlined
-def sees(view: View, count: int, position: int, side: int, other: int, across: int, squares: int) -> bool:
-    """Whether a creature sees another that is within so many squares."""
-    width = view.steps.shape[1]
-    top, left = divmod(position, width)
-    for index in range(across * across):
-        x, y = other % width + index % across, other // width + index // across
-        if squares_apart(left, top, side, x, y) <= squares and has_lines(
-            view, count, left, top, side, x, y, NOBODY, True
-        ):
-            return True
-    return False
+def blow(view: View, count: int, foe: Record, who: int, one: Space, mover: Space, far: int) -> int:
+    """The flags of a foe in the first space, as far as it reaches the mover within so many squares."""
+    best = best_reach(view, count, one, mover, who, foe.near, far) if foe.threatens else OUT_OF_REACH
+    if best == OUT_OF_REACH or not (foe.past_cover and foe.far):  # one that has to dart in needs an open way
+        return THREATENS * (best == CLEAR)
+    return (THREATENS if best == CLEAR else HAS_COVER) + ABOVE * (one.feet > mover.feet)
+
+
+@inlined
+def shot(view: View, count: int, foe: Record, who: int, one: Space, mover: Space) -> int:
+    """Likewise for its shot."""
+    distance = nearest_seen(view, count, one, mover, who, foe.shot_range, True)
+    if distance == NOBODY or not foe.past_cover:
+        return CAN_SHOOT * (distance != NOBODY)
+    covered = nearest_seen(view, count, one, mover, who, foe.shot_range, False) == NOBODY
+    increments = max(distance - 1, 0) // foe.increment if foe.increment else 0
+    return CAN_SHOOT + SHOT_COVER * covered + INCREMENT * increments
 
 
 @inlined
@@ -128,9 +146,17 @@ def overlap(width: int, position: int, side: int, other: int, across: int) -> bo
 
 
 @inlined
-def flank(width: int, places: Places, one: int, other: int, mover: int, across: int) -> bool:
+def heights_flank(view: View, at: int, side: int, there: int, far: int, target: int, across: int) -> bool:
+    """One that is more than a step above the target is opposite only to one that is as far below."""
+    space = space_at(view, target, across)
+    return is_far_above(space_at(view, at, side), space) == is_far_above(space, space_at(view, there, far))
+
+
+@inlined
+def flank(view: View, places: Places, one: int, other: int, mover: int, across: int) -> bool:
     """Whether two foes that both reach the mover stand on opposite sides of it."""
     at, side, there, far = places[one, POSITION], places[one, SIDE], places[other, POSITION], places[other, SIDE]
+    width = view.steps.shape[1]
     if one == other or overlap(width, at, side, mover, across) or overlap(width, there, far, mover, across):
         return False
     for pair in range(side * side * far * far):
@@ -138,7 +164,7 @@ def flank(width: int, places: Places, one: int, other: int, mover: int, across: 
         x, y = 2 * (at % width + mine % side) + 1, 2 * (at // width + mine // side) + 1
         other_x, other_y = 2 * (there % width + its % far) + 1, 2 * (there // width + its // far) + 1
         if are_opposite(x, y, other_x, other_y, mover % width, mover // width, across):
-            return True
+            return heights_flank(view, at, side, there, far, mover, across)
     return False
 
 
@@ -166,16 +192,17 @@ def _survey(
     for who in order:
         foe, at, side = creatures[who], places[who, POSITION], places[who, SIDE]
         span = max(foe.far, foe.shot_range) * foe.threatens
-        count = look_around(view, at, side, span + widest)
+        count, space = look_around(view, at, side, span + widest), space_at(view, at, side)
         for y in range(max(0, at // width - span - widest + 1), min(height, at // width + side + span)):
             for x in range(max(0, at % width - span - widest + 1), min(width, at % width + side + span)):
                 position, across = y * width + x, sides[y, x]
-                flags = reach_of(view, count, foe, who, at, side, position, across)
+                mover = space_on(view.heights, x, y, across)
+                flags = blow(view, count, foe, who, space, mover, foe.far)
                 if across and overlap(width, at, side, position, across):
                     found.crowded[position] = True
                     flags |= BLOCKS * foe.blocks
                 if foe.shot_range and not flags & REACHES:
-                    flags |= CAN_SHOOT * sees(view, count, at, side, position, across, foe.shot_range)
+                    flags |= shot(view, count, foe, who, space, mover)
                 if flags:
                     unsorted[size, 0], unsorted[size, 1], unsorted[size, 2] = position, who, flags
                     found.starts[position + 2] += 1
@@ -196,7 +223,7 @@ def _survey(
             for other in range(found.starts[position], one * (found.flags[one] & REACHES > 0)):
                 first, second = found.foes[one], found.foes[other]
                 reaches = found.flags[other] & REACHES and creatures[first].past_cover
-                if reaches and flank(width, places, first, second, position, across):
+                if reaches and flank(view, places, first, second, position, across):
                     found.flags[one] |= FLANKS
                     found.flags[other] |= FLANKS
     return size
@@ -205,23 +232,23 @@ def _survey(
 @compiled
 def can_strike(view: View, places: Places, strikers: NDArray[np.int64], target: int, found: Mask) -> None:
     """Whether each row of `strikers` (position, side, who, nearest and farthest reach) threatens creature `target`."""
-    width, at, across = view.steps.shape[1], places[target, POSITION], places[target, SIDE]
+    other = space_at(view, places[target, POSITION], places[target, SIDE])
     paint_all(view, places, True)
     for number in range(len(strikers)):
         position, side, who, near, far = strikers[number]
-        count, top, left = look_around(view, position, side, far + 1), position // width, position % width
-        found[number] = False
-        for index in range(across * across):
-            x, y = at % width + index % across, at // width + index // across
-            found[number] |= reach(view, count, left, top, side, x, y, who, near, far) == CLEAR
+        count = look_around(view, position, side, far + 1)
+        found[number] = best_reach(view, count, space_at(view, position, side), other, who, near, far) == CLEAR
     paint_all(view, places, False)
+
+
+@inlined
+def sees(view: View, position: int, side: int, other: int, across: int) -> bool:
+    """Whether a creature at `position` sees one at `other` that is so many squares `across`."""
+    count, one = look_between(view, position, side, other, across), space_at(view, position, side)
+    return nearest_seen(view, count, one, space_at(view, other, across), NOBODY, FARTHEST_SIGHT, True) != NOBODY
 
 
 @compiled
 def can_see(view: View, position: int, side: int, other: int, across: int) -> bool:
-    """Whether a creature at `position` sees one at `other` that is so many squares `across`."""
-    width, size = view.steps.shape[1], max(side, across)
-    left, top = min(position % width, other % width), min(position // width, other // width)
-    right, bottom = max(position % width, other % width), max(position // width, other // width)
-    count = look_near(view, left, top, right + size, bottom + size)
-    return sees(view, count, position, side, other, across, FARTHEST_SIGHT)
+    """`sees`, for Python to call."""
+    return sees(view, position, side, other, across)

@@ -117,13 +117,6 @@ def test_a_slip_is_as_deep_as_the_drop_whatever_the_elevation(game, dice):
     priced(board, "B1", fell=5 / 20, downed=0, damage=5 / 20 * dice * D6)
 
 
-@pytest.mark.parametrize("height", [-50, 50])
-def test_elevation_changes_neither_reach_nor_sight(height):
-    safest(scene("x...", orc("A1"), x=high(height), at="B1", pace="move", armor="heavy", turns=1), "C1 D1", unhurt=0.5)
-    archer = orc("A1", ranged={"attack": 4, "damage": "1d6"})
-    priced(scene(".x...", archer, x=high(height), at="C1"), "D1 / E1", unhurt=0.5)
-
-
 STUNTS = [("#x...", "C1:drop D1"), ("#.xxx", "C1:bounce D1"), ("#._..", "C1:jump D1")]
 
 

@@ -181,10 +181,10 @@ def test_foes_attack_in_listed_order():
     priced(scene("... ...", feeble, deadly, hp=1), "B1 / A1", damage=0.5 * small + 0.25 * big)
 
 
-def test_a_shot_passes_creatures_and_is_made_once():
+def test_a_shot_passes_creatures_as_cover_and_is_made_once():
     archer = orc("A1", ranged=BOW, attacks=[BOW, BOW])
     board = scene(".....", archer, at="C1", ally=[{"name": "Tordek", "at": "B1"}], pace="move", speed=5)
-    safest(board, "D1 / E1", unhurt=0.5)
+    safest(board, "D1 / E1", unhurt=0.7)
 
 
 def test_one_roll_is_held_against_every_dc_that_a_foe_sets():

@@ -1,0 +1,47 @@
+"""Foes with no reach, and foes with Step Up."""
+
+import pytest
+
+from tests.support.by_hand import priced
+from tests.support.rounds import CHARGE, FULL_ATTACK, LANE, NO_ATTACK, ONE_ATTACK, first_foe, orc, scene
+
+
+def cat(at, **keys):
+    return orc(at, "Cat", size="tiny", **keys)
+
+
+@pytest.mark.parametrize(
+    ("at", "attack"), [("B1", FULL_ATTACK), ("C1", ONE_ATTACK), ("G1", ONE_ATTACK), ("H1", CHARGE)]
+)
+def test_a_tiny_foe_darts_in_for_one_more_square_of_its_move(at, attack):
+    assert first_foe(scene(LANE, cat(at))) == ("B1", attack)
+
+
+def test_a_tiny_foe_that_holds_attacks_nobody_beside_it():
+    assert first_foe(scene(LANE, cat("B1", holds=True))) == ("B1", NO_ATTACK)
+
+
+def test_a_tiny_foe_makes_no_attack_of_opportunity_beside_it():
+    priced(scene(LANE, cat("A1"), at="B1", armor="heavy"), "C1 D1", unhurt=1)
+
+
+def test_a_tiny_foe_goes_round_a_corner_first():
+    assert first_foe(scene(".# ..", cat("B2"))) == ("A2", ONE_ATTACK)
+
+
+def test_a_tiny_foe_neither_flanks_nor_helps_to():
+    priced(scene("...", cat("A1"), orc("C1"), at="B1"), "wait / wait", unhurt=FULL_ATTACK**2)
+
+
+@pytest.mark.parametrize(
+    ("grid", "at", "end", "attack"),
+    [
+        ("....", "C1", "B1", FULL_ATTACK),
+        ("... ... ...", "C3", "B2", FULL_ATTACK),
+        ("....", "D1", "B1", ONE_ATTACK),
+        (".%..", "C1", "B1", ONE_ATTACK),
+    ],
+)
+def test_step_up_keeps_the_full_attack_after_one_easy_square(grid, at, end, attack):
+    assert first_foe(scene(grid, orc(at, step_up=True))) == (end, attack)
+    assert first_foe(scene(grid, orc(at))) == (end, ONE_ATTACK)

@@ -30,8 +30,6 @@ def ready_made(house: House) -> dict[str, Hazard]:
 
 def risk_of(acrobat: Acrobat, hazard: Hazard) -> Risk:
     mover = acrobat.mover
-    if hazard.save == "none" and hazard.dc:
-        hazard = hazard._replace(save="reflex")
     if mover.evasion and hazard.save == "reflex" and mover.armor in ("none", "light"):
         hazard = hazard._replace(half=False)
     fall, gains = acrobat.landing(hazard.drop), _conditions(hazard)

@@ -23,7 +23,7 @@ from sim.board.square import DIRECTIONS
 from sim.compiled import called, inlined
 
 NOBODY = -1
-OUT_OF_REACH, PAST_COVER, CLEAR = range(3)
+OUT_OF_REACH, BLIND_PAST_COVER, BLIND, PAST_COVER, CLEAR = range(5)  # a blind blow is through a curtain
 _INSET = 0.01  # against thin walls, lines are drawn from this far inside the corners
 _ROUNDING = 1e-9
 _DIRECTION_OF = np.array([[DIRECTIONS.index((x, y)) if x or y else 0 for x in (-1, 0, 1)] for y in (-1, 0, 1)])
@@ -222,6 +222,15 @@ def _centres_join(view: View, count: int, x: int, y: int, to_x: int, to_y: int) 
 
 
 @inlined
+def _has_a_way(view: View, count: int, one: Space, other: Space, x: int, y: int) -> bool:
+    """Whether a blow can get past the cover of the other's x, y at all."""
+    for index in range(one.side * one.side):
+        if _centres_join(view, count, one.left + index % one.side, one.top + index // one.side, x, y):
+            return not len(view.heights) or has_lines(view, 0, one, other, x, y, NOBODY, True)
+    return False
+
+
+@inlined
 def _has_curtains(view: View, count: int) -> bool:
     found = False
     for index in range(count):
@@ -239,15 +248,11 @@ def reach(view: View, count: int, one: Space, other: Space, x: int, y: int, who:
     if not near <= (2 if longer == shorter == 2 else grid_distance(longer, shorter)) <= far:
         return OUT_OF_REACH
     is_open = _touches(view, one, other, x, y) if apart == 1 else has_lines(view, count, one, other, x, y, who, False)
-    if is_open:
-        is_unseen = _has_curtains(view, count) and not has_lines(view, count, one, other, x, y, who, True)
-        return PAST_COVER if is_unseen else CLEAR
-    if len(view.heights) and not has_lines(view, 0, one, other, x, y, who, True):
+    if not (is_open or _has_a_way(view, count, one, other, x, y)):
         return OUT_OF_REACH
-    for index in range(one.side * one.side):
-        if _centres_join(view, count, one.left + index % one.side, one.top + index // one.side, x, y):
-            return PAST_COVER
-    return OUT_OF_REACH
+    if _has_curtains(view, count) and not has_lines(view, count, one, other, x, y, who, True):
+        return BLIND if is_open else BLIND_PAST_COVER
+    return CLEAR if is_open else PAST_COVER
 
 
 @inlined

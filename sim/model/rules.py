@@ -136,6 +136,7 @@ class Target(NamedTuple):
     cover: bool = False
     below: bool = False  # the attacker has the higher ground
     increments: int = 0  # of a shot's range, after the first
+    unseen: bool = False  # it is struck at through a curtain
 
 
 class Rules(ABC):

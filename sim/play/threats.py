@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.board.heights import HEAD, Space, head, is_far_above, space_on
 from sim.board.sight import (
+    BLIND,
+    BLIND_PAST_COVER,
     CLEAR,
     NOBODY,
     OUT_OF_REACH,
+    PAST_COVER,
     View,
     are_opposite,
     best_reach,
@@ -47,8 +50,9 @@ CREATURE = np.dtype(
 # What a creature is to a mover at some position.
 THREATENS, HAS_COVER, FLANKS, CAN_SHOOT, BLOCKS = 1, 2, 4, 8, 16
 ABOVE, SHOT_COVER = 32, 64  # it reaches from higher ground; its shot is past cover
-INCREMENT = 128  # this is added for each increment of a shot's range after the first
-REACHES = THREATENS | HAS_COVER
+UNSEEN = 128  # it reaches the mover but cannot see it
+INCREMENT = 256  # this is added for each increment of a shot's range after the first
+REACHES = THREATENS | HAS_COVER | UNSEEN
 
 # The kinds of attack on a foe's own turn, numbered for compiled code.
 NO_ATTACK, MAKES_FULL_ATTACK, ATTACKS_ONCE, CHARGES, SHOOTS = range(-1, 4)
@@ -125,7 +129,8 @@ def blow(view: View, count: int, foe: Record, who: int, one: Space, mover: Space
     best = best_reach(view, count, one, mover, who, foe.near, far) if foe.threatens else OUT_OF_REACH
     if best == OUT_OF_REACH or not (foe.past_cover and foe.far):  # one that has to dart in needs an open way
         return THREATENS * (best == CLEAR)
-    return (THREATENS if best == CLEAR else HAS_COVER) + ABOVE * (one.feet > mover.feet)
+    has_cover, is_unseen = best in (PAST_COVER, BLIND_PAST_COVER), best <= BLIND
+    return THREATENS * (best == CLEAR) + HAS_COVER * has_cover + UNSEEN * is_unseen + ABOVE * (one.feet > mover.feet)
 
 
 @inlined

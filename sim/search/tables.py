@@ -254,7 +254,8 @@ class RuleTables:
     def _variants(self) -> int:
         foes, grounds = self.encounter.foes, self.encounter.board.grounds
         increments = max((foe.shot_range // foe.shot_increment for foe in foes if foe.shot_increment), default=0)
-        return 4 * (1 + max(increments, len({ground.elevation for ground in grounds}) > 1))
+        has_curtains = not self.encounter.view.lines[:, 4].all()
+        return 4 * (1 + max(increments, (len({ground.elevation for ground in grounds}) > 1) + 2 * has_curtains))
 
     @cached_property
     def _occurs(self) -> Mask:
@@ -278,9 +279,8 @@ class RuleTables:
         """As [profile, exposure, variant, share]."""
         rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
         variants = np.arange(self._variants)
-        possible = (
-            variants & 1 == 0 if name == SHOT else (variants < 8) & ((name in OWN_TURN_ATTACKS) | (variants & 2 == 0))
-        )
+        blows = variants < 16 if name in OWN_TURN_ATTACKS else (variants < 8) & (variants & 2 == 0)
+        possible = variants & 1 == 0 if name == SHOT else blows
         found, foes = np.tile([1.0, 0.0, 1.0, 0.0], (*self._occurs.shape, 1)), self._examples
         if not rules.flanking_and_cover:
             possible = variants == 0

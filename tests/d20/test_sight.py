@@ -59,6 +59,20 @@ def test_there_is_no_attack_of_opportunity_through_a_curtain():
     priced(scene("...", orc("C1"), at="B1", pace="move", armor="heavy", walls=[CURTAIN]), "A1 B1", unhurt=1)
 
 
+def test_half_of_the_hits_through_a_curtain_miss():
+    for foes in ("hold", "chase"):
+        priced(scene("...", orc("C1"), at="B1", walls=[CURTAIN], foes=foes), STAYS, unhurt=1 - 0.5 / 2)
+
+
+@BOTH
+def test_a_blind_blow_may_be_past_cover_and_from_above_too(foes):
+    # It hits on 14 or more. Each turn is one step, so the mover rests once in reach.
+    pikeman = orc("C2", reach_weapon=True, speed=0)
+    keys = {"walls": [CURTAIN | {"line": [2, 0, 2, 3]}], "ally": rounds.ally("B2"), "speed": 5, "pace": "move"}
+    board = scene(".__ ..x .__", pikeman, x={"elevation": 5}, foes=foes, **keys)
+    safest(board, "A2 / A3", unhurt=1 - 0.35 / 2)
+
+
 def test_a_foe_does_not_charge_what_it_cannot_see():
     assert first_foe(rounds.scene(LANE, rounds.orc("J1"))) == ("B1", CHARGE)
     assert first_foe(rounds.scene(LANE, rounds.orc("J1"), walls=[CURTAIN])) == ("B1", NO_ATTACK)

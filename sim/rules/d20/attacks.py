@@ -20,6 +20,7 @@ STANDING_UP, STAND_STILL = "standing up", "Stand Still"  # kinds of attack of op
 LEAST_DAMAGE = 1
 FLANKING = CHARGING = 2  # to a foe's attack
 HIGHER_GROUND, PER_INCREMENT = 1, -2
+TOTAL_CONCEALMENT = 50  # percent
 COVER = PRONE_TO_A_SHOT = TOTAL_DEFENSE = 4  # to AC
 TRAINED_DEFENSE = 6
 PER_SIZE = 4  # to either side of a trip in 3.5
@@ -121,7 +122,7 @@ class Blow(NamedTuple):
             weapon.damage,
             LEAST_DAMAGE,
             Critical(weapon.crit_range, weapon.crit_multiplier),
-            target.exposure.concealment,
+            TOTAL_CONCEALMENT if target.unseen else target.exposure.concealment,
             extra=weapon.extra_damage or Dice(),
             riders=() if self.kind == STAND_STILL else tuple(self._riders(weapon)),
         )

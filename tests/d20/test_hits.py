@@ -3,8 +3,8 @@
 import pytest
 
 import sim
-from sim.model.risks import ONE_ATTACK, SHOT
-from sim.model.rules import Target
+from sim.model.risks import ONE_ATTACK
+from sim.model.state import STANDING
 from sim.play.encounter import Encounter
 from sim.rules.d20.guards import READY
 from tests.support.by_hand import TOO_FAR, east, no_way, priced, refused, safest
@@ -223,14 +223,32 @@ def test_range_and_increment_follow_from_each_other(keys, farthest, increment):
     assert (5 * foe.shot_range, 5 * foe.shot_increment) == (farthest, increment)
 
 
-@pytest.mark.parametrize(
-    ("kind", "keys", "needs"),
-    [(SHOT, {"increments": 2}, 15), (SHOT, {"cover": True}, 15), (ONE_ATTACK, {"below": True}, 10)],
-)
-def test_range_cover_and_higher_ground(kind, keys, needs):
-    encounter = Encounter(leaving({"ranged": BOW}))
-    target = Target(READY, encounter.layout.underfoot(encounter.mover.at).exposure, **keys)
-    assert [each.cut for each in encounter.rules.attacks(encounter.foes[0], kind, target)] == [needs]
+@pytest.mark.parametrize(("increment", "ac"), [(30, 15), (25, 17), (15, 17), (10, 19)])
+def test_each_increment_after_the_first_is_minus_2(increment, ac):
+    priced(scene("." * 7, orc("G1", ranged=BOW | {"increment": increment})), "wait / wait", unhurt=(ac - 5) / 20)
+
+
+def test_a_creature_in_between_is_cover_from_a_shot():
+    board = scene("." * 7, orc("G1", ranged=BOW), orc("D1", "Slave", threatens=False))
+    priced(board, "wait / wait", unhurt=(15 + 4 - 5) / 20)
+
+
+def test_higher_ground_is_plus_1():
+    priced(scene(".x", orc("B1"), x={"elevation": 5}), "wait / wait", unhurt=0.45)
+
+
+def test_the_movers_own_concealment_does_not_add_to_the_grounds():
+    safest(leaving(concealment="20%"), AWAY, unhurt=1 - 0.5 * 0.8)
+    priced(scene("&.", orc("B1"), rules="srd35", concealment=20), "wait / wait", unhurt=1 - 0.5 * 0.7)
+
+
+@pytest.mark.parametrize(("game", "acs"), [("srd35", [15, 11]), ("pf1", [13, 13])])
+def test_a_grappled_movers_ac_against_the_grappler_and_another(game, acs):
+    foes = orc("A1", "Bear: the first", cmd=13, grab=9), orc("A2", cmd=13)
+    encounter = Encounter(scene(".. ..", *foes, at="B1", rules=game, size="small", grapple=0, cmd=9, flat_footed_ac=11))
+    [bite] = encounter.attacks(0, ONE_ATTACK, 0, READY, encounter.mover.at)
+    held = encounter.rules.guard(bite.riders[0].failure.after(STANDING))
+    assert [encounter.attacks(foe, ONE_ATTACK, 0, held, encounter.mover.at)[0].check.dc for foe in (0, 1)] == acs
 
 
 def test_two_foes_flank_a_mover_that_walks_between_them():

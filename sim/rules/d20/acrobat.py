@@ -40,6 +40,11 @@ class Acrobat:
         return "" if mover.load == "light" else f"with a {mover.load} load"
 
     def singles_out(self, foe: Foe) -> bool:
+        """In 3.5 a grappled mover keeps its Dexterity against the grappler alone."""
+        grabs = any(each.grab for each in (foe, *foe.attacks, foe.ranged) if each)
+        return self.dodges(foe) or (grabs and not self.house.combat_maneuvers)
+
+    def dodges(self, foe: Foe) -> bool:
         """Whether 3.5's Dodge is against this foe."""
         return self.mover.dodge and self.house.dodge_against_one_foe and foe.name.casefold() == self._dodged.casefold()
 

@@ -72,7 +72,7 @@ class Blow(NamedTuple):
             (bool(self.balance) and not (is_steady or mover.uncanny_dodge or mover.improved_uncanny_dodge))
             or (guard.moving == "running" and not mover.run_feat)
             or guard.bond == "tied"
-            or (guard.bond == "grappled" and not house.combat_maneuvers)
+            or (guard.bond == "grappled" and not house.combat_maneuvers and guard.grappler != self.foe.name)
             or self.target.exposure.tight
         )
 
@@ -93,7 +93,7 @@ class Blow(NamedTuple):
             change = 0 if mover.flat_footed_ac is None else mover.flat_footed_ac - mover.ac
             change += min(mover.dexterity + lost, 0) - min(mover.dexterity, 0)  # a penalty is not lost with the bonus
         else:
-            change = lost + acrobat.dodge_bonus + acrobat.singles_out(self.foe)
+            change = lost + acrobat.dodge_bonus + acrobat.dodges(self.foe)
             change += house.mobility * (mover.mobility and self.catches_moving)
             if guard.moving == "defending":
                 change += TRAINED_DEFENSE if mover.ranks >= house.ranks_to_defend_better else TOTAL_DEFENSE
@@ -122,7 +122,7 @@ class Blow(NamedTuple):
             weapon.damage,
             LEAST_DAMAGE,
             Critical(weapon.crit_range, weapon.crit_multiplier),
-            TOTAL_CONCEALMENT if target.unseen else target.exposure.concealment,
+            max(TOTAL_CONCEALMENT * target.unseen, target.exposure.concealment, mover.concealment),
             extra=weapon.extra_damage or Dice(),
             riders=() if self.kind == STAND_STILL else tuple(self._riders(weapon)),
         )
@@ -183,7 +183,7 @@ class Blow(NamedTuple):
             return Risk(check, held, foe_rolls=True, warning=f"a grab ({check.bonus:+} against CMD {check.dc})")
         bonus, own = self._its("grapple", bonus, "grabs"), self._movers("grapple", self.acrobat.mover.grapple, "grab")
         check = Check("maneuver", f"resist {foe.name}'s grab", (), own, "held", foe.name)
-        held = Stop("blocked", gains=Hold("grapple", bonus).conditions)
+        held = Stop("blocked", gains=Hold("grapple", bonus, foe.name).conditions)
         return checks.contest(check, bonus, held)._replace(warning=f"a grab ({bonus:+} against {own:+})")
 
     def _maneuver(self, name: str, cmb: int, stability: int = 0) -> Check:

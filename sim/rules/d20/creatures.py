@@ -11,6 +11,7 @@ from sim.model import creatures
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.model.values import IN_FEET, NOT_SQUARES, Bonus, Damage, HitPoints, Name, Record, Score, Speed, Word, number_in
 from sim.rules.d20.guards import Hold
+from sim.rules.d20.house import Percent
 
 FARTHEST_SHOT = 600  # feet
 FARTHEST_THROW = 30  # feet in an increment: a javelin's
@@ -66,6 +67,7 @@ class Mover(creatures.Mover):
     dodge_against: Name | None = Field(None, description="that foe; the goal's, or the likeliest to hit, if left out")
     uncanny_dodge: bool = Field(False, description="not flat-footed while balancing")
     improved_uncanny_dodge: bool = Field(False, description="nor can it be flanked")
+    concealment: Percent = Field(0, description="the percent of hits that miss it: 20 for blur, 50 for displacement")
     evasion: bool = Field(False, description="a Reflex save for half takes no damage")
     total_defense: bool = Field(False, description="the planner may spend a standard action on +4 AC")
     prone: bool = False

@@ -13,21 +13,22 @@ class Hold(NamedTuple):
 
     >>> [hold] = holds_in(Stance(conditions=frozenset(Hold("web", 13).conditions)))
     >>> hold
-    Hold(bond='web', strength=13)
+    Hold(bond='web', strength=13, grappler='')
     """
 
     bond: str
     strength: int | None = None  # a DC or a grapple bonus; None for the bond that the mover starts in
+    grappler: str = ""  # its name, where the rules tell it from other foes
 
     @property
     def conditions(self) -> tuple[str, str]:
-        return f"{_HELD}{self.bond}:{'' if self.strength is None else self.strength}", BOUND
+        return f"{_HELD}{self.bond}:{'' if self.strength is None else self.strength}:{self.grappler}", BOUND
 
 
 def holds_in(stance: Stance) -> list[Hold]:
     """In the order of escaping them: what has caught the mover comes before what it started in."""
-    named = sorted(each.removeprefix(_HELD).split(":") for each in stance.conditions if each.startswith(_HELD))
-    holds = [Hold(bond, int(strength) if strength else None) for bond, strength in named]
+    named = sorted(each.removeprefix(_HELD).split(":", 2) for each in stance.conditions if each.startswith(_HELD))
+    holds = [Hold(bond, int(strength) if strength else None, grappler) for bond, strength, grappler in named]
     return sorted(holds, key=lambda hold: hold.strength is None)
 
 
@@ -45,13 +46,16 @@ class Guard(NamedTuple):
     moving: Literal["ready", "running", "charging", "defending"] = "ready"
     prone: bool = False
     bond: Literal["", "entangled", "grappled", "tied"] = ""
+    grappler: str = ""
 
 
 READY = Guard()
 
 
 def guard_in(stance: Stance) -> Guard:
-    bonds, guard = {hold.bond for hold in holds_in(stance)}, Guard(prone=stance.posture == "prone")
+    holds = holds_in(stance)
+    bonds, grappler = {hold.bond for hold in holds}, max((hold.grappler for hold in holds), default="")
+    guard = Guard(prone=stance.posture == "prone", grappler=grappler)
     if bonds & {"ropes", "manacles", "masterwork manacles"}:
         return guard._replace(bond="tied")
     return guard._replace(bond="grappled" if "grapple" in bonds else "entangled" if bonds else "")

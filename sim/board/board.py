@@ -96,6 +96,10 @@ class Board:
         return self.table(lambda ground: ground.is_wall)
 
     @cached_property
+    def hides_hazards(self) -> bool:
+        return any(ground.hidden and ground.is_hazard for ground in self.grounds)
+
+    @cached_property
     def enterable(self) -> Mask:
         return self.table(lambda ground: ground.can_enter)
 

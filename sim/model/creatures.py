@@ -92,6 +92,11 @@ class Creature(Record):
         return (feet // 5 + 1, 2 * feet // 5) if self.reach_weapon else (1, feet // 5)
 
     @property
+    def attacks_from_within(self) -> bool:
+        """Whether it is so small that it has to enter a space to attack it."""
+        return not (self.reach_band[1] or _REACHES[self.size])
+
+    @property
     def stance(self) -> Stance:
         """How it starts."""
         return STANDING

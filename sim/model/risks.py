@@ -112,6 +112,7 @@ class Risk(NamedTuple):
     source: str = ""  # of the damage
     foe_rolls: bool = False  # the check is made against the mover, so that passing it is the failure
     opposed: Dice | None = None  # thrown first, and added to the DC
+    then: "Risk | None" = None  # follows a `failure` that is a stop, and may make it worse
     hidden: bool = False  # the mover does not know of it, so the search leaves it out
     drop: Fall | None = None  # taken on purpose, and the route goes on. It makes any `check` itself.
     warning: str = ""  # harm that is risked whatever the player rolls
@@ -119,7 +120,9 @@ class Risk(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether its check alone says how often the mover goes on unhurt."""
-        return not (self.drop or self.damage or self.foe_rolls or self.opposed or (self.failure and not self.check))
+        return not (
+            self.drop or self.damage or self.foe_rolls or self.opposed or self.then or (self.failure and not self.check)
+        )
 
     def check_after(self, earlier_foes: int, modifiers: tuple[Part, ...] = ()) -> Check:
         """The check against a foe, with all that adds to its DC."""

@@ -66,6 +66,14 @@ class Mode(Protocol):
         """The values of `Entry.bend` that the next step tells from None."""
 
 
+class Spring(NamedTuple):
+    """An attack in the middle of a turn's movement, at a foe that the movement does not provoke."""
+
+    foe: int  # its place in `Setting.foes`
+    after: int  # at least so much movement; one step more follows it
+    from_afar: bool = False  # the turn may not begin with the foe in reach
+
+
 class TurnKind(NamedTuple):
     """One thing that a turn can be, such as a double move or a charge."""
 
@@ -79,6 +87,7 @@ class TurnKind(NamedTuple):
     passing: Hashable = None  # if set, it meets the foes at hand before the first step, with this as `Meeting.passing`
     line: Literal["", "any", "nearest"] = ""  # straight and past no creature: anywhere, or to the nearest goal square
     ends_on_goal: bool = False
+    spring: Spring | None = None  # as the last turn to a foe, it is at that foe, and may end anywhere
     rounds: int = 1  # that it takes; its steps are made in the last
     waiting_guard: Hashable = None  # `Mode.guard` in the rounds before that
     unopposed: bool = False  # it may neither start nor end where a foe can attack

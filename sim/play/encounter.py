@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import compress
 
 import numpy as np
@@ -18,13 +18,14 @@ from sim.model.creatures import Foe, FoeMovement, Mover
 from sim.model.events import FoeMoved, FoesWoke
 from sim.model.movement import DIAGONALS, SQUARE
 from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Risk
-from sim.model.rules import Entry, Meeting, Refused, Relation, Setting, Target
+from sim.model.rules import Entry, Meeting, Refused, Relation, Setting, Spring, Target
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP, FLAT_FOOTED, STANDING, Stance, State, Token
 from sim.play import floods, foes, threats
+from sim.play.doors import Doors, DoorSet, DoorSteps
 from sim.play.layout import Layout
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
-from sim.play.threats import IS_ASLEEP, IS_FLAT_FOOTED, POSITION, SIDE, Places, Threats
+from sim.play.threats import CAN_SHOOT, IS_ASLEEP, IS_FLAT_FOOTED, POSITION, SIDE, Places, Threats
 from sim.play.variants import target_of, variant_of
 from sim.play.walking import turn_kinds, walker_of, walking_of, walks
 
@@ -38,8 +39,10 @@ class Encounter:
         self.scenario, self.board, self.foes = scenario, scenario.board, scenario.foes
         self.mover: Mover = scenario.mover(mover)
         self.diagonals = DIAGONALS[scenario.diagonals]
-        has_doors = not all(door.open or door.locked for door in self.board.doors)
-        self.setting = Setting(scenario.options, scenario.pace, self.board.grounds, has_doors, self.foes)
+        self.doors = Doors(self.board)
+        self.setting = Setting(
+            scenario.options, scenario.pace, self.board.grounds, len(self.doors.closed) > 0, self.foes
+        )
         self.rules = scenario.ruleset.rules(self.mover, self.setting)
         chases = scenario.foes_do == "chase"
         self._moves = [chases and foe.threatens and foe.speed > 0 and not foe.holds for foe in self.foes]
@@ -54,7 +57,7 @@ class Encounter:
                 for foe in self.foes
             ),
             tuple(Token(ally.at) for ally in scenario.allies),
-            frozenset(number for number, door in enumerate(self.board.doors) if door.open),
+            self.doors.open_at_first,
         )
         self.surroundings = lru_cache(max(4, _SQUARES_KEPT // self.board.kinds.size))(self._surroundings)
         self.places_of = lru_cache(1024)(self._places_of)
@@ -63,9 +66,14 @@ class Encounter:
     def layout(self) -> Layout:
         return Layout(self.board, self.mover.side, self.rules)
 
-    @cached_property
+    @property
     def view(self) -> View:
-        return View.of(self.board)
+        return self.doors.view(self.doors.open_at_first)
+
+    @cached_property
+    def door_steps(self) -> DoorSteps:
+        layout = self.layout
+        return DoorSteps(self.doors, layout.opened[layout.entry_at] != layout.entry_at, layout.sides.ravel())
 
     @property
     def goal(self) -> Mask:
@@ -78,10 +86,10 @@ class Encounter:
         return self.around(self.start).stops.reshape(self.board.shape)
 
     def around(self, state: State) -> "Surroundings":
-        return self.surroundings(self.places_of(state.foes))
+        return self.surroundings(self.places_of(state.foes), state.open_doors)
 
-    def _surroundings(self, places: bytes) -> "Surroundings":
-        return Surroundings(self, np.frombuffer(places, np.int32).reshape(-1, 3).copy())
+    def _surroundings(self, places: bytes, open_doors: DoorSet) -> "Surroundings":
+        return Surroundings(self, np.frombuffer(places, np.int32).reshape(-1, 3).copy(), open_doors)
 
     def _places_of(self, tokens: tuple[Token, ...]) -> bytes:
         """The creatures other than the mover, as compiled code reads them."""
@@ -178,7 +186,9 @@ class Encounter:
         target = target_of(guard, self.layout.underfoot(square).exposure, variant_of(flags), kind == SHOT)
         return self.rules.attacks(self.foes[foe], kind, target)
 
-    def replies(self, places: Places, movers: NDArray[np.intp], with_paths: bool = False) -> tuple[Places, foes.Round]:
+    def replies(
+        self, places: Places, open_doors: DoorSet, movers: NDArray[np.intp], with_paths: bool = False
+    ) -> tuple[Places, foes.Round]:
         """Where the foes go and what they do, against a mover that ends its turn on each of those positions."""
         count, after = len(self.foes), np.repeat(places[None], len(movers), axis=0)
         longest = max(foe.movement.at_most for foe in self.foes) // SQUARE * 2 + 3 if with_paths else 0
@@ -187,7 +197,7 @@ class Encounter:
         )
         rows = np.empty((len(movers), 2), np.int64)
         rows[:, 0], rows[:, 1] = movers, self.layout.sides.ravel()[movers]
-        foes.take_turns(self.view, self.walking, self.creatures, count, rows, after, done)
+        foes.take_turns(self.doors.view(open_doors), self.walking, self.creatures, count, rows, after, done)
         return after, done
 
     def foes_round(
@@ -200,7 +210,7 @@ class Encounter:
             after = state
             deeds = [(foe, threats.attack_in_place(flags), flags) for foe, flags in sorted(around.threats.at(position))]
         else:
-            places, done = self.replies(around.places, np.array([position]), with_paths=True)
+            places, done = self.replies(around.places, state.open_doors, np.array([position]), with_paths=True)
             after = state._replace(foes=self.tokens_of(places[0]))
             deeds = [(foe, kind, flags) for foe, (kind, flags) in enumerate(done.attacks[0].tolist())]
             paths = {foe: row[row[0] : 0 : -1] for foe, row in enumerate(done.paths[0].tolist()) if row[0] > 1}
@@ -241,14 +251,16 @@ _FOE_STANCES = [
 class Surroundings:
     """The board as the mover finds it, with the others in their `places`. Masks are flat, by position."""
 
-    def __init__(self, encounter: Encounter, places: Places) -> None:
+    def __init__(self, encounter: Encounter, places: Places, open_doors: DoorSet) -> None:
+        self.open_doors, self.view = open_doors, encounter.doors.view(open_doors)
+        self.within_reach = cache(self._within_reach)
         self.encounter, self.places, layout = encounter, places, encounter.layout
-        self.threats: Threats = threats.survey(
-            encounter.view, encounter.creatures, places, encounter.order, layout.sides
-        )
+        self.threats: Threats = threats.survey(self.view, encounter.creatures, places, encounter.order, layout.sides)
         self.stops: Mask = layout.can_stop.ravel() & ~self.threats.crowded
         start = encounter.board.number(encounter.mover.at)
         self.stops[start] = not self.threats.crowded[start]  # it may stay wherever it was put
+        if encounter.mover.goal.foe and encounter.mover.attacks_from_within:
+            self.stops |= layout.can_stop.ravel() & self.in_reach
 
     @cached_property
     def goal(self) -> Mask:
@@ -259,12 +271,45 @@ class Surroundings:
         squares[[encounter.board.number(square) for square in goal.squares]] = True
         return self.stops & squares
 
+    def opening(self, doors: DoorSet) -> "Surroundings":
+        return self.encounter.surroundings(self.places.tobytes(), self.open_doors | doors)
+
     @cached_property
+    def doors_in_reach(self) -> DoorSet:
+        """The closed doors that a foe might strike through, or be struck through."""
+        encounter, found = self.encounter, set[int]()
+        for foe, (position, side, _) in zip(encounter.foes, self.places.tolist(), strict=False):
+            far = max(foe.reach_band[1], encounter.mover.reach_band[1] * bool(encounter.mover.goal.foe))
+            found |= encounter.doors.near(encounter.board.square(position), side, far + encounter.mover.side - 1)
+        return frozenset(found - self.open_doors)
+
+    @cached_property
+    def doors_that_shield(self) -> DoorSet:
+        """The closed doors whose opening might change an attack."""
+        if self.open_doors == self.encounter.doors.all_open:
+            return frozenset()
+        doors = self.encounter.doors
+        opened = self.opening(doors.all_open)
+        if all(map(np.array_equal, self.threats, opened.threats)) and np.array_equal(self.goal, opened.goal):
+            return frozenset()
+        seen = opened.threats.any(CAN_SHOOT).reshape(self.encounter.board.shape)
+        return (self.doors_in_reach | doors.beside(seen)) - self.open_doors
+
+    def spring_squares(self, spring: Spring, last: bool) -> Mask:
+        """Where its attack can be made from. As the `last` turn to a foe, that has to be the goal."""
+        if last and self.encounter.mover.goal.foe:
+            return self.goal & (spring.foe == self.quarry)
+        return self.within_reach(spring.foe) & self.stops
+
+    @property
     def in_reach(self) -> Mask:
-        """The positions, free or not, from which the mover would threaten the foe of its goal."""
+        return self.within_reach(self.quarry)
+
+    def _within_reach(self, foe: int) -> Mask:
+        """The positions, free or not, from which the mover would threaten that foe."""
         encounter, (near, far) = self.encounter, self.encounter.mover.reach_band
         board, sides = encounter.board, encounter.layout.sides
-        (top, left), side = board.square(self.places[self.quarry, POSITION]), self.places[self.quarry, SIDE]
+        (top, left), side = board.square(self.places[foe, POSITION]), self.places[foe, SIDE]
         close, margin = np.zeros(board.shape, np.bool_), far + encounter.mover.side
         close[max(top - margin, 0) : top + side + margin, max(left - margin, 0) : left + side + margin] = True
         positions = np.flatnonzero(close & board.enterable & (sides > 0))
@@ -274,7 +319,7 @@ class Surroundings:
             who[(down >= 0) & (down < across) & (right >= 0) & (right < across)] = number
         strikers = np.column_stack(np.broadcast_arrays(positions, sides.ravel()[positions], who, near, far))
         in_reach = np.zeros_like(self.stops)
-        in_reach[positions] = self._can_strike(strikers)
+        in_reach[positions] = self._can_strike(strikers, foe)
         return in_reach
 
     @cached_property
@@ -283,11 +328,9 @@ class Surroundings:
         scenario = self.encounter.scenario
         return [foe.name for foe in scenario.foes].index(scenario.foe(self.encounter.mover.goal.foe or "").name)
 
-    def _can_strike(self, strikers: NDArray[np.int64]) -> Mask:
+    def _can_strike(self, strikers: NDArray[np.int64], foe: int) -> Mask:
         found = np.empty(len(strikers), np.bool_)
-        threats.can_strike(
-            self.encounter.view, self.places, np.ascontiguousarray(strikers, np.int64), self.quarry, found
-        )
+        threats.can_strike(self.view, self.places, np.ascontiguousarray(strikers, np.int64), foe, found)
         return found
 
     def _flanking(self) -> Mask:
@@ -299,7 +342,7 @@ class Surroundings:
             for who, ally in enumerate(allies, len(encounter.foes))
         ]
         (top, left), side = board.square(self.places[self.quarry, POSITION]), int(self.places[self.quarry, SIDE])
-        for ally in compress(allies, self._can_strike(np.array(rows).reshape(-1, 5))):
+        for ally in compress(allies, self._can_strike(np.array(rows).reshape(-1, 5), self.quarry)):
             for position in np.flatnonzero(self.in_reach).tolist():
                 square = board.square(position)
                 across = int(encounter.layout.sides[square])
@@ -311,8 +354,11 @@ class Surroundings:
         return flanking
 
     def charge_ends(self, start: int) -> NDArray[np.intp]:
-        """Where a charge may end: on the goal, two steps away or more, and with no square in reach nearer."""
+        """Where a charge at a foe in sight may end: on the goal, two steps away or more, with none in reach nearer."""
         width, ends = self.encounter.board.width, np.flatnonzero(self.in_reach)
+        (quarry, across, _), side = self.places[self.quarry].tolist(), int(self.encounter.layout.sides.flat[start])
+        if not threats.can_see(self.view, start, side, quarry, across):
+            return ends[:0]
         distances = np.array(
             [grid_distance(end % width - start % width, end // width - start // width) for end in ends.tolist()]
         )

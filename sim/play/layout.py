@@ -57,6 +57,11 @@ class Layout:
         self.grounds, self.ground_at = self._survey()
         self.can_stop: Mask = self.table("can_stop") & (self.sides > 0)
         self.entries, self.entry_at = self._classify_steps()
+        # By entry, with NO_STEP last: the same step once its door is open.
+        self.opened = np.array([*range(len(self.entries)), NO_STEP], np.int32)
+        for number in [number for number, entry in enumerate(self.entries) if entry.door]:
+            self.opened[number] = len(self.entries)
+            self.entries.append(self.entries[number]._replace(door=False))
         self.ways = cache(self._ways)
 
     def _ways(self, mode: Any, entry: int, bend: int | None) -> list[Way]:

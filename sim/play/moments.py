@@ -77,7 +77,8 @@ class Trial(NamedTuple):
             failure.play(roller)
             ending = Ending("fell", on_entry=True, feet=failure.feet)
         elif not ending and isinstance(failure, Stop):
-            ending = Ending(failure.outcome, failure)
+            worse = Trial(risk.then).play(roller, BLANK, square)[1] if risk.then else None
+            ending = worse._replace(on_entry=False) if worse else Ending(failure.outcome, failure)
         return self._kept(known), ending
 
     def _kept(self, known: dict[Hashable, Held]) -> Memory:

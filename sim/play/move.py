@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import product
 from typing import NamedTuple
 
 from sim.board.square import Square
 from sim.board.straight import leads_straight
 from sim.errors import IllegalRoute, UnreadableRoute, suggest
 from sim.model.check import Check, Part
-from sim.model.events import PostureChanged, Stepped, TurnBegan
+from sim.model.events import DoorOpened, PostureChanged, Stepped, TurnBegan
 from sim.model.hazards import CAREFUL
 from sim.model.movement import SQUARE
 from sim.model.risks import EACH_FOE, THIS_STEP, Attack, Risk, Stop
 from sim.model.route import Step, Turn
-from sim.model.rules import WAIT, Entry, Meeting, Refused, Relation, TurnKind, Way
+from sim.model.rules import WAIT, Entry, Meeting, Refused, Relation, Spring, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, State
 from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
@@ -35,9 +36,17 @@ class Move:
     """Each method raises IllegalRoute where the rules forbid it. Nothing here depends on the dice."""
 
     def __init__(
-        self, encounter: Encounter, state: State, used: int, words: tuple[str, ...], kind: TurnKind, last: bool
+        self,
+        encounter: Encounter,
+        state: State,
+        used: int,
+        words: tuple[str, ...],
+        kind: TurnKind,
+        last: bool,
+        reopens: bool = False,
     ) -> None:
-        """`used` turns have gone before it."""
+        """`used` turns have gone before it. If it `reopens`, it spends an action on a door that is open already."""
+        self.reopens, self.has_struck = reopens, False
         self.encounter, self.rules, self.board = encounter, encounter.rules, encounter.board
         self.words, self.kind, self.last, self.turn = words, kind, last, used + kind.rounds
         self.lines: list[Line] = [TurnBegan(used + 1, words)]
@@ -84,10 +93,11 @@ class Move:
         """The turn, as the first kind that allows it. If none does, the error is from the one that got farthest."""
         errors: list[tuple[int, bool, int, IllegalRoute]] = []
         with naming_turn(used + 1):
-            for kind in cls.kinds(encounter, state, turn, last):
+            kinds, some_opened = cls.kinds(encounter, state, turn, last), state.open_doors != encounter.start.open_doors
+            for reopens, kind in product((False, True)[: 1 + some_opened], kinds):
                 move = None
                 try:
-                    move = cls(encounter, state, used, turn.words, kind, last)
+                    move = cls(encounter, state, used, turn.words, kind, last, reopens)
                     move.take(turn.steps)
                     move.close()
                 except IllegalRoute as error:
@@ -116,7 +126,7 @@ class Move:
     def close(self) -> None:
         """Check that the turn may end here."""
         kind, square, position, around = self.kind, self.square, self.board.number(self.square), self.around
-        if around.threats.crowded[position]:
+        if around.threats.crowded[position] and not around.stops[position]:
             raise IllegalRoute(f"it ends at {square}, in another creature's space{self._where_foe_will_be(square)}")
         if not around.stops[position]:
             raise IllegalRoute(f"it cannot end at {square}, on {self.encounter.layout.underfoot(square).name}")
@@ -130,10 +140,22 @@ class Move:
             names = " or ".join(str(self.board.square(end)) for end in ends)
             remedy = f"from {self.origin} that is {names}" if names else f"{self.origin} has none"
             raise IllegalRoute(
-                f"a {kind.name} has two steps or more and ends on the nearest square of the goal; {remedy}"
+                f"a {kind.name} has two steps or more, at a foe in sight, "
+                f"and ends on the nearest square of the goal; {remedy}"
             )
+        if kind.spring:
+            self._require_spring(kind.spring)
         if kind.ends_on_goal and not around.goal[position]:
             raise IllegalRoute(f"a {kind.name} ends where it can {self.encounter.mover.goal}, which {square} is not")
+
+    def _require_spring(self, spring: Spring) -> None:
+        foe, unit = self.encounter.foes[spring.foe].name, self.encounter.scenario.ruleset.unit
+        if spring.from_afar and self.around.within_reach(spring.foe)[self.board.number(self.origin)]:
+            raise IllegalRoute(f"{self._name} cannot begin with {foe} in reach")
+        if not self.has_struck:
+            before = f"{spring.after // SQUARE * unit.per_square} {unit.short}"
+            aim = self.encounter.mover.goal if self.last and self.encounter.mover.goal.foe else f"strike {foe}"
+            raise IllegalRoute(f"{self._name} at {foe} moves {before} or more to where it can {aim}, and then moves on")
 
     def _step(self, step: Step) -> None:
         kind, origin, square, board = self.kind, self.square, step.square, self.board
@@ -147,8 +169,21 @@ class Move:
         if len(self.steps) == kind.most_steps:
             raise IllegalRoute(f"no action is left for the step to {square}" + f"; {kind.hint}" * bool(kind.hint))
         bend = None if self.heading is None else BENDS.get((direction - self.heading) % 8)
-        entry = entry._replace(bend=bend)
+        entry, opens = entry._replace(bend=bend), frozenset[int]()
+        if entry.door:
+            steps = self.encounter.door_steps
+            doors = steps.doorways[steps.at[board.number(origin), direction]]
+            opens = doors - self.state.open_doors
+            entry = entry._replace(door=bool(opens) or self.reopens or not doors)
         way = take_step(self.rules, self.mode, entry, step.marks)
+        if kind.spring and self.spent >= kind.spring.after:
+            self.has_struck |= bool(self.around.spring_squares(kind.spring, self.last)[board.number(origin)])
+        if opens:
+            self.state, self.around = (
+                self.state._replace(open_doors=self.state.open_doors | opens),
+                self.around.opening(opens),
+            )
+            self.lines += map(DoorOpened, sorted(opens))
         if way.marks and not any(self.around.threats.at(board.number(each)) for each in (origin, square)):
             way = self._plainest(way, entry)
         if kind.line and self.around.threats.crowded[board.number(square)]:
@@ -216,6 +251,7 @@ class Move:
         passed = [
             foe for foe, flags in here.items() if flags & THREATENS and not (way.sheltered or foe in self.walked_past)
         ]
+        passed = [foe for foe in passed if not (self.kind.spring and foe == self.kind.spring.foe)]
         relations: dict[int, Relation] = dict.fromkeys(passed, "aside" if enters else "past")
         relations |= {foe: "through" if foe in enters else "within" for foe in held}
         met = []

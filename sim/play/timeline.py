@@ -19,7 +19,7 @@ class Timeline:
     def __init__(self, encounter: Encounter, state: State | None = None, turns: int = 0) -> None:
         self.encounter, self.state, self.turns = encounter, state or encounter.start, turns
         self.guard: Hashable = encounter.rules.guard(self.state.mover.stance)
-        self.length = 0
+        self.length, self.has_sprung = 0, False
         self.lines: list[Line] = []
         self.played: list[Turn] = []  # without the marks that did nothing
         self.idle_marks: list[Step] = []
@@ -41,6 +41,7 @@ class Timeline:
         self.idle_marks += move.idle_marks
         self.played.append(Turn(move.words, tuple(move.steps)))
         self.state, self.guard, self.turns, self.length = move.state, move.guard, move.turn, self.length + move.length
+        self.has_sprung = last and move.has_struck and bool(self.encounter.mover.goal.foe)
         if not last:
             self.state, lines = self.encounter.foes_round(self.state, self.guard, self.turns)
             self.lines += lines
@@ -53,7 +54,9 @@ class Timeline:
     @property
     def on_goal(self) -> bool:
         encounter = self.encounter
-        return bool(encounter.around(self.state).goal[encounter.board.number(self.state.mover.square)])
+        return self.has_sprung or bool(
+            encounter.around(self.state).goal[encounter.board.number(self.state.mover.square)]
+        )
 
     @property
     def distance(self) -> float:

@@ -8,7 +8,7 @@ from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.search.answers import Plan
 from sim.search.planner import Planner, Preference
-from sim.search.routes import BUDGET
+from sim.search.routes import BUDGET, Best
 
 WORTH_SAYING = 0.005  # a smaller gain in odds is not worth a line at the table
 _ADVICE = BUDGET / 5
@@ -67,10 +67,18 @@ def advise(
         tables = planner.routes().search.tables if other.movers is scenario.movers else None
         asked = Planner(other, plan.mover, after, rolls, tables=tables)
         best = asked.best_odds(prefer, max(left, _ADVICE / 4), patient=False)
+        if best.top and prefer == "best" and other.board.hides_hazards and best.upper_bound is None:
+            # The search gives the odds that the mover believes in.
+            best = Best([best.top._replace(unhurt=asked.best_strategy().unhurt_with_retries or 0)])
         left -= asked.work + _WORK_OF_TABLES
         return None if best.upper_bound is not None else best.top.unhurt if best.top else 0.0
 
-    if prefer == "best" and plan.optimal and not plan.better_with_retries and plan.unhurt:
+    if (
+        prefer == "best"
+        and plan.optimal
+        and not (plan.better_with_retries or scenario.board.hides_hazards)
+        and plan.unhurt
+    ):
         fewer = planner.routes(setbacks=True).fewer_turns(planner.starts, plan.turns, _ADVICE / 3)
         advice = replace(advice, plan=replace(plan, fewer_turns=tuple(fewer)))
     if not (planner.encounter.is_static or begun):

@@ -68,6 +68,7 @@ class Plan(Drawable):
     idle_marks: tuple[Step, ...] = field(default=(), repr=False)  # that were typed, did nothing, and are not in `route`
     foes_before: Mapping[str, Square] = field(default_factory=dict, repr=False)  # where they stand as the route begins
     foes_after: tuple[Mapping[str, Square], ...] = field(default=(), repr=False)  # and after each turn but the last
+    doors_after: tuple[frozenset[int], ...] = field(default=(), repr=False)  # those that are open then
     foe_moves: tuple[tuple[int, FoeMoved], ...] = field(default=(), repr=False)  # each with the turn that it follows
     afterwards: Afterwards = field(default=Afterwards(), repr=False)
     is_strategy: bool = False  # it was chosen for `unhurt_with_retries`, and any `upper_bound` is of that
@@ -131,7 +132,7 @@ class Plan(Drawable):
         if not self.reachable:
             return 0.0
         played = self.played_out
-        return played.unhurt if played and (self.is_strategy or not played.unknown) else None
+        return max(played.unhurt, self.unhurt) if played and (self.is_strategy or not played.unknown) else None
 
     @property
     def chosen_for(self) -> float:

@@ -42,7 +42,8 @@ def field(scenario: Scenario, name: str | None = None, budget: float = BUDGET) -
     encounter, board = Encounter(replace(scenario, movers=(mover,))), scenario.board
     start = Start(encounter, encounter.start)
     unhurt = everywhere(start, UNHURT, budget)
-    odds, turns = unhurt.arrivals["odds"].copy(), unhurt.arrivals["turn"].astype(np.int64)
+    known, turns = unhurt.arrivals["odds"].copy(), unhurt.arrivals["turn"].astype(np.int64)
+    odds = known * unhurt.search.unseen(unhurt.arrivals["trail"])
     hurt = unhurt
     if unhurt.search.tables.met_certain_harm and _leaves_squares_out(start, unhurt):
         # Where no route arrives unhurt, the least deadly is given, if the mover can live through it.
@@ -53,13 +54,13 @@ def field(scenario: Scenario, name: str | None = None, budget: float = BUDGET) -
 
     def trace(square: Square, checked: bool = True) -> Route:
         position = board.number(square)
-        route = (unhurt if odds[position] else hurt).route(position)
+        route = (unhurt if known[position] else hurt).route(position)
         if checked:
-            verify([start], route, float(odds[position]) or None)
+            verify([start], route, float(known[position]) or None)
         return route
 
     trace(board.square(np.where(odds > 0, odds, 2).argmin()))  # the riskiest route is the likeliest to show a fault
-    bounds = np.where(unhurt.bounds > odds * (1 + SAME_ODDS), unhurt.bounds, odds)
+    bounds = np.where(unhurt.bounds > known * (1 + SAME_ODDS), unhurt.bounds, odds)
     upper_bound = bounds.reshape(board.shape) if (bounds > odds).any() else None
     return Field(scenario, mover.name, odds.reshape(board.shape), turns.reshape(board.shape), upper_bound, trace)
 
@@ -186,8 +187,10 @@ class _AgainstMovingFoes:
                 kinds, placing, position, start, stay, arrivals=self.arrivals, floor=floor * (1 - 1e-9) - 1e-14
             )
             ends = found.ends
-            for guard, woken in set(ends[["guard", "woken"]].tolist()):
-                alike = ends[(ends["guard"] == guard) & (ends["woken"] == woken)]
+            for guard, triggered in set(ends[["guard", "triggered"]].tolist()):
+                alike = ends[(ends["guard"] == guard) & (ends["triggered"] == triggered)]
                 self.waiting[turn].append(
-                    _Waiting(self.placings.woken(found.placing, found.sleepers, woken), guard, kinds.kind.stance, alike)
+                    _Waiting(
+                        self.placings.after(found.placing, found.sleepers, triggered), guard, kinds.kind.stance, alike
+                    )
                 )

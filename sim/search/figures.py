@@ -8,9 +8,11 @@ import numpy as np
 from sim.errors import MissingRoll
 from sim.model.check import Check
 from sim.model.events import OUTCOMES, Checked, FoeMoved, Stepped, TurnBegan
-from sim.model.route import Route
+from sim.model.route import Route, Turn
+from sim.model.rules import WAIT
 from sim.play.exact import Attempts, Harmless, Memories, added, moments_of
 from sim.play.moments import DODGE, Memory, Moment
+from sim.play.move import Move
 from sim.play.rolled import TypedDice
 from sim.play.start import Start
 from sim.play.timeline import Timeline
@@ -48,6 +50,7 @@ def priced(blank: Plan, start: Start, timeline: Timeline) -> Plan:
         foes_after=tuple(
             dict(zip(names, (token.square for token in state.foes), strict=True)) for state in timeline.states
         ),
+        doors_after=tuple(state.open_doors for state in timeline.states),
         foe_moves=tuple(_foe_moves(timeline, start.turns + 1)),
         afterwards=_afterwards(start, timeline, harmless),
     )
@@ -63,6 +66,7 @@ def _foe_moves(timeline: Timeline, turn: int) -> Iterator[tuple[int, FoeMoved]]:
 
 def _afterwards(start: Start, timeline: Timeline, harmless: Harmless) -> Afterwards:
     moments = moments_of(start.encounter.foes_round(timeline.state, timeline.guard, timeline.turns)[1])
+    moments += _lingering(start, timeline)
     attempts, ended = Attempts(start.downed_at, {}), dict.fromkeys(OUTCOMES, 0.0)
     if dodge := harmless.beliefs.get((timeline.turns, DODGE)):
         attempts.groups[timeline.turns, DODGE] = {memory: np.array([chance]) for memory, chance in dodge.items()}
@@ -70,6 +74,15 @@ def _afterwards(start: Start, timeline: Timeline, harmless: Harmless) -> Afterwa
         ended[ending.outcome] += float(stopped.damage.sum())
     attacks = tuple(Exposure(moment.turn, moment.standing, moment.warning, moment.foe) for moment in moments)
     return Afterwards(float(attempts.damage[0]) if moments else 1.0, ended["downed"], ended["fell"], attacks)
+
+
+def _lingering(start: Start, timeline: Timeline) -> list[Moment]:
+    """What a hazard does to a mover that has ended its turn there."""
+    encounter = start.encounter
+    if not encounter.layout.underfoot(timeline.state.mover.square).hazards:
+        return []
+    waiting = Move.whole(encounter, timeline.state, timeline.turns, Turn((WAIT,)), last=False)
+    return [each._replace(warning=each.warning or str(each.check)) for each in moments_of(waiting.lines)]
 
 
 def _risks(moments: Sequence[Moment], memories: Memories) -> tuple[Check | Exposure, ...]:

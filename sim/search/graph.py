@@ -204,7 +204,7 @@ class Positions:
     def _add_options(self, found: Ends, ends: Records, arrives: NDArray[np.bool_], left: int) -> None:
         # Each option's links are its end, then its setbacks.
         links = np.zeros(len(ends), found.setbacks.dtype)
-        for name in ("dodged", "woken", "position", "guard", "waypoints"):
+        for name in ("dodged", "triggered", "position", "guard", "waypoints"):
             links[name] = ends[name]
         links["chance"], links["stop"] = ends["plain"], np.where(arrives, ARRIVED, NONE)
         owners, parts = zip((np.arange(len(ends)), links), *_setbacks(found, ends), strict=True)
@@ -226,11 +226,11 @@ class Positions:
     def _exits(self, found: Ends, links: Records, left: int) -> NDArray[np.int32]:
         """A link's `stop` is the number of its setback's `Stop`, or else ARRIVED or NONE."""
         numbers, waiting = np.empty(len(links), np.int32), np.ones(len(links), np.bool_)
-        columns = [links[name] for name in ("woken", "guard", "waypoints", "stop")]
+        columns = [links[name] for name in ("triggered", "guard", "waypoints", "stop")]
         while waiting.any():
-            woken, guard, passed, stop = traits = [int(column[waiting.argmax()]) for column in columns]
+            triggered, guard, passed, stop = traits = [int(column[waiting.argmax()]) for column in columns]
             alike = np.logical_and.reduce([column == trait for column, trait in zip(columns, traits, strict=True)])
-            placing = self.placings.woken(found.placing, found.sleepers, woken)
+            placing = self.placings.after(found.placing, found.sleepers, triggered)
             key = Key(placing, found.kinds.kind.stance, left, passed, guard=guard)
             if stop == ARRIVED:
                 key = key._replace(turns_left=0, arrives=True)
@@ -282,9 +282,15 @@ def _setbacks(found: Ends, ends: Records) -> Iterator[tuple[NDArray[np.intp], Re
 def _undominated(found: Ends) -> Records:
     """Where the kernel could not compare ends, drop each that another with the same exit beats."""
     ends = found.ends
-    if len(ends) < 2 or not (found.sleepers or ends["guard"].any() or ends["dodged"].any() or ends["waypoints"].any()):
+    if len(ends) < 2 or not (
+        ends["triggered"].any()
+        or found.sleepers
+        or ends["guard"].any()
+        or ends["dodged"].any()
+        or ends["waypoints"].any()
+    ):
         return ends
-    traits = [ends[name] for name in ("position", "guard", "woken", "waypoints", "dodged")]
+    traits = [ends[name] for name in ("position", "guard", "triggered", "waypoints", "dodged")]
     order = np.lexsort((ends["tie_break"], ends["length"], -np.round(ends["plain"], 13), *traits))
     is_best = np.concatenate(([True], np.logical_or.reduce([np.diff(trait[order]) != 0 for trait in traits])))
     to_beat = ends["plain"][order[is_best]][is_best.cumsum() - 1]

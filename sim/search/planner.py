@@ -154,7 +154,7 @@ class Planner:
         """The one with the highest `unhurt_with_retries`."""
         best = self.best_odds("best", self.budget)
         plan = replace(self._top(best, self.routes(setbacks=True, from_start=False)), is_strategy=True)
-        if best.top and (played := plan.played_out):
+        if best.top and not self.scenario.board.hides_hazards and (played := plan.played_out):
             most = best.top.unhurt if best.upper_bound is None else best.upper_bound
             if not best.top.unhurt - played.unknown - SAME_ODDS <= played.unhurt <= most + SAME_ODDS:
                 raise SearchFault(

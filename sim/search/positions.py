@@ -1,6 +1,7 @@
 """Turns and replies from one position at a time, for searches in which more than the mover's square can change.
 
-A *placing* is where the foes stand and whether they are awake. Placings are numbered as they are met.
+A *placing* is where the foes stand, whether they are awake, and which doors are open. Placings are numbered as they
+are met.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,10 +14,11 @@ from numpy.typing import NDArray
 
 from sim.board.board import Mask
 from sim.model.state import State
+from sim.play.doors import DoorSet
 from sim.play.encounter import Surroundings
 from sim.play.threats import FLAGS, IS_ASLEEP, Places, Records
 from sim.play.variants import variant_of
-from sim.search.kernel.records import Scene
+from sim.search.kernel.records import DOORWAY, Scene, get
 from sim.search.numbering import Numbering
 from sim.search.turns import NO_OUTLOOK, Kinds, Positions, TurnSearch, no_answers
 
@@ -38,7 +40,7 @@ class Ends(NamedTuple):
     placing: int  # during the turn
     ends: Records
     setbacks: Records
-    sleepers: list[int]  # the group of foes for each bit of `woken`
+    sleepers: list[int]  # the group of foes for each bit of `triggered`
     arrives: Mask  # by position
     had_outlook: bool
 
@@ -47,7 +49,7 @@ class Placings:
     def __init__(self, search: TurnSearch, waypoints: Sequence[int] = ()) -> None:
         self.search, self.encounter = search, search.encounter
         self.waypoints = np.array(waypoints, np.int32)
-        self.number: Numbering[bytes] = Numbering()
+        self.number: Numbering[tuple[bytes, DoorSet]] = Numbering()
         self.other_work, self._work_of_replies, self._replied = 0.0, 0.0, 0
         self._replies: dict[tuple[int, int], dict[int, Reply]] = {}
         self._scene = lru_cache(max(4, _SQUARES_KEPT // search.size))(self._make_scene)
@@ -62,13 +64,13 @@ class Placings:
         return (self._work_of_replies + _WORK_OF_A_REPLY) / (self._replied + 1)
 
     def of(self, state: State) -> int:
-        return self.number(self.encounter.places_of(state.foes))
+        return self.number((self.encounter.places_of(state.foes), state.open_doors))
 
     def places(self, placing: int) -> Places:
-        return np.frombuffer(self.number.values[placing], np.int32).reshape(-1, 3)
+        return np.frombuffer(self.number.values[placing][0], np.int32).reshape(-1, 3)
 
     def around(self, placing: int) -> Surroundings:
-        return self.encounter.surroundings(self.number.values[placing])
+        return self.encounter.surroundings(*self.number.values[placing])
 
     def scene(self, placing: int) -> tuple[Scene, NDArray[np.float64]]:
         return self._scene(placing, self.search.tables.version)
@@ -77,13 +79,16 @@ class Placings:
         self.other_work += self.search.size / 20 + 25 * len(self.encounter.foes)
         return self.search.scene(self.around(placing))
 
-    def woken(self, placing: int, sleepers: list[int], woken: int) -> int:
-        if not woken:
+    def after(self, placing: int, sleepers: list[int], triggered: int) -> int:
+        """The placing once a turn has woken and opened what it `triggered`."""
+        if not triggered:
             return placing
-        places = self.places(placing).copy()
-        groups = [group for bit, group in enumerate(sleepers) if woken >> bit & 1]
+        places, open_doors = self.places(placing).copy(), self.number.values[placing][1]
+        if doorway := get(triggered, DOORWAY):
+            open_doors |= self.encounter.door_steps.doorways[doorway]
+        groups = [group for bit, group in enumerate(sleepers) if triggered >> bit & 1]
         places[np.isin(self.encounter.creatures["group"], groups), FLAGS] &= ~IS_ASLEEP
-        return self.number(places.tobytes())
+        return self.number((places.tobytes(), open_doors))
 
     def replies(self, placing: int, positions: list[int]) -> list[Reply]:
         """The foes' round against a mover that ends its turn on each position."""
@@ -100,7 +105,8 @@ class Placings:
             return map(Reply, repeat(placing), leaves.tolist(), without_dodge.tolist())
         tables, steps = self.search.tables.arrays, self.encounter.walking.floods["steps"]
         before = steps.sum()
-        after, done = self.encounter.replies(self.places(placing), positions)
+        open_doors = self.number.values[placing][1]
+        after, done = self.encounter.replies(self.places(placing), open_doors, positions)
         self._work_of_replies += _WORK_OF_A_FOE_STEP * int(steps.sum() - before)
         kinds, flags = done.attacks[..., 0], done.attacks[..., 1]
         variants = variant_of(flags)
@@ -112,12 +118,23 @@ class Placings:
             for keeps, spends, without, _ in shares.transpose(2, 3, 0, 1):
                 undodged, dodged = undodged * keeps, undodged * spends + dodged * without
             leaves = undodged + dodged
-        return map(Reply, (self.number(each.tobytes()) for each in after), leaves.T.tolist(), without_dodge.T.tolist())
+        return map(
+            Reply,
+            (self.number((each.tobytes(), open_doors)) for each in after),
+            leaves.T.tolist(),
+            without_dodge.T.tolist(),
+        )
 
     def steps_between(self, position: int, others: Positions) -> Positions:
         """The fewest steps to each, were nothing in the way."""
         width = self.encounter.board.width
         return np.maximum(abs(others // width - position // width), abs(others % width - position % width))
+
+    def _doors_near(self, position: int) -> DoorSet:
+        encounter = self.encounter
+        return encounter.doors.near(
+            encounter.board.square(position), encounter.mover.side, self.search.tables.stride // 2
+        )
 
     def _outlook(self, placing: int, position: int, sleepers: list[int], spare: float) -> NDArray[np.float64]:
         """The most that the foes' round leaves on each position in reach, if there is work to `spare` for it."""
@@ -128,7 +145,7 @@ class Placings:
         if (len(near) << len(sleepers)) * self.work_of_a_reply > spare:
             return NO_OUTLOOK
         outlook = np.ones(self.search.size)
-        each_way = (self.woken(placing, sleepers, woken) for woken in range(1 << len(sleepers)))
+        each_way = (self.after(placing, sleepers, woken) for woken in range(1 << len(sleepers)))
         leaves = [[max(reply.leaves) for reply in self.replies(each, near.tolist())] for each in each_way]
         outlook[near] = np.max(leaves, axis=0)
         return outlook
@@ -158,10 +175,20 @@ class Placings:
             start["odds"] *= reply.leaves[guard]
         around = self.around(placing)
         may_end = search.may_end(kinds, around)
-        wanted = (around.goal if arrivals is None else around.stops) & may_end & (kinds.arrives and arrives)
+        wanted = (
+            (search.goal(kinds, around) if arrivals is None else around.stops) & may_end & (kinds.arrives and arrives)
+        )
         stays = may_end * stay if stay is not None and kinds.rests else np.zeros(search.size)
         scene, sleepers = search.near(self.scene(placing)[0], position)
-        outlook = NO_OUTLOOK if stay is None or rough else self._outlook(placing, position, sleepers, spare)
+        if kinds.opens_doors:
+            doors = self._doors_near(position) - around.open_doors
+            scene = search.with_doors(scene, around, doors)
+            self.other_work += search.size / 20
+        outlook = (
+            NO_OUTLOOK
+            if stay is None or rough or kinds.opens_doors
+            else self._outlook(placing, position, sleepers, spare)
+        )
         if len(outlook):
             stays *= outlook
         if not stays.any():
@@ -169,7 +196,7 @@ class Placings:
         job = {
             "wanted": wanted,
             "stay": stays,
-            "closes": not (sleepers or len(self.waypoints)),
+            "closes": not (sleepers or kinds.opens_doors or len(self.waypoints)),
             "arrivals": self._blank.copy() if arrivals is None else arrivals,
             "rests": self._blank.copy(),
             "waypoints": self.waypoints,
@@ -182,5 +209,5 @@ class Placings:
         for seeds in search.seeds(kinds, around, np.array([position]), start, wanted | (stays > floor)):
             seeds["waypoints"] = passed
             self.other_work += _WORK_OF_A_JOB + search.size / 100
-            search.run(scene, kinds, seeds, is_last=stay is None, **job)
+            search.run(scene, around, kinds, seeds, is_last=stay is None, **job)
         return Ends(kinds, placing, *search.workspace.take_ends(), sleepers, wanted, len(outlook) > 0)

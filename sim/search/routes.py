@@ -55,21 +55,32 @@ def verify(starts: Sequence[Start], route: Route, odds: float | None) -> None:
         start, timeline = timeline_of(starts, route)
     except IllegalRoute as error:
         raise SearchFault(f"the search found {route}, which is illegal: {error}") from None
-    exact = odds if odds is None else Harmless(timeline.moments, start.memories).unhurt
+    known = [moment for moment in timeline.moments if not moment.trial.risk.hidden]
+    exact = odds if odds is None else Harmless(known, start.memories).unhurt
     if odds is not None and exact is not None and abs(exact - odds) > max(SAME_ODDS * exact, _FAINT):
         raise SearchFault(f"the search gives {odds} for {route}, but its exact odds are {exact}")
 
 
+def _unhurt(starts: Sequence[Start], route: Route) -> float:
+    start, timeline = timeline_of(starts, route)
+    return Harmless(timeline.moments, start.memories).unhurt
+
+
 def without_attacks(encounter: Encounter, start: Start) -> Start:
-    """The start with only those foes that cannot move, and with none of them attacking. No real route is safer."""
+    """The start with only those foes that cannot move, none of them attacking, and the doors open.
+
+    No real route is safer.
+    """
     scenario = encounter.scenario
     kept = [
         foe.model_copy(update={"threatens": False})
         for foe, row in zip(scenario.foes, encounter.creatures, strict=False)
         if row["holds"]
     ]
-    easier = Encounter(replace(scenario, foes=tuple(kept), foes_do="hold", movers=(encounter.mover,)))
-    easier.layout, easier.view = encounter.layout, encounter.view
+    board = encounter.doors.left(encounter.doors.all_open)
+    easier = Encounter(replace(scenario, board=board, foes=tuple(kept), foes_do="hold", movers=(encounter.mover,)))
+    if board is encounter.board:
+        easier.layout, easier.doors = encounter.layout, encounter.doors
     return Start(easier, easier.start._replace(mover=start.state.mover), start.turns)
 
 
@@ -106,7 +117,8 @@ class Routes:
         that is reached with some odds cannot be worth more than those divided by these, or it would be a better way.
         """
         encounter, start = self.encounter, Start(self.encounter, self.encounter.start)
-        if not encounter.is_static:
+        is_fixed = encounter.is_static and not encounter.around(encounter.start).doors_that_shield
+        if not is_fixed:
             if encounter.mover.goal.foe:
                 return None
             start = without_attacks(encounter, start)
@@ -115,9 +127,9 @@ class Routes:
         turns = TurnSearch(
             start.encounter,
             FORGIVING if self.search.setbacks else self.objective,
-            tables=self.search.tables if encounter.is_static else None,
+            tables=self.search.tables if is_fixed else None,
         )
-        turns.workspace.deadline = BUDGET / 3 if encounter.is_static else BUDGET / 10
+        turns.workspace.deadline = BUDGET / 3 if is_fixed else BUDGET / 10
         search = HoldingSearch(turns, start)
         found = search.by_turns(NO_LIMIT)
         self._other_work += turns.work
@@ -126,8 +138,8 @@ class Routes:
         in_time = next((each for each in reversed(found) if each.turns <= encounter.limit), None)
         with_fewer_turns = found[0].unhurt if len(found) == MOST_KEPT else 0.0  # of those that were not kept
         self._cap = in_time.unhurt if in_time else with_fewer_turns
-        self._good_start = in_time if encounter.is_static and not self.via else None
-        reached: NDArray[np.float64] = np.maximum(search.rests[STANDING]["odds"], _FAINT)
+        self._good_start = in_time if is_fixed and not self.via else None
+        reached: NDArray[np.float64] = np.maximum(search.rests_in(STANDING), _FAINT)
         return np.minimum(found[-1].unhurt / reached * (1 + 1e-12), 1.0)
 
     def best(self, starts: Sequence[Start], limit: int, budget: float = BUDGET, patient: bool = True) -> Best:
@@ -140,8 +152,14 @@ class Routes:
         first, encounter = starts[0], self.encounter
         on_goal = encounter.around(first.state).goal[encounter.board.number(first.state.mover.square)]
         is_start = first.state == encounter.start and first.begun is None and not first.turns
-        # A foe that has come within reach still takes a turn to attack.
-        if on_goal and first.begun is None and not self.via and (is_start or not encounter.mover.goal.foe):
+        # A foe that has come within reach still takes a turn to attack, and a stop on the goal is yet no arrival.
+        may_be_stuck = self.search.setbacks and bool(encounter.layout.underfoot(first.state.mover.square).hazards)
+        if (
+            on_goal
+            and first.begun is None
+            and not self.via
+            and (is_start or not (encounter.mover.goal.foe or may_be_stuck))
+        ):
             return Best([Found(first.turns, 1.0, Route())])
         if self.holds:
             self.search.workspace.deadline = np.inf if patient else self.search.work + budget
@@ -206,7 +224,9 @@ class Routes:
         return Best(found, min(unproven, 1) if unproven > best * (1 + SAME_ODDS) else None)
 
     def _checked(self, starts: Sequence[Start], best: Best) -> Best:
-        """A strategy's odds are checked when it is played out."""
+        """A strategy's odds are checked when it is played out. Those of a route come to count hidden hazards."""
         for each in best.found:
             verify(starts, each.route, each.unhurt if self.objective == UNHURT and not self.search.setbacks else None)
+        if self.encounter.board.hides_hazards and not self.search.setbacks:
+            return best._replace(found=[each._replace(unhurt=_unhurt(starts, each.route)) for each in best.found])
         return best

@@ -112,6 +112,9 @@ class RuleTables:
         self._arrays = None
         return len(self._ways) - 1
 
+    def opens_doors(self, mode: int) -> bool:
+        return any(self.layout.entries[entry].door for entry in self._choices[mode])
+
     def guard(self, guard: Hashable) -> int:
         if guard not in self.guards.numbers:
             self._arrays = None
@@ -261,8 +264,9 @@ class RuleTables:
     def _occurs(self) -> Mask:
         """[profile, exposure, variant]. Foes that stay put can make only a few of the attacks."""
         encounter, (exposures, exposure_of) = self.encounter, self.layout.numbered("exposure")
-        occurs = np.full((len(self._examples), len(exposures), self._variants), not encounter.is_static)
-        if encounter.is_static and encounter.foes:
+        is_fixed = encounter.is_static and not encounter.setting.has_doors
+        occurs = np.full((len(self._examples), len(exposures), self._variants), not is_fixed)
+        if is_fixed and encounter.foes:
             threats, exposure_at = encounter.around(encounter.start).threats, exposure_of[self.layout.ground_at]
             is_foe = threats.foes < len(encounter.foes)
             profiles, flags = self.profiles[threats.foes[is_foe]].T, threats.flags[is_foe]
@@ -333,6 +337,8 @@ class RuleTables:
             [[diagonals.cost(factor, slant) // HALF for slant in (False, True)] for factor in (*self._factors, 0)],
             np.int16,
         )
+        if not encounter.is_static:  # a foe may open a door that the mover cannot
+            least[: len(layout.opened) - 1] = least[layout.opened[:-1]]
         halves = np.empty(layout.entry_at.shape, np.int16)
         halves[:, ::2], halves[:, 1::2] = (
             least[:, 0].take(layout.entry_at[:, ::2]),
@@ -343,7 +349,7 @@ class RuleTables:
         self.most_ways = int(np.diff(choices).max(initial=1))
         return Tables(
             spots=self._spots(halves, exposure_of),
-            entry_at=layout.entry_at,
+            opened=layout.opened,
             halves=halves,
             offsets=offsets(encounter.board.width),
             choices=choices,
@@ -375,6 +381,7 @@ class RuleTables:
         for slot, entries in self._rolls_in.items():
             rolls = np.zeros(len(layout.entries) + 1, np.bool_)
             rolls[list(entries)] = True
+            rolls[: len(layout.opened) - 1] |= rolls[layout.opened[:-1]]
             origins = np.reshape(rolls[layout.entry_at].any(axis=1), board.shape)
             spots["to_slot"][:, slot] = distances_to(origins, halves, min(self.stride, UNREACHABLE - 1))
         return spots

@@ -18,6 +18,7 @@ from sim.model.risks import EACH_FOE
 from sim.model.route import Route, Step, Turn
 from sim.model.rules import UNLIMITED, WAIT, TurnKind, Words
 from sim.model.state import Stance
+from sim.play.doors import DoorSet
 from sim.play.encounter import Encounter, Surroundings
 from sim.play.moments import DODGE, Held
 from sim.play.move import Move
@@ -25,7 +26,21 @@ from sim.play.start import Start
 from sim.play.threats import BLOCKS, FLAGS, IS_ASLEEP, THREATENS, Records
 from sim.play.walking import turn_kinds
 from sim.search.kernel import records
-from sim.search.kernel.records import ANSWER, EARLIER, KNOWN, LEVEL, MOST_SLOTS, NONE, SEED, SLOT, Job, Scene, put
+from sim.search.kernel.records import (
+    ANSWER,
+    EARLIER,
+    KNOWN,
+    LEVEL,
+    MOST_GROUPS,
+    MOST_SLOTS,
+    NONE,
+    SEED,
+    SLOT,
+    STRUCK,
+    Job,
+    Scene,
+    put,
+)
 from sim.search.kernel.turn import set_scene
 from sim.search.objective import Objective
 from sim.search.tables import RuleTables
@@ -35,7 +50,7 @@ Positions = NDArray[np.intp]
 NO_STAYS = np.empty((0, 0, 2))
 _WORD_TIE_BREAK = 4
 _STEPS_AT_ONCE = 400_000  # of straight lines: well within the budget of labels
-_MOST_GROUPS = 62  # of sleepers
+_NO_STRIKES, _NO_DOORWAYS, _NO_SHIFTS = np.empty(0, np.bool_), np.empty((0, 8), np.int16), np.zeros(1, np.int32)
 
 
 NO_OUTLOOK = np.empty(0)
@@ -64,6 +79,7 @@ class Kinds:
     openings: NDArray[np.int32] | None = None  # [kind, hazards underfoot], on a map that has any
     memory: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     begun: Move | None = None
+    opens_doors: bool = False
 
 
 class TurnSearch:
@@ -121,10 +137,10 @@ class TurnSearch:
                 openings = [self.tables.add_opening(kind, mode, stance, each) if each else opening for each in hazards]
                 is_idle = not words and kind.stance == stance and opening == NONE
                 ending = kind.line, kind.stance, kind.rounds, kind.mode.guard, kind.unopposed, kind.ends_on_goal
-                alike[attacks, ending].append(
+                alike[attacks, self.tables.opens_doors(mode), kind.spring, ending].append(
                     (kind, self._seed(words, kind, mode, is_idle, opening=opening), open_to, openings)
                 )
-        for (attacks, _), members in alike.items():
+        for (attacks, opens_doors, *_), members in alike.items():
             kinds, seeds, rows, ways = zip(*members, strict=True)
             arrives = attacks or not self.encounter.mover.goal.foe
             yield Kinds(
@@ -134,6 +150,7 @@ class TurnSearch:
                 np.array(list(seeds), SEED),
                 np.array(rows),
                 np.array(ways, np.int32) if any(hazards) else None,
+                opens_doors=opens_doors,
             )
 
     def _seed(self, words: Words, kind: TurnKind, mode: int, is_idle: bool = False, **fields: Any) -> tuple[Any, ...]:
@@ -157,6 +174,7 @@ class TurnSearch:
             left=0 if done else min(self.encounter.diagonals.allowance(kind.budget) - move.spent, UNLIMITED),
             length=move.spent,
             dodged=DODGE in held,
+            triggered=STRUCK * move.has_struck,
             covered=sum((spent - 1) % move.rolls[name].risk.lasts + 1 for name, spent in move.moved_on.items()),
             rolled=len(move.rolled_against),
             direction=NONE if move.heading is None else move.heading,
@@ -175,6 +193,7 @@ class TurnSearch:
             np.ones((1, 2), np.bool_),
             memory=words,
             begun=move,
+            opens_doors=mode != NONE and tables.opens_doors(mode),
         )
 
     def _recall(self, move: Move, held: dict[Hashable, Held]) -> Iterator[tuple[int, int]]:
@@ -201,12 +220,38 @@ class TurnSearch:
         asleep = around.places[:, FLAGS] & IS_ASLEEP > 0
         wakes = (encounter.creatures["group"] + np.int64(1)) * asleep if asleep.any() else np.zeros(0, np.int64)
         wakes = wakes.astype(np.int64)
-        scene = Scene(
-            around.threats, around.places, around.stops, tables.halves.copy(), wakes, np.zeros(len(asleep), np.bool_)
+        entry_at = encounter.layout.entry_at
+        if around.open_doors != encounter.doors.open_at_first:
+            entry_at = np.where(encounter.door_steps.are_open(around.open_doors), tables.opened[entry_at], entry_at)
+        about_foes = (
+            around.threats,
+            around.places,
+            around.stops,
+            tables.halves.copy(),
+            wakes,
+            np.zeros(len(asleep), np.bool_),
         )
+        scene = Scene(*about_foes, entry_at, _NO_DOORWAYS, _NO_SHIFTS)
         stays = np.empty((len(tables.attacks), self.size, 2)) if encounter.is_static else NO_STAYS
         set_scene(tables, scene, stays)
         return scene, stays
+
+    def with_doors(self, scene: Scene, around: Surroundings, doors: DoorSet) -> Scene:
+        """The scene for a turn that has to remember which of these doors it opens."""
+        steps, boards = self.encounter.door_steps, [around.threats]
+        matters = np.array([bool(each & doors - around.open_doors) for each in steps.doorways])
+        shifts = np.zeros(len(matters), np.int32)
+        for doorway in np.flatnonzero(matters).tolist():
+            if steps.doorways[doorway] & around.doors_in_reach:
+                shifts[doorway] = len(boards) * len(around.threats.starts)
+                boards.append(around.opening(steps.doorways[doorway]).threats)
+        firsts = np.cumsum([0] + [len(each.foes) for each in boards[:-1]], dtype=np.int32)
+        threats = around.threats._replace(
+            starts=np.concatenate([each.starts + first for each, first in zip(boards, firsts, strict=True)]),
+            foes=np.concatenate([each.foes for each in boards]),
+            flags=np.concatenate([each.flags for each in boards]),
+        )
+        return scene._replace(threats=threats, doorway_at=steps.at * matters[steps.at], shifts=shifts)
 
     def near(self, scene: Scene, position: int) -> tuple[Scene, list[int]]:
         """The scene with a bit for each group of sleepers that a turn from here could pass, and those groups."""
@@ -217,9 +262,9 @@ class TurnSearch:
         margin = self.encounter.creatures["far"] + scene.places[:, 1] + self.encounter.mover.side
         wakes = scene.wakes * (apart - margin <= self.tables.stride // 2) * self.encounter.creatures["threatens"]
         groups = np.unique(wakes[wakes > 0])
-        if len(groups) > _MOST_GROUPS:
+        if len(groups) > MOST_GROUPS:
             raise BadInput(
-                f"the limit is {_MOST_GROUPS} groups of sleeping foes within one turn's reach; make some alert"
+                f"the limit is {MOST_GROUPS} groups of sleeping foes within one turn's reach; make some alert"
             )
         return scene._replace(wakes=np.where(wakes, 1 << groups.searchsorted(wakes), 0)), (groups - 1).tolist()
 
@@ -233,6 +278,9 @@ class TurnSearch:
             allowed = kinds.open_to[:, threats.any(THREATENS)[positions].astype(np.intp)]
         if kind.unopposed:
             allowed = allowed & ~threats.any(~BLOCKS)[positions]
+        if kind.spring and kind.spring.from_afar:
+            origins = [self.encounter.board.number(kinds.begun.origin)] if kinds.begun else positions
+            allowed = allowed & ~around.within_reach(kind.spring.foe)[origins]
         pattern, which = np.nonzero(allowed)
         seeds, starts = kinds.seeds.take(pattern), starts.take(which)
         seeds["position"], seeds["trail"] = positions[which], starts["trail"]
@@ -290,9 +338,15 @@ class TurnSearch:
         stops = around.goal if kinds.kind.ends_on_goal else around.stops
         return stops & ~around.threats.any(~BLOCKS) if kinds.kind.unopposed else stops
 
-    def run(self, scene: Scene, kinds: Kinds, seeds: Records, **job: Any) -> None:
+    def goal(self, kinds: Kinds, around: Surroundings) -> Mask:
+        """Where the last turn may end."""
+        return around.stops if kinds.kind.spring and self.encounter.mover.goal.foe else around.goal
+
+    def run(self, scene: Scene, around: Surroundings, kinds: Kinds, seeds: Records, **job: Any) -> None:
         """`job` has the fields of `Job` that depend on the question. With `is_last`, no turn follows a setback."""
-        if not len(seeds):
+        spring = kinds.kind.spring
+        strikes = around.spring_squares(spring, last=not kinds.rests) if spring else _NO_STRIKES
+        if not len(seeds) or (spring and not (strikes.any() or kinds.begun)):
             return
         tables, foes, is_last = self.tables.arrays, len(scene.places), job.pop("is_last", False)
         goes_on = any(not (is_last and stop.ends_turn) for stop in self.tables.stops.values)
@@ -308,6 +362,9 @@ class TurnSearch:
         } | job
         whole = Job(
             seeds=seeds,
+            strikes=strikes,
+            struck_foe=spring.foe if spring else NONE,
+            strikes_from=self.encounter.diagonals.allowance(kinds.kind.budget) - spring.after if spring else 0,
             memory=kinds.memory,
             closes=closes,
             tolls=self.tables.tolls if tolled else self._no_tolls,
@@ -323,6 +380,17 @@ class TurnSearch:
             **settings,
         )
         self.unproven = max(self.unproven, self.workspace.search(tables, scene, whole))
+
+    def unseen(self, entries: NDArray[np.int32]) -> NDArray[np.float64]:
+        """What hidden hazards leave of the odds of the routes that end on these entries of the trail."""
+        shares, by_way = np.ones(len(entries)), np.array([*self.tables.unseen, 1.0])
+        trail, going = self.workspace.space.trail, np.flatnonzero((entries != NONE) & (by_way.min() < 1))
+        entries = entries[going]
+        while len(going):
+            shares[going] *= by_way[np.maximum(trail["code"][entries], NONE)]
+            entries = trail["parent"][entries]
+            going, entries = going[entries != NONE], entries[entries != NONE]
+        return shares
 
     def _route(self, entry: int) -> Route:
         """The route that ends on an entry of the trail."""

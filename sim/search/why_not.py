@@ -57,7 +57,7 @@ def _with_foes_holding(start: Start) -> Start:
         return start
     foes = (foe.model_copy(update={"at": token.square}) for foe, token in zip(real.foes, state.foes, strict=True))
     held = Encounter(replace(real.scenario, foes=tuple(foes), foes_do="hold"), real.mover.name)
-    return Start(held, held.start._replace(mover=state.mover), start.turns)
+    return Start(held, held.start._replace(mover=state.mover, open_doors=state.open_doors), start.turns)
 
 
 def _foes_in_the_way(start: Start, shortest: Route) -> str:
@@ -127,7 +127,7 @@ def _first_obstacle(search: HoldingSearch) -> str:
     for origin, square in pairwise(path):
         if encounter.layout.entry_at[board.number(origin), origin.direction_to(square)] == NO_STEP:
             return _door_in_the_way(board, [*origin.space(mover.side), *square.space(mover.side)])
-    if not search.rests[STANDING]["odds"].any():  # it never gets to its feet
+    if not search.rests_in(STANDING).any():  # it never gets to its feet
         return _what_stops(encounter, state, [])
     first, *rest = _with_run_up(search, reached, path)
     return _what_stops(encounter, state.with_mover(first, STANDING), rest)

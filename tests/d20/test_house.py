@@ -56,6 +56,7 @@ THROUGH = {"grid": "...", "foes": [orc("B1")], "pace": "move"}, "B1:tumble C1:tu
 TWO_FOES = {"grid": "... .._", "foes": [orc("A2"), orc("B2", "Other")], "pace": "move"}
 CHARGE = {"grid": ".....", "foes": [orc("A1", "Other"), orc("E1")], "at": "B1", "speed": 5, "turns": 1, "goal": ATTACK}
 
+SPRINGS = {"grid": "..... ##.##", "foes": [orc("C2")], "armor": "heavy", "spring_attack": True, "turns": 1}
 CHANGES = [
     ("tumble_past", 17, past(), {"dcs": [17 + 2]}),
     ("tumble_through", 18, THROUGH, {"dcs": [18 + 2], "blocked": 14 / 20}),
@@ -118,6 +119,7 @@ CHANGES = [
     ("jump_per_square", 3, JUMP, {"dcs": [2 * 3]}),
     ("run_up", 5, JUMP, {"dcs": [5]}),
     ("jump_is_acrobatics", True, (JUMP[0] | {"jump": None}, JUMP[1]), {"unhurt": 16 / 20}),
+    ("spring_takes_the_turn", True, (SPRINGS, "spring:orc B1 C1 D1 E1"), {"unhurt": 1}),
     ("escape_ropes", 17, bound("ropes"), {"dcs": [17]}),
     ("ropes_add_binder", True, bound("ropes", binder=4), {"dcs": [15 + 4]}),
     ("escape_net", 17, bound("spell"), {"dcs": [17]}),

@@ -234,12 +234,12 @@ def test_a_door_is_opened_anywhere_along_a_single_move(column):
     no_way(board, f"open {east('B', 'H')}", TOO_FAR)
 
 
-def test_each_door_takes_a_turn_and_closes_again():
+def test_each_door_takes_a_turn_and_stays_open():
     board = scene("...", doors=[door(1), door(2)])
     safest(board, "open B1 / open C1", turns=2)
     priced(board, "open B1 / open A1", turns=2)
-    for route in ("open B1 / A1", "open B1 A1"):
-        refused(board, route, "door")
+    priced(board, "open B1 / A1", turns=2)
+    refused(board, "open B1 C1", "door")
 
 
 @pytest.mark.parametrize(("keys", "words"), [({"pace": "move"}, "open"), ({"prone": True}, "stand open")])

@@ -69,9 +69,9 @@ def test_a_movers_space_and_reach_set_where_it_attacks_from(size):
     safest(board, "B1 C1", ATTACK, unhurt=1, feet=10)
 
 
-def test_a_tiny_mover_attacks_only_with_a_reach_of_its_own():
+def test_a_tiny_mover_attacks_from_outside_only_with_a_reach_of_its_own():
     board = scene("....", orc("D1"), size="tiny", goal=ATTACK)
-    assert sim.plan(board).route is None
+    assert str(sim.plan(board).route.steps[-1].square) == "D1"
     safest(board.with_mover(reach=5), "B1 C1", ATTACK, feet=10)
 
 
@@ -175,8 +175,9 @@ def test_a_big_mover_is_threatened_on_its_last_row_and_no_farther(size):
         ("medium", "fine", True),
         ("medium", "tiny", False),
         ("fine", "small", True),
-        ("diminutive", "small", False),
-        ("tiny", "medium", False),
+        ("diminutive", "small", True),
+        ("tiny", "medium", True),  # as any tiny mover does
+        ("small", "medium", False),
     ],
 )
 def test_creatures_three_sizes_apart_walk_through_each_other(mover, foe, free):

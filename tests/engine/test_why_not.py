@@ -68,7 +68,7 @@ REASONS = [
     (keys("d20", "..@.", speed=15, top={"pace": "move"}), f"the deep bog at C1 {LONG} 15 ft"),
     (keys("d20", "...", bound="manacles"), f"setting out {CHECK}: escape the manacles: DC 30"),
     (keys("d20", "....", foe="D1", goal={"flank": "Orc"}), "flank Orc: that takes an ally"),
-    (keys("d20", "....", foe="D1", goal={"attack": "Orc"}, size="tiny"), "Wren has no reach"),
+    (keys("d20", "....", foe="D1", goal={"attack": "Orc"}, reach=0), "Wren has no reach"),
     # What can be passed is not blamed, and nor is the longer way round.
     (keys("d20", ".=.x.", "liquid", doors=door(1, locked=False)), "the liquid at D1"),
     (keys("flip", ".x. .#. .#. ._.", "liquid"), "B1 is liquid"),

@@ -129,6 +129,54 @@ def d20_large(random):
     return keys
 
 
+HAZARDS = {
+    "g": "grease",
+    "w": "web",
+    "c": "caltrops",
+    "f": "fire",
+    "p": "pit trap",
+    "e": {"save": "will", "dc": 12, "effect": "held", "when": "ending"},
+    "s": {"save": "fort", "dc": 12, "effect": "stop", "when": "crossing"},
+    "h": {"save": "reflex", "dc": 10, "damage": "1d2", "half": True, "when": "ending"},
+}
+
+
+def with_hazards(keys, random):
+    marks = random.sample(list(HAZARDS), 2)
+    grid = "".join(mark if mark in ".\n#" else random.choice(marks) for mark in keys["map"]["grid"])
+    return keys | {"map": {"grid": grid, "legend": HAZARDS}}
+
+
+def flip_hazards(random):
+    return with_hazards(flip(random, (2, 4)), random)
+
+
+def d20_doors(random):
+    """Archers and long arms behind doors."""
+    keys = d20(random, random.choice([(2, 4), (1, 7)]), 2)
+    rows = keys["map"]["grid"].replace("_", ".").replace("#", ".").replace("=", ".").split()
+    doors = [{"line": [x, y, x, y + 1]} for x in random.sample([1, 2, 3], 2) for y in range(len(rows))]
+    for foe in keys["foe"]:
+        foe |= sometimes(random, 0.5, reach=10, ranged={"attack": 3, "damage": "1d6"})
+    return keys | {
+        "map": keys["map"] | {"grid": "\n".join(rows), "doors": doors},
+        "pace": "double",
+        "turns": 4 - len(rows),
+    }
+
+
+def d20_spring(random):
+    keys = d20(random, (2, 4), 3)
+    keys["mover"][0] |= {"spring_attack": True, "speed": 15}
+    return keys | {"pace": "move", "rules": random.choice(["srd35", "pf1"]), "turns": 2}
+
+
+def d20_tiny(random):
+    keys = d20(random, random.choice([(2, 3), (1, 6)]), 3)
+    keys["mover"][0] |= {"size": "tiny"}
+    return keys
+
+
 FLIP_LEGEND = {
     "b": {"width": 24, "drop": 10},
     "g": {"width": 8, "sticky": True, "drop": 20},
@@ -234,3 +282,4 @@ def d20_maneuvers(random):
 
 
 MAKERS += [d20_hazards, d20_maneuvers]
+MAKERS += [d20_doors, d20_spring, d20_tiny, flip_hazards]

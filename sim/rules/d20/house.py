@@ -91,6 +91,7 @@ class House(Record):
     dodge_against_one_foe: bool = True  # otherwise the feat is in `ac` already
     combat_maneuvers: bool = False  # CMB against CMD, in place of opposed checks
     pathfinder_spells: bool = False  # for grease, web and entangle
+    spring_takes_the_turn: bool = False
     mobility: Bonus = 4
     charging: Bonus = -2
     prone: Bonus = -4
@@ -175,4 +176,5 @@ Pf1 = _table(
     dodge_against_one_foe=False,
     combat_maneuvers=True,
     pathfinder_spells=True,
+    spring_takes_the_turn=True,
 )

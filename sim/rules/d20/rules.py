@@ -6,6 +6,7 @@ from itertools import product
 
 from sim.board.ground import Ground
 from sim.model.check import total
+from sim.model.creatures import SIZES
 from sim.model.hazards import Hazard
 from sim.model.risks import BLOCK, EACH_FOE, OPPORTUNITY, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
@@ -17,14 +18,16 @@ from sim.rules.d20.creatures import Foe, Mover
 from sim.rules.d20.guards import Guard, guard_in
 from sim.rules.d20.house import House
 from sim.rules.d20.modes import Mode
+from sim.rules.d20.spring import spring_words, springing
 from sim.rules.d20.underfoot import Underfoot, underfoot
 
 SIZES_APART_TO_PASS = 3
+TINY = SIZES.index("tiny")
 SAVE_NIMBLE = "save-nimble"
 
 
 class D20Rules(Rules):
-    words = turns.WORDS
+    words: Words = turns.WORDS
     marks = (*steps.MARKS, SAVE_NIMBLE)
     flanking_and_cover = True
     mover: Mover
@@ -36,6 +39,8 @@ class D20Rules(Rules):
         self.hazards = hazards.ready_made(self.house)
         self.run_up = 0 if self.acrobat.jump_bonus is None else self.house.run_up_squares
         self.wall_gap = self.house.bounce_gap // 5
+        self._springs = spring_words(setting.foes) if mover.spring_attack else ()
+        self.words += self._springs
 
     def underfoot(self, grounds: Sequence[Ground], squeezed: bool) -> Underfoot:
         return underfoot(grounds, self.house, squeezed)
@@ -44,12 +49,15 @@ class D20Rules(Rules):
         setting, tight = self.setting, any(ground.tight for ground in self.setting.grounds)
         useless = {"open": not setting.has_doors, "squeeze": not tight, "squeeze:take-20": not tight}
         firsts = ("",) if stance == STANDING else ("", *turns.FIRST_WORDS)
-        manners = ("", *(manner for manner in turns.MANNERS if not useless.get(manner)))
+        manners = ("", *(manner for manner in turns.MANNERS if not useless.get(manner)), *self._springs)
         halvings = ("", turns.HALVED) if self.house.tumbling_halves == "move" else ("",)
         defenses = ("", turns.DEFEND) if self.mover.total_defense else ("",)
         return [tuple(filter(None, words)) for words in product(firsts, defenses, manners, halvings)]
 
     def turn(self, words: Words, stance: Stance, attacks_next: bool, engaged: bool) -> Sequence[TurnKind]:
+        if spring := next((word for word in words if word in self._springs), None):
+            moves = self.turn(tuple(word for word in words if word != spring), stance, True, engaged)
+            return springing(self.mover, self._springs.index(spring), moves, self.house.spring_takes_the_turn)
         return turns.turn_kinds(self.acrobat, self.setting.pace, words, stance, attacks_next)
 
     def marks_for(self, mode: Mode, entry: Entry) -> Iterable[Words]:
@@ -84,6 +92,8 @@ class D20Rules(Rules):
         provokes = OPPORTUNITY if foe.threatens and (foe.combat_reflexes or not meeting.flat_footed) else ""
         if provokes and not through:
             provokes = attacks.provoked_by_moving(self.acrobat, foe)
+        if through and self.mover.size_class <= TINY:  # it slips in with no check, but provokes unless it tumbles
+            through = False
         if through and meeting.passing != steps.TUMBLING:
             barred = self.acrobat.cannot_tumble
             raise Refused(f"{foe.name} holds {{there}}, which takes a tumble to enter{barred and ', and '}{barred}")
@@ -123,4 +133,4 @@ class D20Rules(Rules):
         return total(checks.tumble_base(self.house, foe, through=False)), foe.bab
 
     def blocks(self, foe: Foe) -> bool:
-        return abs(foe.size_class - self.mover.size_class) < SIZES_APART_TO_PASS
+        return self.mover.size_class <= TINY or abs(foe.size_class - self.mover.size_class) < SIZES_APART_TO_PASS

@@ -43,7 +43,7 @@ def _summary(tables: Tables, job: Job, label: Record) -> tuple[int, int, int, in
     return (
         label.position | np.int64(label.target) << 32,
         label.mode | np.int64(heading) << 20 | np.int64(rolled) << 24 | np.int64(label.waypoints) << 40,
-        label.covered * (label.in_step & (not job.rough)) ^ label.woken << 1,
+        label.covered * (label.in_step & (not job.rough)) ^ label.triggered << 1,
         np.int64(label.origin) << 32 | (label.refuge * 8 + label.refuge_guard) * (job.setbacks & (not job.rough)),
     )
 
@@ -62,7 +62,7 @@ def _has_setbacks_of(space: Space, mine: int, its: int) -> bool:
     while mine != its and mine != NONE and its != NONE:
         one, other = space.setbacks[mine], space.setbacks[its]
         same = (one.position == other.position) & (one.guard == other.guard) & (one.stop == other.stop)
-        same &= (one.woken == other.woken) & (one.waypoints == other.waypoints) & (one.dodged <= other.dodged)
+        same &= (one.triggered == other.triggered) & (one.waypoints == other.waypoints) & (one.dodged <= other.dodged)
         if not (same & (one.chance >= other.chance * (1 - TOLERANCE))):
             return False
         mine, its = one.parent, other.parent

@@ -43,7 +43,7 @@ SPOT = np.dtype([("to_slot", "i4", MOST_SLOTS), ("row", "i2"), ("column", "i2"),
 
 class Tables(NamedTuple):
     spots: Records  # by position. `to_slot` is in half squares, to the nearest step that rolls in each slot.
-    entry_at: NDArray[np.int32]  # as in `Layout`
+    opened: NDArray[np.int32]  # by entry: the same step with its door open
     halves: NDArray[np.int16]  # [position, direction]: the least cost of a step, foes aside; 0 if it is never legal
     offsets: NDArray[np.int64]  # from a position to its neighbour in each direction
     choices: NDArray[np.int32]  # [mode, entry, bend]: the first of its ways, and the one after the last
@@ -75,7 +75,16 @@ class Scene(NamedTuple):
     halves: NDArray[np.int16]  # as in `Tables`, less the steps into a foe that cannot be passed
     wakes: NDArray[np.int64]  # by foe: the bit of its group, if it is asleep. Empty if none is.
     can_cross: Mask  # by foe: whether its space can be entered at all
+    entry_at: NDArray[np.int32]  # as in `Layout`, with the doors as they are
+    doorway_at: NDArray[np.int16]  # as in `DoorSteps`, for the closed doors that matter. Empty if none do.
+    # By doorway: what to add to a position, to look up `threats` once it is open. It holds several boards' worth.
+    shifts: NDArray[np.int32]
 
+
+# What a turn has `triggered`: a bit for each group of sleepers woken, and then these.
+MOST_GROUPS = 44
+STRUCK = 1 << MOST_GROUPS  # it has made the attack of its `Spring`
+DOORWAY = (MOST_GROUPS + 1, 16)  # that it has opened
 
 # A label is one way to be somewhere in the middle of a turn. It follows only the attempts that are still unhurt.
 LABEL = record(
@@ -83,7 +92,7 @@ LABEL = record(
     # odds that went on rolls which later squares may use again. `dodged` is the share that has used its dodge.
     floats="odds plain held dodged",
     # `length` is of the whole route, `left` of this turn, and `covered` the movement on the lasting slot's roll.
-    longs="length left covered woken key",
+    longs="length left covered triggered key",
     # `parent` is a label, or -1 less its seed's number. `next` is in its bucket. Its memory is `words[at:at + size]`.
     ints="position target origin parent next at trail tie_break mode way setback refuge",
     shorts="size rolled direction refuge_guard waypoints",  # `rolled` counts the foes rolled against
@@ -92,15 +101,15 @@ LABEL = record(
 )
 SEED = record(
     floats="odds dodged",
-    longs="length left covered woken",
+    longs="length left covered triggered",
     ints="position target origin trail tie_break mode opening kind refuge refuge_guard rolled direction waypoints",
 )
 # The best end of a turn on a position.
 ANSWER = record(floats="odds", longs="length", ints="tie_break turn trail label")
 END = record(
-    floats="odds plain dodged", longs="length woken", ints="position guard waypoints tie_break trail setback label"
+    floats="odds plain dodged", longs="length triggered", ints="position guard waypoints tie_break trail setback label"
 )
-SETBACK = record(floats="chance dodged", longs="woken", ints="position guard waypoints stop parent")
+SETBACK = record(floats="chance dodged", longs="triggered", ints="position guard waypoints stop parent")
 TRAIL = record(ints="position parent code")  # routes, as a tree. A code is a way, or -1 less a kind of turn.
 
 # What is known, in half squares, of the way from a position to the nearest one whose answer can still be beaten.
@@ -141,6 +150,9 @@ class Job(NamedTuple):
     arrivals: Records
     rests: Records
     waypoints: NDArray[np.int32]  # to pass, in order, before arriving
+    strikes: Mask  # the positions from which the foe of a `Spring` can be struck. Empty if the turn is none.
+    struck_foe: int
+    strikes_from: int  # the most movement that is left by then
     floor: NDArray[np.float64]  # one number: lower odds are of no interest
     doubts: NDArray[np.float64]  # by position: the best odds that would have been an answer but need a recheck
     turn: int

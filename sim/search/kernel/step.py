@@ -13,6 +13,7 @@ from sim.play.variants import OF_OPPORTUNITY, variant_of
 from sim.search.kernel.records import (
     ASIDE,
     ATTACKED,
+    DOORWAY,
     EARLIER,
     EFFORT,
     FOE_SLOT,
@@ -70,10 +71,15 @@ def _threatening(scene: Scene, position: int, but: int) -> int:
 
 
 @inlined
+def shift_of(scene: Scene, label: Record) -> int:
+    return scene.shifts[get(label.triggered, DOORWAY)]  # type: ignore[no-any-return]
+
+
+@inlined
 def has_foe_to_pass(scene: Scene, words: Words, label: Record) -> bool:
     """Whether a step from here meets a foe that has not been walked past."""
-    threats = scene.threats
-    for index in range(threats.starts[label.position], threats.starts[label.position + 1]):
+    threats, here = scene.threats, label.position + shift_of(scene, label)
+    for index in range(threats.starts[here], threats.starts[here + 1]):
         unwalked = threats.flags[index] & THREATENS > 0
         for at in range(label.at, label.at + label.size, 2):
             unwalked &= (get(words[at], SLOT) != MOST_SLOTS + threats.foes[index]) | (words[at] & WALKED == 0)
@@ -115,7 +121,7 @@ def _note_setback(
 ) -> None:
     if job.setbacks and share > 0:
         setback = space.setbacks[space.counts[SETBACKS]]
-        setback.chance, setback.dodged, setback.woken = child.plain * share, dodged, child.woken
+        setback.chance, setback.dodged, setback.triggered = child.plain * share, dodged, child.triggered
         setback.position, setback.guard, setback.waypoints = where, guard, child.waypoints
         setback.stop, setback.parent, child.setback = stop, child.setback, space.counts[SETBACKS]
         space.counts[SETBACKS] += 1
@@ -138,9 +144,10 @@ def take_risks(
 ) -> bool:
     """Meet the foes, and then the ground. False if no attempt gets through unhurt."""
     words, threats, steps = space.words, scene.threats, not label.is_opening
-    here, there = threats.starts[label.position], threats.starts[child.position]
-    holders = (threats.starts[child.position + 1] - there) * (steps & threats.crowded[child.position])
-    foes = holders + threats.starts[label.position + 1] - here
+    left, entered = label.position + shift_of(scene, child), child.position + shift_of(scene, child)
+    here, there = threats.starts[left], threats.starts[entered]
+    holders = (threats.starts[entered + 1] - there) * (steps & threats.crowded[child.position])
+    foes = holders + threats.starts[left + 1] - here
     enters = False
     space.counts[EFFORT] += 5 + 2 * label.size
     # The foes of one step may share a roll. These are its chance, and what their attacks leave if it fails.
@@ -156,18 +163,21 @@ def take_risks(
             if index < holders:
                 if not flags & BLOCKS:
                     continue
-                flags = flags_at(scene, label.position, foe)
+                flags = flags_at(scene, left, foe)
                 relation = WITHIN if flags & BLOCKS else THROUGH
                 enters |= relation == THROUGH
-            elif way.sheltered or not flags & THREATENS or (holders and flags_at(scene, child.position, foe) & BLOCKS):
+            elif (
+                way.sheltered
+                or not flags & THREATENS
+                or (holders and flags_at(scene, entered, foe) & BLOCKS)
+                or foe == job.struck_foe
+            ):
                 continue
             elif enters:
                 relation = ASIDE
             others = tables.meetings.shape[3] - 1
             if others:
-                others = min(
-                    others, _threatening(scene, child.position if relation == THROUGH else label.position, foe)
-                )
+                others = min(others, _threatening(scene, entered if relation == THROUGH else left, foe))
             number, cut = tables.meetings[profile_of(tables, scene, foe), way.passing, relation, others], way.modifier
             if number == REFUSED:
                 return False

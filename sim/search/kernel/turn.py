@@ -12,6 +12,7 @@ from sim.play.variants import variant_of
 from sim.search.kernel.labels import admit, bucket_of, enqueue, refile
 from sim.search.kernel.prospects import HOLDING, could_improve, has_prospects, is_hopeless, is_open
 from sim.search.kernel.records import (
+    DOORWAY,
     EFFORT,
     ENDS,
     EXPANDED,
@@ -23,6 +24,7 @@ from sim.search.kernel.records import (
     SEEDED,
     SETBACKS,
     STAMP,
+    STRUCK,
     THROUGH,
     TOLERANCE,
     TRAILED,
@@ -31,8 +33,19 @@ from sim.search.kernel.records import (
     Scene,
     Space,
     Tables,
+    get,
+    put,
 )
-from sim.search.kernel.step import flags_at, forget, has_foe_to_pass, level_of, profile_of, take_risks, woken_by
+from sim.search.kernel.step import (
+    flags_at,
+    forget,
+    has_foe_to_pass,
+    level_of,
+    profile_of,
+    shift_of,
+    take_risks,
+    woken_by,
+)
 
 BEND_OF = (0, 1, 3, 3, 3, 3, 3, 2)  # by eighths of a turn clockwise; 3 is any sharper bend, or the first step
 _FAINTEST = 1e-280  # keeps a long run of bad odds from rounding to no route at all
@@ -91,7 +104,7 @@ def _from_seed(space: Space, job: Job, label: Record) -> None:
     seed = job.seeds[space.counts[SEEDED]]
     label.odds = label.plain = max(seed.odds, _FAINTEST) if seed.odds else 0.0
     label.held, label.dodged, label.length, label.left = 1.0, seed.dodged, seed.length, seed.left
-    label.covered, label.woken, label.waypoints = seed.covered, seed.woken, seed.waypoints
+    label.covered, label.triggered, label.waypoints = seed.covered, seed.triggered, seed.waypoints
     label.position, label.target, label.origin = seed.position, seed.target, seed.origin
     label.parent, label.tie_break, label.mode = -1 - space.counts[SEEDED], seed.tie_break, seed.mode
     label.way, label.is_opening, label.setback = seed.opening, seed.opening != NONE, NONE
@@ -124,7 +137,13 @@ def _from_parent(
     )
     child.target, child.origin, child.parent, child.setback = label.target, label.origin, number, label.setback
     child.refuge, child.refuge_guard, child.rolled = label.refuge, label.refuge_guard, label.rolled
-    child.woken = label.woken | (woken_by(scene, label.position) if steps and len(scene.wakes) else 0)
+    child.triggered = label.triggered
+    if steps and len(scene.doorway_at) and not get(label.triggered, DOORWAY):
+        child.triggered = put(label.triggered, DOORWAY, int(scene.doorway_at[label.position, direction]))
+    if steps and len(scene.wakes):
+        child.triggered |= woken_by(scene, label.position + shift_of(scene, child))
+    if steps and len(job.strikes) and job.strikes[label.position] and label.left <= job.strikes_from:
+        child.triggered |= STRUCK
     child.waypoints, child.needs_recheck, child.is_opening = label.waypoints, label.needs_recheck, False
     child.direction = direction if steps else label.direction
     child.tie_break = (
@@ -158,7 +177,7 @@ def _offer(answer: Record, odds: float, length: int, tie_break: int, turn: int, 
 @inlined
 def _end_turn(tables: Tables, space: Space, job: Job, label: Record, number: int, length: int) -> None:
     position, guard = label.position, tables.modes[label.mode].guard
-    if not could_improve(job, position, label.odds, length):
+    if (len(job.strikes) and not label.triggered & STRUCK) or not could_improve(job, position, label.odds, length):
         return
     if label.needs_recheck:
         job.doubts[position] = max(job.doubts[position], label.odds)
@@ -177,12 +196,12 @@ def _end_turn(tables: Tables, space: Space, job: Job, label: Record, number: int
         if job.closes[position] and not label.dodged:
             _offer(job.rests[position], label.plain * job.stay[position], length, label.tie_break, job.turn, number)
         end = space.ends[space.counts[ENDS]]
-        end.odds, end.plain, end.dodged, end.length, end.woken = (
+        end.odds, end.plain, end.dodged, end.length, end.triggered = (
             label.odds,
             label.plain,
             label.dodged,
             length,
-            label.woken,
+            label.triggered,
         )
         end.position, end.guard, end.waypoints, end.tie_break = position, guard, label.waypoints, label.tie_break
         end.setback, end.label = label.setback, number
@@ -276,8 +295,12 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                 if label.target != NONE and not _keeps_line(tables, scene, label, position):
                     continue
                 bend = 3 if label.direction == NONE else BEND_OF[direction - label.direction & 7]
-                choice = tables.choices[label.mode, tables.entry_at[label.position, direction], bend]
-                way, beyond, is_held = choice[0], choice[1], scene.threats.crowded[position]
+                entry, is_held = scene.entry_at[label.position, direction], scene.threats.crowded[position]
+                if len(scene.doorway_at) and scene.doorway_at[label.position, direction]:
+                    is_held = True  # there may be a foe behind the door
+                    if scene.doorway_at[label.position, direction] == get(label.triggered, DOORWAY):
+                        entry = tables.opened[entry]
+                way, beyond = tables.choices[label.mode, entry, bend, 0], tables.choices[label.mode, entry, bend, 1]
             for each in range(way, beyond):
                 child, setbacks = space.labels[space.counts[LABELS]], space.counts[SETBACKS]
                 if number == NONE:
@@ -330,7 +353,7 @@ def set_scene(tables: Tables, scene: Scene, stays: NDArray[np.float64]) -> None:
                     and not flags_at(scene, origin, foe) & BLOCKS
                 ):
                     least = _least_through(
-                        tables, profile_of(tables, scene, foe), tables.entry_at[origin, direction], direction
+                        tables, profile_of(tables, scene, foe), scene.entry_at[origin, direction], direction
                     )
                     scene.halves[origin, direction] = max(least, scene.halves[origin, direction]) if least else 0
                     scene.can_cross[foe] |= least > 0

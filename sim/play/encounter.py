@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from sim.board.square import Square
 from sim.board.straight import grid_distance
 from sim.model.check import Check
 from sim.model.creatures import Foe, FoeMovement, Mover
-from sim.model.events import FoeMoved, FoesWoke
+from sim.model.events import DoorOpened, FoeMoved, FoesWoke
 from sim.model.movement import DIAGONALS, SQUARE
 from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Relation, Setting, Spring, Target
@@ -32,6 +33,18 @@ from sim.play.walking import turn_kinds, walker_of, walking_of, walks
 OWN_TURN_ATTACKS = (FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT)  # in the order of their numbers in `threats`
 NO_LIMIT = 1 << 30  # turns
 _SQUARES_KEPT = 500_000  # each remembered position holds tables the size of the map
+
+
+class Replies(NamedTuple):
+    """The foes' round, for each of some positions of the mover. The middle two are as in `foes.Round`."""
+
+    places: Places
+    attacks: NDArray[np.int32]
+    paths: NDArray[np.int32]
+    opened: dict[int, dict[int, DoorSet]]  # by reply, if any door opens in it, and by foe
+
+    def doors(self, reply: int, open_before: DoorSet) -> DoorSet:
+        return open_before.union(*self.opened[reply].values()) if reply in self.opened else open_before
 
 
 class Encounter:
@@ -60,6 +73,7 @@ class Encounter:
             self.doors.open_at_first,
         )
         self.surroundings = lru_cache(max(4, _SQUARES_KEPT // self.board.kinds.size))(self._surroundings)
+        self._walking_with = lru_cache(max(4, _SQUARES_KEPT // self.board.kinds.size))(self._walking_when_open)
         self.places_of = lru_cache(1024)(self._places_of)
 
     @cached_property
@@ -188,17 +202,60 @@ class Encounter:
 
     def replies(
         self, places: Places, open_doors: DoorSet, movers: NDArray[np.intp], with_paths: bool = False
-    ) -> tuple[Places, foes.Round]:
+    ) -> Replies:
         """Where the foes go and what they do, against a mover that ends its turn on each of those positions."""
         count, after = len(self.foes), np.repeat(places[None], len(movers), axis=0)
         longest = max(foe.movement.at_most for foe in self.foes) // SQUARE * 2 + 3 if with_paths else 0
-        done = foes.Round(
-            np.empty((len(movers), count, 2), np.int32), np.zeros((len(movers), count * with_paths, longest), np.int32)
-        )
+        attacks = np.empty((len(movers), count, 2), np.int32)
+        paths = np.zeros((len(movers), count * with_paths, longest), np.int32)
         rows = np.empty((len(movers), 2), np.int64)
         rows[:, 0], rows[:, 1] = movers, self.layout.sides.ravel()[movers]
-        foes.take_turns(self.doors.view(open_doors), self.walking, self.creatures, count, rows, after, done)
-        return after, done
+        replies = Replies(after, attacks, paths, {})
+        self._play_on(replies, rows, 0, open_doors)
+        return replies
+
+    def _play_on(
+        self,
+        replies: Replies,
+        movers: NDArray[np.int64],
+        first: int,
+        open_doors: DoorSet,
+        opener: int = NOBODY,
+        has_to_attack: bool = False,
+    ) -> None:
+        """The round against those movers, which are the `replies` from `first` on. A door changes the rest of it."""
+        part, has_doors = slice(first, first + len(movers)), open_doors != self.doors.all_open
+        opening = np.full((len(movers), 4 * has_doors), NOBODY, np.int32)
+        done, walking = foes.Round(replies.attacks[part], replies.paths[part], opening), self._walking_with(open_doors)
+        view = self.doors.view(open_doors)
+        foes.take_turns(
+            view, walking, self.creatures, len(self.foes), movers, replies.places[part], done, opener, has_to_attack
+        )
+        for index in np.flatnonzero(opening[:, 0] != NOBODY).tolist() if has_doors else ():
+            who, position, direction, attacks = opening[index].tolist()
+            steps = self._door_steps_of_foes[self.creatures["walker"][who]]
+            doors = steps.doorways[steps.at[position, direction]] - open_doors
+            replies.opened.setdefault(first + index, {})[who] = doors
+            self._play_on(replies, movers[index : index + 1], first + index, open_doors | doors, who, bool(attacks))
+
+    @cached_property
+    def _door_steps_of_foes(self) -> list[DoorSteps]:
+        """By kind of foe."""
+        step_at, has_door = self.walking.step_at, np.append(self.walking.steps["door"], False)
+        return [
+            DoorSteps(self.doors, has_door[each], sides)
+            for each, sides in zip(step_at, self.walking.sides, strict=True)
+        ]
+
+    def _walking_when_open(self, open_doors: DoorSet) -> floods.Walking:
+        walking = self.walking
+        if open_doors == self.doors.open_at_first:
+            return walking
+        are_open = np.array([steps.are_open(open_doors) for steps in self._door_steps_of_foes], np.bool_)
+        step_at = walking.step_at + len(walking.steps) * are_open.reshape(walking.step_at.shape).astype(np.int32)
+        steps = np.tile(walking.steps, 2)
+        steps["door"][len(walking.steps) :] = False
+        return walking._replace(step_at=step_at, steps=steps)
 
     def foes_round(
         self, state: State, guard: Hashable, turn: int, shown_as: int | None = None
@@ -206,12 +263,14 @@ class Encounter:
         """The foes' turns, which follow the mover's turn number `turn`."""
         square, position, around = state.mover.square, self.board.number(state.mover.square), self.around(state)
         paths: dict[int, list[int]] = {}
+        opened: dict[int, DoorSet] = {}
         if self.is_static:
             after = state
             deeds = [(foe, threats.attack_in_place(flags), flags) for foe, flags in sorted(around.threats.at(position))]
         else:
-            places, done = self.replies(around.places, state.open_doors, np.array([position]), with_paths=True)
-            after = state._replace(foes=self.tokens_of(places[0]))
+            done = self.replies(around.places, state.open_doors, np.array([position]), with_paths=True)
+            after = state._replace(foes=self.tokens_of(done.places[0]), open_doors=done.doors(0, state.open_doors))
+            opened = done.opened.get(0, {})
             deeds = [(foe, kind, flags) for foe, (kind, flags) in enumerate(done.attacks[0].tolist())]
             paths = {foe: row[row[0] : 0 : -1] for foe, row in enumerate(done.paths[0].tolist()) if row[0] > 1}
         sleep_on = self.sleepers(after)
@@ -219,6 +278,7 @@ class Encounter:
         lines: list[Line] = [FoesWoke(woke)] if woke else []
         for foe, kind, flags in deeds:
             name = self.foes[foe].name
+            lines += [DoorOpened(door, name) for door in sorted(opened.get(foe, ()))]
             if foe in paths:
                 lines.append(FoeMoved(name, tuple(map(self.board.square, paths[foe])), kind == threats.CHARGES))
             for attack in self.attacks(foe, OWN_TURN_ATTACKS[kind], flags, guard, square) if kind >= 0 else ():

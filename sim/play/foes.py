@@ -64,6 +64,9 @@ class Round(NamedTuple):
 
     attacks: NDArray[np.int32]  # rows of the kind of attack and its flags
     paths: NDArray[np.int32]  # rows of a count and the positions passed, last first; none if they are not wanted
+    # The round breaks off when a door opens. This is then who opened it, from where, in which direction, and whether
+    # that foe has still to attack; or else it starts with NOBODY. It is empty if no door is closed.
+    opening: NDArray[np.int32]
 
 
 @inlined
@@ -288,6 +291,24 @@ def _wake(view: View, walking: Walking, creatures: Records, places: Places, foes
 
 
 @inlined
+def _note_door(
+    walking: Walking, foe: Record, who: int, home: int, end: int, mover: int, across: int, has_time: bool, out: Round
+) -> None:
+    """The door that its walk has opened; or else, if it `has_time`, one that only the mover's body is behind."""
+    position, origin = NOBODY, end
+    while origin != NOBODY:
+        for direction in range(8 * foe.opens_doors):
+            number, there = walking.step_at[foe.walker, origin, direction], origin + walking.offsets[direction]
+            if number >= 0 and walking.steps[number].door:
+                side = walking.sides[foe.walker, there]
+                at_mover = has_time and origin == end and overlap(walking.width, there, side, mover, across)
+                if there == position or at_mover:
+                    out.opening[0], out.opening[1], out.opening[2] = who, origin, direction
+                    out.opening[3] = end == home
+        position, origin = origin, walking.visits[FORWARD, origin].parent
+
+
+@inlined
 def _move(
     view: View, walking: Walking, places: Places, foe: Record, who: int, foes: int, mover: int, across: int, out: Round
 ) -> int:
@@ -318,6 +339,8 @@ def _move(
         paint(view, home, places[who, SIDE], NOBODY)
         places[who, POSITION], places[who, SIDE] = end, walking.sides[foe.walker, end]
         paint(view, end, places[who, SIDE], who)
+    if len(out.opening) and attack != CHARGES:
+        _note_door(walking, foe, who, home, end, mover, across, cost <= foe.attacking and not threatens, out)
     while len(out.paths) and end != NOBODY:
         out.paths[who, 0] += 1
         out.paths[who, out.paths[who, 0]], end = end, visits[end].parent
@@ -333,42 +356,68 @@ def take_turns(
     movers: NDArray[np.int64],
     places: Places,
     rounds: Round,
+    opener: int,
+    has_to_attack: bool,
 ) -> None:
-    """Play the foes' round against each of `movers`, rows of position and side. The last two have an axis for those."""
+    """Play the foes' round against each of `movers`, rows of position and side. `places` and `rounds` have an axis for
+    those. Unless `opener` is NOBODY, it is the rest of a round that broke off.
+    """
     for index in range(len(movers)):
-        done = Round(rounds.attacks[index], rounds.paths[index])
-        _take_turns(view, walking, creatures, places[index], foes, movers[index, 0], movers[index, 1], done)
+        done = Round(rounds.attacks[index], rounds.paths[index], rounds.opening[index])
+        _take_turns(
+            view,
+            walking,
+            creatures,
+            places[index],
+            foes,
+            movers[index, 0],
+            movers[index, 1],
+            done,
+            opener,
+            has_to_attack,
+        )
 
 
 @inlined
 def _take_turns(
-    view: View, walking: Walking, creatures: Records, places: Places, foes: int, mover: int, across: int, out: Round
+    view: View,
+    walking: Walking,
+    creatures: Records,
+    places: Places,
+    foes: int,
+    mover: int,
+    across: int,
+    out: Round,
+    opener: int,
+    has_to_attack: bool,
 ) -> None:
     paint_all(view, places, True)
     paint(view, mover, across, len(places))
     _wake(view, walking, creatures, places, foes, mover, across)
-    for who in range(foes):
-        foe, attack, flags = creatures[who], NO_ATTACK, 0
+    for who in range(opener + 1 - has_to_attack, foes):
+        foe, attack, flags = creatures[who], ATTACKS_ONCE if who == opener else NO_ATTACK, 0
         if not places[who, FLAGS] & IS_ASLEEP:
             places[who, FLAGS] = 0  # it has acted, so it is flat-footed no longer
             for moved in (False, True):
                 flags = _blow(view, places, foe, who, mover, across)
                 if foe.shot_range and not flags:
                     flags = _shot(view, walking, places, foe, who, mover, across)
-                if moved:
+                if moved or who == opener:
                     # With only a move behind it, and nobody in reach, it can still shoot.
                     if not flags & REACHES:
                         attack = attack_in_place(flags) if attack == ATTACKS_ONCE else NO_ATTACK
-                elif foe.holds or flags & THREATENS or (flags & CAN_SHOOT and foe.prefers_shot):
+                    break
+                if foe.holds or flags & THREATENS or (flags & CAN_SHOOT and foe.prefers_shot):
                     attack = attack_in_place(flags)
                     break
-                else:
-                    attack = _move(view, walking, places, foe, who, foes, mover, across, out)
+                attack = _move(view, walking, places, foe, who, foes, mover, across, out)
         for other in range(foes * (flags & REACHES > 0) * foe.past_cover * (foe.far > 0)):
             opposite = creatures[other].far > 0 and flank(view, places, who, other, mover, across)
             if opposite and _blow(view, places, creatures[other], other, mover, across):
                 flags |= FLANKS
         out.attacks[who, 0], out.attacks[who, 1] = attack, flags
+        if len(out.opening) and out.opening[0] != NOBODY:
+            break
     paint(view, mover, across, NOBODY)
     paint_all(view, places, False)
 

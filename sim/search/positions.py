@@ -106,7 +106,7 @@ class Placings:
         tables, steps = self.search.tables.arrays, self.encounter.walking.floods["steps"]
         before = steps.sum()
         open_doors = self.number.values[placing][1]
-        after, done = self.encounter.replies(self.places(placing), open_doors, positions)
+        done = self.encounter.replies(self.places(placing), open_doors, positions)
         self._work_of_replies += _WORK_OF_A_FOE_STEP * int(steps.sum() - before)
         kinds, flags = done.attacks[..., 0], done.attacks[..., 1]
         variants = variant_of(flags)
@@ -120,7 +120,7 @@ class Placings:
             leaves = undodged + dodged
         return map(
             Reply,
-            (self.number((each.tobytes(), open_doors)) for each in after),
+            (self.number((each.tobytes(), done.doors(reply, open_doors))) for reply, each in enumerate(done.places)),
             leaves.T.tolist(),
             without_dodge.T.tolist(),
         )

@@ -211,11 +211,11 @@ def test_a_mover_in_a_tight_space_loses_its_dexterity():
 @pytest.mark.parametrize(
     ("keys", "farthest", "increment"),
     [
-        ({}, 300, 60),
-        ({"range": 150}, 150, 30),
+        ({}, 300, 100),
+        ({"range": 150}, 150, 150),
         ({"increment": 20}, 100, 20),
         ({"increment": 50}, 500, 50),
-        ({"range": 40}, 40, 30),
+        ({"range": 40}, 40, 40),
     ],
 )
 def test_range_and_increment_follow_from_each_other(keys, farthest, increment):

@@ -140,10 +140,21 @@ def test_a_foe_opens_a_door_that_is_not_locked(door, keys, end):
     assert first_foe(scene(".....", orc("E1", **keys), doors=[{"line": [3, 0, 3, 1], **door}])) == end
 
 
-def test_a_door_counts_as_closed_behind_a_foe():
-    board = scene("..... .....", orc("E1"), walls=[[3, 1, 3, 2]], doors=[{"line": [3, 0, 3, 1], "open": False}])
-    with pytest.raises(sim.BadInput, match="door"):
-        sim.odds(board, "wait / A2 B2 C2 C1 D1")
+def test_a_door_stays_open_behind_a_foe_for_the_mover_and_for_other_foes():
+    door = {"doors": [{"line": [3, 0, 3, 1]}]}
+    board = scene("..... .....", orc("E1"), walls=[[3, 1, 3, 2]], **door)
+    assert sim.odds(board, "wait / A2 B2 C2 C1 D1").reachable
+    bow = {"attack": 4, "damage": "1d6"}
+    archer = orc("F1", name="Archer", ranged=bow, holds=True)
+    plan = sim.odds(scene("......", orc("E1"), archer, **door), "wait / wait")
+    assert [each.foe for each in plan.exposures] == ["Archer"]
+
+
+def test_a_foe_opens_the_door_that_the_mover_hides_behind_and_attacks_once():
+    claws = [{"attack": 4, "damage": "1d6"}] * 2
+    hides = {"doors": [{"line": [1, 0, 1, 1]}]}
+    assert len(sim.odds(scene("....", orc("B1", attacks=claws), **hides), "wait / wait").exposures) == 1
+    assert len(sim.odds(scene("....", orc("D1", attacks=claws), **hides), "wait / wait / wait").exposures) == 0 + 2
 
 
 def test_an_attack_goal_is_where_the_foe_then_is():

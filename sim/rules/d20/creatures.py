@@ -14,6 +14,7 @@ from sim.rules.d20.guards import Hold
 from sim.rules.d20.house import Percent
 
 FARTHEST_SHOT = 600  # feet
+LONGBOW = 100  # feet in its increment
 FARTHEST_THROW = 30  # feet in an increment: a javelin's
 
 Armor = Literal["none", "light", "medium", "heavy"]
@@ -210,7 +211,7 @@ class Ranged(Attack):
 
     @property
     def increment_feet(self) -> int:
-        return self.increment or max(self.farthest // 5, FARTHEST_THROW)
+        return self.increment or self.range or LONGBOW
 
 
 class Foe(Attack, creatures.Foe):

@@ -13,7 +13,7 @@ GAMES = ["d20", "srd35", "pf1"]
 def test_grease_is_one_check_at_half_speed_that_stalls_or_fells(game):
     board = scene(".xx.", x="grease", rules=game, acrobatics=2)  # 8 or more passes, and 3 or less falls
     safest(board, "B1 C1 D1", dcs=[10], unhurt=13 / 20, feet=25)
-    assert sim.odds(board, "B1 C1 D1").outcomes["fell"] >= 3 / 20
+    priced(board.with_mover(reflex=5), "B1 C1 D1", fell=3 / 20 + 4 / 20 * 5 / 20, stalled=4 / 20 * 15 / 20)
     priced(board, "B1 / C1 D1", unhurt=(13 / 20) ** 2)
 
 

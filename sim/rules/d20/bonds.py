@@ -11,7 +11,7 @@ from sim.rules.d20.guards import Hold
 from sim.rules.d20.house import House
 
 ENTANGLED = -2  # to whatever adds Dexterity, of which it takes 4
-SPELL_DCS = {"entangle": 11, "web": 13}  # from the weakest caster who can cast each
+SPELL_DCS = {"grease": 11, "entangle": 11, "web": 13}  # from the weakest caster who can cast each
 _WEB_BY_SKILL, _WEB_BY_STRENGTH = 25, 20  # in 3.5
 
 

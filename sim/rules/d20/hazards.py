@@ -40,16 +40,16 @@ def risk_of(acrobat: Acrobat, hazard: Hazard) -> Risk:
     risk = hazard.risk(None if hazard.save == "none" else _check(acrobat, hazard), fall, gains)
     if _is_waded(acrobat.house, hazard):
         return risk._replace(failure=STALL, slot="web", check=risk.check and risk.check._replace(failure="stall"))
-    if (
-        hazard.name == "grease"
-        and hazard.save == "acrobatics"
-        and risk.check
-        and risk.is_plain
-        and risk.failure == fall
-    ):
-        margin = acrobat.house.fall_margin
-        check = risk.check._replace(failure=f"stall; by {margin} or more, {risk.check.failure}")
-        return risk._replace(check=check, failure=STALL, bad_failure=fall, bad_cut=check.needs - margin + 1)
+    if (hazard.name, hazard.save, hazard.effect) == ("grease", "acrobatics", "fall") and risk.check:
+        margin, dc = acrobat.house.fall_margin, max(hazard.dc, SPELL_DCS["grease"])
+        failure = f"stall, with a DC {dc} Reflex save not to fall; by {margin} or more, {risk.check.failure}"
+        return risk._replace(
+            check=risk.check._replace(failure=failure),
+            failure=STALL,
+            bad_failure=fall,
+            bad_cut=risk.check.needs - margin + 1,
+            then=risk_of(acrobat, hazard._replace(save="reflex", dc=dc, damage=None)),
+        )
     return risk
 
 

@@ -76,7 +76,7 @@ def field(scenario: ScenarioName, /, *, mover: Mover = None, foes: Foes = None, 
     import sim
     from sim.cli.briefing import print_field
     from sim.cli.console import print_json
-    from sim.play.encounter import threatened_squares
+    from sim.play.surroundings import threatened_squares
 
     loaded = opened(scenario, mover, foes=foes)
     with naming(scenario):

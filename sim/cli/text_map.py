@@ -11,7 +11,8 @@ from sim.model.creatures import Creature, Foe
 from sim.model.events import Gait
 from sim.model.scenario import Scenario
 from sim.model.state import Token
-from sim.play.encounter import Encounter, Surroundings
+from sim.play.encounter import Encounter
+from sim.play.surroundings import Surroundings
 from sim.play.threats import THREATENS
 from sim.search.answers import Plan
 from sim.wording import joined
@@ -90,7 +91,7 @@ def _around(encounter: Encounter, squares: Mapping[str, Square]) -> Surroundings
 
 def _spaces(around: Surroundings) -> Iterator[tuple[Creature, Square]]:
     """Each square of each foe and ally. One that squeezes takes up fewer."""
-    encounter = around.encounter
+    encounter = around.stage
     for creature, (position, side, _) in zip(
         (*encounter.foes, *encounter.scenario.allies), around.places.tolist(), strict=True
     ):

@@ -23,7 +23,8 @@ from sim.model.creatures import Foe
 from sim.model.events import Stepped
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP
-from sim.play.encounter import Encounter, threatened_squares
+from sim.play.encounter import Encounter
+from sim.play.surroundings import threatened_squares
 from sim.search.answers import Field, Plan
 
 RULER = 26  # pixels for the labels above and beside a map

@@ -18,10 +18,10 @@ from sim.model.events import Ended, Event, Stepped, TurnBegan
 from sim.model.route import Route
 from sim.model.state import State
 from sim.play.chain import NEGLIGIBLE, Chain
-from sim.play.encounter import NO_LIMIT
 from sim.play.exact import UNHURT, Attempts, Damage, Memories, moments_of
 from sim.play.moments import DODGE
 from sim.play.rolled import SeededDice
+from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
 from sim.play.timeline import Aftermath, aftermath
 

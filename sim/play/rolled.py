@@ -9,8 +9,9 @@ from sim.chance.die import Die, Roll
 from sim.errors import BadInput, MissingRoll
 from sim.model.events import Damaged, Ended, Event
 from sim.model.roller import Harm, Roller
-from sim.play.encounter import NO_LIMIT, Encounter
+from sim.play.encounter import Encounter
 from sim.play.moments import BLANK, Ending, Line, Memory, Moment
+from sim.play.stage import NO_LIMIT
 from sim.play.timeline import Aftermath, Timeline, aftermath, ended
 
 

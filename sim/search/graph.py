@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sim.model.movement import SQUARE
 from sim.model.state import Stance
-from sim.play.encounter import NO_LIMIT
+from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
 from sim.play.threats import Records
 from sim.search import values

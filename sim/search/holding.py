@@ -21,7 +21,7 @@ from sim.board.distances import UNREACHABLE, distances_to
 from sim.model.route import Route
 from sim.model.state import STANDING, Stance
 from sim.play.doors import DoorSet
-from sim.play.encounter import NO_LIMIT
+from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
 from sim.play.threats import Records
 from sim.search.kernel.records import ANSWER, DOORWAY, NONE, TOLERANCE, get

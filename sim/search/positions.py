@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.model.state import State
 from sim.play.doors import DoorSet
-from sim.play.encounter import Surroundings
+from sim.play.surroundings import Surroundings
 from sim.play.threats import FLAGS, IS_ASLEEP, Places, Records
 from sim.play.variants import variant_of
 from sim.search.kernel.records import DOORWAY, Scene, get

@@ -12,8 +12,9 @@ from sim.board.square import Square
 from sim.errors import IllegalRoute, SearchFault
 from sim.model.route import Route
 from sim.model.state import STANDING
-from sim.play.encounter import NO_LIMIT, Encounter
+from sim.play.encounter import Encounter
 from sim.play.exact import Harmless
+from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
 from sim.play.timeline import Timeline
 from sim.search.graph import Positions

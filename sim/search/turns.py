@@ -19,10 +19,11 @@ from sim.model.route import Route, Step, Turn
 from sim.model.rules import UNLIMITED, WAIT, TurnKind, Words
 from sim.model.state import Stance
 from sim.play.doors import DoorSet
-from sim.play.encounter import Encounter, Surroundings
+from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Held
 from sim.play.move import Move
 from sim.play.start import Start
+from sim.play.surroundings import Surroundings
 from sim.play.threats import BLOCKS, FLAGS, IS_ASLEEP, THREATENS, Records
 from sim.play.walking import turn_kinds
 from sim.search.kernel import records

@@ -8,8 +8,9 @@ from sim.board.square import Square
 from sim.errors import BadInput, IllegalRoute
 from sim.model.route import Route, Turn
 from sim.model.scenario import Scenario
-from sim.play.encounter import NO_LIMIT, Encounter
+from sim.play.encounter import Encounter
 from sim.play.exact import Harmless, moments_of
+from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
 from sim.play.timeline import Timeline
 from sim.search.objective import UNHURT, survival

@@ -19,10 +19,11 @@ from sim.model.movement import SQUARE
 from sim.model.route import Route, Step
 from sim.model.rules import UNLIMITED, TurnKind, Words
 from sim.model.state import STANDING, State
-from sim.play.encounter import NO_LIMIT, Encounter
+from sim.play.encounter import Encounter
 from sim.play.exact import moments_of
 from sim.play.layout import NO_STEP, Layout
 from sim.play.move import BENDS, Move
+from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
 from sim.play.threats import BLOCKS
 from sim.play.walking import turn_kinds

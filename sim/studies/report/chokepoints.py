@@ -16,7 +16,8 @@ from sim.board.board import neighbours
 from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.board.square import Square
 from sim.model.scenario import Scenario
-from sim.play.encounter import NO_LIMIT, Encounter
+from sim.play.encounter import Encounter
+from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
 from sim.search.holding import HoldingSearch
 from sim.search.objective import Objective

@@ -128,8 +128,13 @@ class Foe(Creature):
     opens_doors: bool = True
 
     @property
+    def top_speed(self) -> int:
+        """In feet, by its quickest way of moving."""
+        return self.speed
+
+    @property
     def movement(self) -> FoeMovement:
-        move = units_of_feet(self.speed)
+        move = units_of_feet(self.top_speed)
         return FoeMovement(move, 2 * move, 2 * move)
 
     @property

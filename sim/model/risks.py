@@ -96,6 +96,8 @@ class Risk(NamedTuple):
     failure: Stop | Fall | None = None  # with none, the step goes on
     bad_failure: Stop | Fall | None = None  # in place of `failure`, for the rolls on the failing side of...
     bad_cut: int = 0  # ...this, which parts the rolls as `Check.cut` does
+    # It has to pass too, or `failure` is `bad_failure`. A stop that `enters` then leaves the mover one square farther.
+    save: Check | None = None
 
     # A roll is thrown afresh, unless it has a slot. Then one roll meets every DC of that slot in the turn.
     slot: str | None = None

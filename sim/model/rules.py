@@ -51,6 +51,7 @@ class Underfoot:
     is_firm: bool  # a foe can charge over it
     leaving: Any = None  # all that a step from here depends on
     exposure: Any = None  # all that an attack on a mover here depends on
+    worth_jumping: bool = False  # the search tries to; steps onto it then have `Entry.left`
     hazards: tuple[Hazard, ...] = ()  # filled in by the engine
 
 
@@ -105,6 +106,10 @@ class Entry(NamedTuple):
     second_wall: bool = False  # a ledge is straight ahead, with a wall beside or `Rules.wall_gap` squares behind
     gap_ahead: bool = False  # straight on, within `Rules.run_up` squares
     crossing: tuple[Hazard, ...] = ()  # the hazards of that kind on the square left
+    # These three are sure to be filled in only for a ledge, and for ground that is worth jumping.
+    left: Any = None  # the `Underfoot` of the square left
+    diagonal: bool = False
+    edge_ahead: bool = False  # a turn could end on the next square straight on, which is no gap
     bend: int | None = None  # 0 straight on from the last step, ±1 an eighth of a turn; None if more, or the first
 
 
@@ -120,6 +125,7 @@ class Way(NamedTuple):
     sheltered: bool = False  # it meets only the foes whose space it enters
     modifiers: tuple[Part, ...] = ()  # to the DC of each check against a foe
     releases: str | None = None  # a slot whose held roll is dropped before this step's risks
+    vertical: int = 0  # squares that are added to its cost, whatever its direction
 
 
 class Meeting(NamedTuple):
@@ -158,6 +164,8 @@ class Rules(ABC):
     wall_gap = 0  # how many squares behind `Entry.second_wall` looks
     counts_foes = False  # whether `Meeting.others` is filled in
     flanking_and_cover = False  # whether foes flank, and attack past cover on their own turns
+    gaits: tuple[Words, ...] = ((),)  # what may open an ordinary turn, at each of the mover's speeds
+    leaves_ground = False  # whether a stance can be better than standing on the same square
     hazards: Mapping[str, Hazard] = {}  # its numbers for each of `ground.HAZARDS`
 
     def __init__(self, mover: Any, setting: Setting) -> None:
@@ -210,6 +218,14 @@ class Rules(ABC):
 
     def is_airborne(self, guard: Any, mode: Any = None) -> bool:
         """Whether the mover is clear of hazards. One that is not moving has no mode."""
+        return False
+
+    def lacks(self) -> Mapping[str, Any]:
+        """The keys that the mover has not and this map has a use for, each with a value that would do."""
+        return {}
+
+    def is_routine(self, risk: Risk) -> bool:
+        """Whether a foe passes this without a roll, although the mover could fail it."""
         return False
 
     def singles_out(self, foe: Any) -> bool:

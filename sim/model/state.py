@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sim.board.square import Square
 
 ASLEEP, FLAT_FOOTED = "asleep", "flat-footed"  # the conditions of a foe that every game has
+CLIMBING = "climbing"
 
 
 class Stance(NamedTuple):
@@ -21,7 +22,7 @@ class Stance(NamedTuple):
 
     def __str__(self) -> str:
         """What an onlooker would see."""
-        return "bound" if "bound" in self.conditions else self.posture
+        return next((each for each in ("bound", CLIMBING) if each in self.conditions), self.posture)
 
 
 STANDING, PRONE = Stance(), Stance("prone")

@@ -16,6 +16,7 @@ from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import Door, under_lines
 from sim.model.hazards import hazard_of
 from sim.model.rules import HIGHEST_STEP, Entry, Refused, Rules, Underfoot, Way
+from sim.model.state import STANDING
 from sim.play.steps import ways
 
 NO_STEP = -1
@@ -31,12 +32,30 @@ def all_under(values: Mask, rows: int, columns: int) -> Mask:
     return result
 
 
-def sides_on(board: Board, side: int) -> NDArray[np.int64]:
-    """How many squares across a creature is at each square: half its size where squeezed, 0 where it cannot be."""
+def _cracks(board: Board, side: int) -> Mask:
+    """The chasm squares with ground on both sides, fewer than `side` squares apart."""
+    chasm, cracks = board.table(lambda ground: ground.is_chasm), np.zeros(board.shape, np.bool_)
+    for direction in (0, 2):
+        for width in range(1, side):
+            found = neighbours(board.enterable)[..., direction - 4]  # the first square of a crack
+            wanted = board.enterable
+            for _ in range(width):
+                wanted = chasm & neighbours(wanted)[..., direction]
+            found = found & wanted
+            for _ in range(width):
+                cracks |= found
+                found = neighbours(found)[..., direction - 4]
+    return cracks
+
+
+def sides_on(board: Board, side: int, overhangs: bool = False) -> NDArray[np.int64]:
+    """How many squares across a creature is at each square: half its size where squeezed, 0 where it cannot be.
+
+    Any big creature steps over a crack. One that `overhangs` can be over a wider gap, in part or whole.
+    """
 
     def fits(across: int) -> Mask:
-        in_the_air = board.table(lambda ground: ground.is_chasm) & all_under(~board.solid, across, across)
-        fitting: Mask = all_under(board.enterable, across, across) | in_the_air
+        fitting = all_under(board.enterable | gaps, across, across)
         if across > 1:
             east, south = board.steps[..., 0], board.steps[..., 2]
             fitting &= all_under(east, across, across - 1) & all_under(south, across - 1, across)
@@ -45,17 +64,20 @@ def sides_on(board: Board, side: int) -> NDArray[np.int64]:
     if side == 1:
         return (~board.solid).astype(np.int64)
     half = (side + 1) // 2
+    gaps = board.table(lambda ground: ground.is_chasm) if overhangs else _cracks(board, side)
     return np.where(fits(side), side, np.where(fits(half), half, 0))
 
 
 class Layout:
     """`grounds[ground_at[row, column]]` is what is underfoot, and `entries[entry_at[position, direction]]` a step."""
 
-    def __init__(self, board: Board, side: int, rules: Rules) -> None:
+    def __init__(self, board: Board, side: int, rules: Rules, overhangs: bool = True) -> None:
         self.board, self.side, self.rules = board, side, rules
-        self.sides = sides_on(board, side)
+        self.sides = sides_on(board, side, overhangs)
         self.grounds, self.ground_at = self._survey()
         self.can_stop: Mask = self.table("can_stop") & (self.sides > 0)
+        if side > 1 and not rules.is_airborne(rules.guard(STANDING)):
+            self.can_stop &= self._is_half_on_ground()
         self.entries, self.entry_at = self._classify_steps()
         # By entry, with NO_STEP last: the same step once its door is open.
         self.opened = np.array([*range(len(self.entries)), NO_STEP], np.int32)
@@ -84,8 +106,10 @@ class Layout:
     def entry(self, origin: Square, square: Square) -> Entry:
         """The step between two neighbours, unless the creature's body cannot make it."""
         board, direction = self.board, origin.direction_to(square)
-        if (number := self.entry_at[board.number(origin), direction]) != NO_STEP:
-            return self.entries[int(number)]
+        if (number := self.entry_at[board.number(origin), direction]) != NO_STEP and direction is not None:
+            entry = self.entries[int(number)]._replace(left=self.underfoot(origin), diagonal=bool(direction % 2))
+            # A route that is typed may jump any ground, so any step can be part of a run-up.
+            return entry._replace(gap_ahead=True) if self.rules.run_up else entry
         if not self.sides[square]:
             raise Refused(f"{square} {board[square].why_closed or 'has no room for the mover'}")
         beside = (Square(origin.row, square.column), Square(square.row, origin.column))
@@ -105,16 +129,28 @@ class Layout:
         return fitting
 
     def _underfoot(self, grounds: list[Ground], squeezed: bool) -> Underfoot:
+        # A big creature steps over a crack.
+        grounds = [ground for ground in grounds if not ground.is_chasm] or grounds
         plain = self.rules.underfoot(grounds, squeezed)
         hazards = dict.fromkeys(hazard_of(ground, self.rules.hazards) for ground in grounds if ground.is_hazard)
         return replace(plain, hazards=tuple(hazards)) if hazards else plain
+
+    def _under(self, values: NDArray[Any]) -> tuple[NDArray[Any], Mask]:
+        """The values of the squares of each position's whole space, and which of them the creature covers."""
+        side = self.side
+        under = np.lib.stride_tricks.sliding_window_view(np.pad(values, (0, side - 1)), (side, side))
+        return under, np.maximum(*np.indices((side, side))) < self.sides[..., None, None]
+
+    def _is_half_on_ground(self) -> Mask:
+        under, covered = self._under(self.board.enterable)
+        enough: Mask = 2 * (under & covered).sum(axis=(-2, -1)) >= self.sides**2
+        return enough
 
     def _survey(self) -> tuple[list[Underfoot], NDArray[np.intp]]:
         board, side = self.board, self.side
         if side == 1:
             return [self._underfoot([ground], squeezed=False) for ground in board.grounds], board.kinds
-        under = np.lib.stride_tricks.sliding_window_view(np.pad(board.kinds, (0, side - 1)), (side, side))
-        covered = np.maximum(*np.indices((side, side))) < (self.sides * board.enterable)[..., None, None]
+        under, covered = self._under(board.kinds)
         under = np.where(covered, under, board.kinds[..., None, None]).reshape(board.kinds.size, -1)
         rows = np.column_stack([self.sides.ravel() < side, np.sort(under)]).astype(np.uint16)
         _, firsts, numbers = np.unique(rows.view(f"V{rows.strides[0]}"), return_index=True, return_inverse=True)
@@ -140,6 +176,7 @@ class Layout:
             "door": ([False, True], doors),
             "second_wall": ([False, True], None if rises is None else self._second_walls(rises)),
             "gap_ahead": ([False, True], self._gaps_ahead()),
+            **self._leaps(rises, steps),
         }
         codes, count = neighbours(self.ground_at), len(self.grounds)
         for values, numbers in features.values():
@@ -179,7 +216,10 @@ class Layout:
         if len({ground.elevation for ground in self.grounds}) == 1:
             return None
         elevation, gaps = self.table("elevation"), self.table("is_gap")
-        rises, standable = neighbours(elevation) - elevation[..., None], self.board.enterable & (self.sides > 0)
+        rises, standable = (
+            neighbours(elevation) - elevation[..., None],
+            (self.board.enterable | (self.side > 1)) & (self.sides > 0),
+        )
         ledges = (abs(rises) > HIGHEST_STEP) & standable[..., None] & neighbours(standable)
         return np.where(ledges | gaps[..., None] | neighbours(gaps), rises, 0)
 
@@ -196,11 +236,35 @@ class Layout:
         found &= ledges
         return found
 
+    @cached_property
+    def _to_jump(self) -> Mask | None:
+        worth = np.array([ground.is_gap or ground.worth_jumping for ground in self.grounds])
+        return worth[self.ground_at] if worth.any() else None
+
+    def _leaps(self, rises: NDArray[np.int64] | None, steps: Mask) -> dict[str, tuple[list[Any], NDArray[Any]]]:
+        """The features that only a jump and a ledge depend on. Other steps are not told apart by them."""
+        jumps = any(ground.worth_jumping for ground in self.grounds)
+        if rises is None and not jumps:
+            return {}
+        leaps = np.zeros_like(steps) if rises is None else rises != 0
+        edges = np.zeros_like(steps)
+        if jumps and self._to_jump is not None:
+            leaps |= neighbours(self._to_jump)
+            gaps = self.table("is_gap")
+            lands = steps & gaps[..., None] & neighbours(self.table("can_stop") & ~gaps)
+            for direction in range(len(DIRECTIONS)):
+                edges[..., direction] = neighbours(lands[..., direction])[..., direction]
+        return {
+            "left": ([None, *self.grounds], leaps * (self.ground_at[..., None] + 1)),
+            "diagonal": ([False, True], leaps & (np.arange(len(DIRECTIONS)) % 2 == 1)),
+            "edge_ahead": ([False, True], edges),
+        }
+
     def _gaps_ahead(self) -> Mask | None:
-        if not (self.rules.run_up and any(ground.is_gap for ground in self.grounds)):
+        if not self.rules.run_up or self._to_jump is None:
             return None
         (height, width), margin = self.board.shape, self.rules.run_up + 1
-        gaps, ahead = np.pad(self.table("is_gap"), margin), np.zeros((height, width, len(DIRECTIONS)), np.bool_)
+        gaps, ahead = np.pad(self._to_jump, margin), np.zeros((height, width, len(DIRECTIONS)), np.bool_)
         for direction, (across, down) in enumerate(DIRECTIONS):
             for far in range(2, margin + 1):
                 ahead[..., direction] |= gaps[margin + far * down :, margin + far * across :][:height, :width]

@@ -64,7 +64,8 @@ class Trial(NamedTuple):
                 known[self.slot] = held._replace(roll=roll)
                 downs = risk.damage and risk.half and roller.hurt(risk.source, risk.damage.halved) == "downed"
                 return self._kept(known), Ending("downed", on_entry=True) if downs else None
-            if risk.bad_failure and (roll.low < risk.bad_cut) != risk.check.roll_under:
+            fails_badly = risk.bad_failure and (roll.low < risk.bad_cut) != risk.check.roll_under
+            if fails_badly or (risk.save and not risk.save.passes(roller.test(risk.save))):
                 failure = risk.bad_failure
         downs = risk.damage and roller.hurt(risk.source, risk.damage) == "downed"
         ending = Ending("downed", on_entry=True) if downs else None

@@ -190,7 +190,7 @@ class Move:
             raise IllegalRoute(
                 f"a {kind.name} cannot pass through the creature at {square}{self._where_foe_will_be(square)}"
             )
-        paid = self._pay(square, way.factor, diagonal=bool(direction % 2))
+        paid = self._pay(square, way, diagonal=bool(direction % 2))
         self._meet(square, way, stepping=True)
         self.rolls.pop(way.releases or "", None)
         for risk in way.risks:
@@ -213,9 +213,9 @@ class Move:
                     way = plainer
         return way
 
-    def _pay(self, square: Square, factor: int, diagonal: bool) -> int:
+    def _pay(self, square: Square, way: Way, diagonal: bool) -> int:
         unit, before = self.encounter.scenario.ruleset.unit, self.length
-        self.spent += self.encounter.diagonals.cost(factor, diagonal)
+        self.spent += self.encounter.diagonals.cost(way.factor, diagonal) + way.vertical * SQUARE
         if self.length > self.kind.budget:
             taken, most = (
                 f"{round(each * unit.per_square / SQUARE, 2):g} {unit.short}"
@@ -323,8 +323,9 @@ class Move:
             (self._may_have_failed.discard if risk.failure else self._may_have_failed.add)(slot)
         group = DODGE if foe is not None and self.encounter.dodges else slot
         fallback = Fallback(self.state, self.guard, self.turn)
-        if isinstance(risk.failure, Stop) and risk.failure.enters and self.around.stops[self.board.number(square)]:
-            fallback = Fallback(self.state.with_mover(square, self.kind.stance), guard, self.turn)
+        end = square.shifted(square.column - self.square.column, square.row - self.square.row) if risk.save else square
+        if isinstance(risk.failure, Stop) and risk.failure.enters and self.around.stops[self.board.number(end)]:
+            fallback = Fallback(self.state.with_mover(end, self.kind.stance), guard, self.turn)
         self.lines.append(
             Moment(
                 Trial(risk._replace(warning=""), attacks, slot, is_harder),

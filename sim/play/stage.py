@@ -38,7 +38,7 @@ class Stage:
         )
         self.rules = scenario.ruleset.rules(self.mover, self.setting)
         chases = scenario.foes_do == "chase"
-        self._moves = [chases and foe.threatens and foe.speed > 0 and not foe.holds for foe in self.foes]
+        self._moves = [chases and foe.threatens and foe.top_speed > 0 and not foe.holds for foe in self.foes]
         self._walkers = {walker_of(foe): foe for foe in compress(self.foes, self._moves)}
         # Where no foe can move or gain anything by waking, only the mover carries from one turn to the next.
         self.is_static = not (any(self._moves) or (chases and any(foe.stance != STANDING for foe in self.foes)))

@@ -1,14 +1,13 @@
 """Asking a game's rules how a creature walks. The foes walk by the mover's own rules, asked with their numbers."""
 
-from collections.abc import Hashable, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from sim.board.distances import offsets
 from sim.model.creatures import Foe
-from sim.model.movement import DIAGONALS, Diagonals
+from sim.model.movement import DIAGONALS, SQUARE, Diagonals
 from sim.model.rules import WAIT, Entry, Refused, Rules, Setting, TurnKind, Way, Words
 from sim.model.scenario import Scenario
 from sim.model.state import STANDING, Stance
@@ -40,13 +39,13 @@ def require_finished(rules: Rules, mode: Any) -> None:
         rules.stop(mode)
 
 
+def _ordinary_turn(rules: Rules, words: Words = ()) -> TurnKind | None:
+    return next((kind for kind in rules.turn(words, STANDING, False, False) if kind.most_steps is None), None)
+
+
 def walks(rules: Rules, entry: Entry) -> list[Way]:
     """`ways`, in an ordinary turn."""
-    with suppress(StopIteration):
-        return ways(
-            rules, next(kind for kind in rules.turn((), STANDING, False, False) if kind.most_steps is None).mode, entry
-        )
-    return []
+    return ways(rules, kind.mode, entry) if (kind := _ordinary_turn(rules)) else []
 
 
 def walker_of(foe: Foe) -> Hashable:
@@ -62,10 +61,12 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
         body = scenario.ruleset.mover.model_construct(name=foe.name, size=foe.size, **foe.as_mover)
         rules = scenario.ruleset.rules(body, setting)
         rules.run_up = 0  # no foe jumps
-        layout = Layout(board, foe.side, rules)
+        layout = Layout(board, foe.side, rules, overhangs=rules.is_airborne(rules.guard(STANDING)))
+        kinds = [kind for words in rules.gaits if (kind := _ordinary_turn(rules, words))]
         step_at[number] = np.where(layout.entry_at == NO_STEP, NO_STEP, layout.entry_at + len(steps))
-        steps += [_foe_step(rules, diagonals, entry) for entry in layout.entries]
-        is_safe_ground = np.array([bool(_safe(walks(rules, Entry(each.leaving, each)))) for each in layout.grounds])
+        steps += [_foe_step(rules, kinds, diagonals, foe, entry) for entry in layout.entries]
+        in_place = (_foe_ways(rules, kinds, Entry(each.leaving, each, left=each)) for each in layout.grounds)
+        is_safe_ground = np.array([any(_is_safe(rules, way) for way, _ in each) for each in in_place])
         sides[number] = layout.sides.ravel()
         stops[number] = (
             layout.can_stop * np.where(is_safe_ground[layout.ground_at], floods.SAFE, floods.NARROW)
@@ -81,16 +82,32 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
     )
 
 
-def _safe(candidates: list[Way]) -> list[Way]:
-    return [way for way in candidates if all(map(is_safe, way.risks))]
+def _foe_ways(rules: Rules, kinds: list[TurnKind], entry: Entry) -> Iterator[tuple[Way, int]]:
+    """Each way but a jump, at any of its speeds, with the budget of a turn at that speed."""
+    for kind in kinds:
+        yield from ((way, kind.budget) for way in ways(rules, kind.mode, entry) if "jump" not in way.gaits)
 
 
-def _foe_step(rules: Rules, diagonals: Diagonals, entry: Entry) -> tuple[object, ...]:
-    every = [] if entry.ground.is_gap else walks(rules, entry._replace(door=False))
-    safe = _safe(every)
-    # A foe risks a balance check to get off a beam, but takes no other chance.
-    balancing = [way for way in every if all(risk.check and risk.check.kind == "balance" for risk in way.risks)]
-    balancing *= entry.ground.can_stop
-    factors = (min((way.factor for way in each), default=0) for each in (safe or balancing[:1], safe + balancing))
-    costs = [[diagonals.cost(factor, diagonal) for diagonal in (False, True)] for factor in factors]
-    return *costs, not safe, entry.ground.is_firm and not entry.rise, entry.door
+def _is_safe(rules: Rules, way: Way) -> bool:
+    return all(is_safe(risk) or rules.is_routine(risk) for risk in way.risks)
+
+
+def _foe_step(rules: Rules, kinds: list[TurnKind], diagonals: Diagonals, foe: Foe, entry: Entry) -> tuple[object, ...]:
+    """Its movement is that of its best speed, so a step at a lower one costs more of it."""
+    most = max(kind.budget for kind in kinds)
+    safe, balancing, is_firm = [], [], False
+    for way, budget in _foe_ways(rules, kinds, entry._replace(door=False)):
+        costs = [diagonals.cost(way.factor, diagonal) + way.vertical * SQUARE for diagonal in (False, True)]
+        costs = [cost * most // budget for cost in costs] if budget else []
+        # No foe ends its turn on a wall.
+        if not costs or (entry.rise and diagonals.paid(costs[0]) > foe.movement.at_most and "drop" not in way.gaits):
+            continue
+        if _is_safe(rules, way):
+            safe.append(costs)
+            is_firm |= costs[0] == SQUARE and not way.risks and bool({"fly", "swim"} & {*way.gaits})
+        # A foe risks a balance check to get off a beam, but takes no other chance.
+        if entry.ground.can_stop and all(risk.check and risk.check.kind == "balance" for risk in way.risks):
+            balancing.append(costs)
+    is_firm |= entry.ground.is_firm and (len(kinds) == 1 or min(safe, default=[0])[0] == SQUARE)
+    least = (min(each, default=[0, 0]) for each in (safe or balancing[:1], safe + balancing))
+    return *least, not safe, is_firm and not entry.rise, entry.door

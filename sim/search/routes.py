@@ -140,6 +140,8 @@ class Routes:
         with_fewer_turns = found[0].unhurt if len(found) == MOST_KEPT else 0.0  # of those that were not kept
         self._cap = in_time.unhurt if in_time else with_fewer_turns
         self._good_start = in_time if is_fixed and not self.via else None
+        if encounter.rules.leaves_ground:
+            return np.ones(turns.size)
         reached: NDArray[np.float64] = np.maximum(search.rests_in(STANDING), _FAINT)
         return np.minimum(found[-1].unhurt / reached * (1 + 1e-12), 1.0)
 

@@ -13,7 +13,7 @@ from sim.board.board import Mask
 from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.model.check import Check, total
 from sim.model.hazards import Hazard
-from sim.model.movement import HALF
+from sim.model.movement import HALF, SQUARE
 from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, Risk, Stop
 from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
@@ -52,7 +52,7 @@ class RuleTables:
         self._dice: dict[Hashable, tuple[int, int]] = {}
         self._mode_rows: list[list[int]] = []
         self._ways: list[tuple[int, ...]] = []
-        self._risks: list[tuple[int, ...]] = []
+        self._risks: list[tuple[Any, ...]] = []
         self._ground_risks: dict[tuple[Risk, ...], tuple[int, int, float]] = {}
         self._choices: list[dict[int, list[tuple[int, int]]]] = []  # by mode and entry, for each bend
         self._explored: set[tuple[int, Hashable]] = set()
@@ -170,7 +170,7 @@ class RuleTables:
         first, last, _ = self._risks_of(way.risks) if way.risks else (0, 0, 1)
         releases = NONE if way.releases is None else self.slots(way.releases)
         wastes = plainer is not None and way.factor > plainer.factor and any(risk.lasts for risk in way.risks)
-        costs = diagonals.cost(way.factor, False), diagonals.cost(way.factor, True)
+        costs = (diagonals.cost(way.factor, diagonal) + way.vertical * SQUARE for diagonal in (False, True))
         numbers = mode, self._passings(way.passing), total(way.modifiers), first, last, releases, len(way.marks)
         self._ways.append((*costs, *numbers, way.sheltered, plainer is not None, wastes))
         self.marks.append(way.marks)
@@ -192,7 +192,7 @@ class RuleTables:
         if (known := self._ground_risks.get(risks)) is None:
             first, leaves = len(self._risks), 1.0
             for risk in (risk for risk in risks if not risk.hidden):
-                _, base, span, cut, *_ = self._risks[self._add_risk(risk)]
+                _, _, base, span, cut, *_ = self._risks[self._add_risk(risk)]
                 leaves *= self.chances[base + min(max(cut, 0), span)]
             known = self._ground_risks[risks] = first, len(self._risks), leaves
         return known
@@ -220,8 +220,9 @@ class RuleTables:
         attack = self._attack_kinds(risk.provokes) if risk.provokes else NONE
         enters = isinstance(risk.failure, Stop) and risk.failure.enters
         flags = ends, has_bad, risk.once, risk.same_dc_only, enters
+        saved = float(risk.save.odds) if risk.save else 1
         self._risks.append(
-            (risk.lasts, base, span, cut, risk.bad_cut, risk.per_earlier_foe, slot, attack, *stops, *flags)
+            (risk.lasts, saved, base, span, cut, risk.bad_cut, risk.per_earlier_foe, slot, attack, *stops, *flags)
         )
         return len(self._risks) - 1
 

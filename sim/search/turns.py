@@ -138,7 +138,7 @@ class TurnSearch:
                 openings = [self.tables.add_opening(kind, mode, stance, each) if each else opening for each in hazards]
                 is_idle = not words and kind.stance == stance and opening == NONE
                 ending = kind.line, kind.stance, kind.rounds, kind.mode.guard, kind.unopposed, kind.ends_on_goal
-                alike[attacks, self.tables.opens_doors(mode), kind.spring, ending].append(
+                alike[attacks, self.tables.opens_doors(mode), kind.spring, kind.waiting_guard, ending].append(
                     (kind, self._seed(words, kind, mode, is_idle, opening=opening), open_to, openings)
                 )
         for (attacks, opens_doors, *_), members in alike.items():

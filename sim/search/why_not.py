@@ -6,8 +6,8 @@ between it and the goal, try the next steps in each kind of turn, and report wha
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import combinations, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,6 +37,23 @@ _NEVER_LEGAL, _NO_STOPPING = 2000, 20
 
 
 def why_not(start: Start, limit: int, via: Sequence[Square] = ()) -> str:
+    reason, lacks = _reason(start, limit, via), start.encounter.rules.lacks()
+    for count in range(1, len(lacks) + 1):
+        needs = [keys for keys in combinations(lacks, count) if _is_opened(start, limit, {k: lacks[k] for k in keys})]
+        if needs and not _is_opened(start, limit, {}):
+            return f"{reason}. A bonus for {' or '.join(map(joined, needs))} would open a way"
+    return reason
+
+
+def _is_opened(start: Start, limit: int, keys: dict[str, Any]) -> bool:
+    """Whether a mover with these keys too would have a route, were the foes to hold."""
+    held = _with_foes_holding(start)
+    encounter = Encounter(held.encounter.scenario.with_mover(held.encounter.mover.name, **keys))
+    turns = TurnSearch(encounter, Objective("possible", downed_at=start.downed_at))
+    return bool(HoldingSearch(turns, Start(encounter, held.state, held.turns)).by_turns(limit, first_only=True))
+
+
+def _reason(start: Start, limit: int, via: Sequence[Square]) -> str:
     held = _with_foes_holding(start)
     if not held.encounter.around(held.state).goal.any():
         return _no_goal_square(held.encounter, held.state)

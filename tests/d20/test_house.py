@@ -120,6 +120,20 @@ CHANGES = [
     ("run_up", 5, JUMP, {"dcs": [5]}),
     ("jump_is_acrobatics", True, (JUMP[0] | {"jump": None}, JUMP[1]), {"unhurt": 16 / 20}),
     ("spring_takes_the_turn", True, (SPRINGS, "spring:orc B1 C1 D1 E1"), {"unhurt": 1}),
+    ("jump_when_fast", 1, (JUMP[0] | {"speed": 50}, JUMP[1]), {"unhurt": (11 + 2) / 20}),
+    ("jump_when_slow", 1, (JUMP[0] | {"speed": 10}, JUMP[1]), {"unhurt": (11 - 2) / 20}),
+    ("surface_hinders_jumps", True, (JUMP[0] | {"grid": ".:_."}, JUMP[1]), {"dcs": [10 + 4]}),
+    ("catch_edge", 11, JUMP, {"stalled": 4 / 20 * 10 / 20}),
+    ("bare_ledge", 17, ({"grid": ".x", "x": {"elevation": 7}, "climb": 0}, "B1:climb"), {"dcs": [17]}),
+    *(
+        (
+            f"swim_{each}",
+            17,
+            ({"grid": ".x", "x": {"terrain": "water", "current": each}, "swim": 0}, "B1"),
+            {"dcs": [17]},
+        )
+        for each in ("calm", "rough", "stormy")
+    ),
     ("escape_ropes", 17, bound("ropes"), {"dcs": [17]}),
     ("ropes_add_binder", True, bound("ropes", binder=4), {"dcs": [15 + 4]}),
     ("escape_net", 17, bound("spell"), {"dcs": [17]}),

@@ -25,7 +25,7 @@ def test_a_jump_is_5_a_square_and_double_without_a_run_up(game, start, dc):
 def test_the_planner_backs_up_for_a_run_up():
     board = scene("....._.", at="E1", goal="G1", jump=0)
     assert best(board) == ("D1 C1 B1 A1 B1 C1 D1 E1 F1:jump G1", 0.8)
-    assert outcomes(board, "F1:jump G1") == {"arrived": 0.55, "fell": 0.45}
+    assert outcomes(board, "F1:jump G1") == {"arrived": 0.55, "stalled": 0.2 * 0.3, "fell": 0.25 + 0.2 * 0.7}
 
 
 def test_only_pf1_jumps_on_acrobatics():

@@ -121,11 +121,12 @@ STUNTS = [("#x...", "C1:drop D1"), ("#.xxx", "C1:bounce D1"), ("#._..", "C1:jump
 
 
 @pytest.mark.parametrize(("grid", "steps"), STUNTS)
-def test_no_stunt_is_part_of_a_run_a_charge_or_a_crawl(grid, steps):
+def test_no_stunt_is_part_of_a_crawl_and_only_a_jump_of_a_run_or_a_charge(grid, steps):
     keys = {"x": high(10), "at": "B1", "acrobatics": 49, "jump": 49, "turns": 1}
     safest(scene(grid, speed=5, **keys), steps, unhurt=1, feet=10)
-    no_way(scene(grid, speed=5, pace="run", **keys), f"run {steps} E1", "run")
-    no_way(scene(grid, orc("E1"), speed=5, **keys), f"charge {steps}", "charge", ATTACK)
+    if "jump" not in steps:
+        no_way(scene(grid, speed=5, pace="run", **keys), f"run {steps} E1", "run")
+        no_way(scene(grid, orc("E1"), speed=5, **keys), f"charge {steps}", "charge", ATTACK)
     no_way(scene(grid, speed=5, prone=True, house={"free_stand": False}, **keys), f"crawl {steps}", "crawl")
 
 
@@ -180,12 +181,12 @@ def test_a_jump_is_one_roll_at_5_a_square(last):
 
 def test_a_short_jump_falls_into_the_first_square_not_cleared():
     pits = {"x": {"terrain": "chasm", "drop": 10}, "y": {"terrain": "chasm", "drop": 30}}
-    board = scene(".xy.", **pits, jump=0, acrobatics=CLUMSY)
+    board = scene(".xy.", **pits, jump=0, acrobatics=CLUMSY, house={"catch_edge": False})
     safest(board, "B1:jump C1:jump D1", unhurt=1 / 20, fell=19 / 20, damage=(9 / 20 * 1 + 10 / 20 * 3) * D6)
 
 
 def test_each_jump_has_its_own_roll():
-    safest(scene("._._.", jump=4, speed=10, turns=1), "B1:jump C1 D1:jump E1", dcs=[10, 10], unhurt=(15 / 20) ** 2)
+    safest(scene("._._.", jump=4 + 12, speed=10, turns=1), "B1:jump C1 D1:jump E1", dcs=[10, 10], unhurt=(15 / 20) ** 2)
 
 
 @pytest.mark.parametrize(
@@ -196,11 +197,12 @@ def test_each_jump_has_its_own_roll():
         ("A1", "B1 C1 D1 E1 / F1:jump G1", 10),
         ("A2", "B1 C1 D1 E1 F1:jump G1", 10),
         ("A1", "B2 C3 D4 E5 F6:jump G7", 5),
-        ("B2", "C3 D4 E5 F6:jump G7", 10),  # three diagonals cost 20 ft, and count 15
+        ("B2", "C3 D4 E5 F6:jump G7", 5),  # three diagonals are 20 ft
+        ("C3", "D4 E5 F6:jump G7", 10),
         ("A5", "B5 C5 D5 E5 F6:jump G7", 10),
     ],
 )
-def test_a_run_up_is_four_steps_in_the_same_direction_and_turn(start, route, dc):
+def test_a_run_up_is_20_ft_in_the_same_direction_and_turn(start, route, dc):
     priced(scene("....._. " * 7, at=start, jump=0), route, dcs=[dc])
 
 

@@ -6,7 +6,7 @@ from sim.rules.d20.rules import D20Rules
 from sim.rules.d20.turns import WORDS
 
 DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = "".join((DOCS / page).read_text("utf-8") for page in ("d20.md", "house.md"))
+MANUAL = "".join((DOCS / page).read_text("utf-8") for page in ("d20.md", "house.md", "moving.md"))
 
 
 def test_it_gives_every_house_key_with_its_three_values():

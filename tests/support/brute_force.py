@@ -15,7 +15,8 @@ from sim.play.move import Move
 from sim.play.timeline import Aftermath, Timeline, aftermath
 
 # These are never a choice: a step needs them or they do nothing. So every step carries them.
-NEEDED_MARKS = ("jump", "bounce", "drop")
+NEEDED_MARKS = ("bounce", "drop")
+FLYING_MARKS, CLIMBING_MARKS = ("up", "down"), ("climb", "fast-climb")
 BALANCE_MARKS = ("fast-balance", "guarded")
 BOTH_TUMBLES = {"tumble", "fast-tumble"}
 
@@ -28,12 +29,17 @@ def subsets(names):
 def steps_from(encounter, origin):
     marks = [mark for mark in encounter.rules.marks if mark != "save-nimble" or encounter.mover.nimble_moves]
     marks += ["careful"] * any(ground.is_hazard for ground in encounter.board.grounds)
-    needed = tuple(mark for mark in marks if mark in NEEDED_MARKS)
+    layout = encounter.layout
     steps = []
     for square in (origin.shifted(*offset) for offset in DIRECTIONS):
         if square in encounter.board and not (ground := encounter.board[square]).is_wall:
             level = ground.width is None and ground.slippery == "none" and encounter.mover.side == 1
-            choices = [mark for mark in marks if mark not in needed and not (level and mark in BALANCE_MARKS)]
+            there = layout.underfoot(square)
+            needed = tuple(mark for mark in marks if mark in NEEDED_MARKS or (mark == "jump" and there.is_gap))
+            idle = BALANCE_MARKS * level + ("jump",) * (not there.worth_jumping)
+            idle += CLIMBING_MARKS * (there.elevation == layout.underfoot(origin).elevation)
+            idle += FLYING_MARKS * (("fly",) not in encounter.rules.gaits)
+            choices = [mark for mark in marks if mark not in (*needed, *idle)]
             steps += [Step(square, needed + some) for some in subsets(choices) if not {*some} >= BOTH_TUMBLES]
     return steps
 
@@ -50,7 +56,8 @@ def beginnings(encounter, state, turn, last):
 
 def legal_turns(encounter, state, last, begun=None):
     """Each turn that can be made from a state, with its move. Of marks that change nothing, one set is tried."""
-    openings = [Turn(words) for words in subsets(encounter.rules.words) if len(words) <= 3]
+    words = [word for word in encounter.rules.words if word not in ("fly", "swim") or (word,) in encounter.rules.gaits]
+    openings = [Turn(some) for count in range(4) for some in combinations(words, count)]
     unexplored, seen = deque([begun] if begun else [*openings, Turn(("wait",))]), set()
     while unexplored:
         turn = unexplored.popleft()

@@ -71,6 +71,7 @@ class Blow(NamedTuple):
         return (
             (bool(self.balance) and not (is_steady or mover.uncanny_dodge or mover.improved_uncanny_dodge))
             or (guard.moving == "running" and not mover.run_feat)
+            or guard.moving == "climbing"
             or guard.bond == "tied"
             or (guard.bond == "grappled" and not house.combat_maneuvers and guard.grappler != self.foe.name)
             or self.target.exposure.tight

@@ -2,6 +2,7 @@
 
 import math
 
+from sim.board.ground import Current
 from sim.chance.dice import Dice
 from sim.errors import BadInput
 from sim.model.check import Check, Part
@@ -13,6 +14,7 @@ from sim.rules.d20.underfoot import Exposure, Parts, Underfoot
 
 MINUTE = 10  # rounds
 TAKE_20_TIMES = 20
+FAST_CLIMB = 5
 
 
 def _check(kind: str, title: str, parts: Parts, bonus: int, failure: str, foe: str | None = None) -> Check:
@@ -44,14 +46,14 @@ def footing(house: House, bonus: int, ground: Underfoot) -> Check:
 
 
 def stay_up(bonus: int, exposure: Exposure) -> Check:
-    return _check("balance", "stay up after the hit", exposure.balance, bonus, _fall(exposure.drop))
+    return _check("balance", "stay up after the hit", exposure.balance, bonus, fall_of(exposure.drop))
 
 
 def _slip(house: House, ground: Underfoot) -> str:
-    return f"stall; by {house.fall_margin} or more, {_fall(ground.drop)}"
+    return f"stall; by {house.fall_margin} or more, {fall_of(ground.drop)}"
 
 
-def _fall(feet: int) -> str:
+def fall_of(feet: int) -> str:
     return f"fall {feet} ft" if feet else "fall prone"
 
 
@@ -63,10 +65,19 @@ def soft_landing(house: House, bonus: int, feet_off: int) -> Check:
     return _check("landing", f"take {feet_off} ft off a fall", (Part(dc),), bonus, "more damage")
 
 
-def jump(house: House, bonus: int, squares: int, run_up: bool, drop: int) -> Check:
+def jump(house: House, bonus: int, squares: int, run_up: bool, surface: int = 0) -> Check:
     dc = house.jump_per_square * squares
-    parts = (Part(dc, f"for {5 * squares} ft"), Part(dc * (not run_up), "no run-up"))
-    return _check("jump", "jump", parts, bonus, _fall(drop))
+    parts = (Part(dc, f"for {5 * squares} ft"), Part(dc * (not run_up), "no run-up"), Part(surface, "footing"))
+    return _check("jump", "jump", parts, bonus, "fall")
+
+
+def climb(bonus: int, dc: int, fast: bool, failure: str) -> Check:
+    return _check("climb", "climb", (Part(dc), Part(FAST_CLIMB * fast, "accelerated")), bonus, failure)
+
+
+def swim(house: House, bonus: int, current: Current) -> Check:
+    dc = {"calm": house.swim_calm, "rough": house.swim_rough, "stormy": house.swim_stormy}[current]
+    return _check("swim", f"swim in {current} water", (Part(dc),), bonus, "no progress")
 
 
 def bounce(dc: int, bonus: int) -> Check:

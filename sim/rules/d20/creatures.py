@@ -39,8 +39,8 @@ class Mover(creatures.Mover):
     armor_check_penalty: Bonus = Field(0, description="taken off a bonus made from its parts, whatever its sign")
     balance: Bonus | None = Field(None, description="acrobatics if left out")
     escape_artist: Bonus | None = Field(None, description="acrobatics if left out")
-    jump: Bonus | None = Field(None, description="without it the mover does not jump, except under pf1")
-    climb: Bonus | None = Field(None, description="without it or a climb speed, the mover does not climb")
+    jump: Bonus | None = Field(None, description="before speed is counted; without it only a pf1 mover jumps")
+    climb: Bonus | None = Field(None, description="without it or a climb speed, the mover climbs only ladders")
     swim: Bonus | None = Field(None, description="without it or a swim speed, the mover keeps out of water")
     climb_speed: Speed | None = Field(None, description="in feet")
     swim_speed: Speed | None = Field(None, description="in feet")
@@ -226,8 +226,8 @@ class Foe(Attack, creatures.Foe):
     step_up: bool = Field(False, description="follows a step away, and still makes its full attack")
     flat_footed: bool = Field(False, description="makes no attacks of opportunity, unless it has Combat Reflexes")
     balance: Bonus = Field(0, description="it takes a narrow square only where this cannot fail")
-    climb: Bonus | None = Field(None, description="it climbs only where this cannot fail")
-    swim: Bonus | None = Field(None, description="it swims only where this cannot fail")
+    climb: Bonus | None = Field(None, description="it climbs where taking 10 passes")
+    swim: Bonus | None = Field(None, description="it swims where taking 10 passes")
     climb_speed: Speed | None = Field(None, description="in feet")
     swim_speed: Speed | None = Field(None, description="in feet")
     fly_speed: Speed | None = Field(None, description="in feet")
@@ -243,6 +243,10 @@ class Foe(Attack, creatures.Foe):
     @property
     def shot_increment(self) -> int:
         return self.ranged.increment_feet // 5 if self.ranged else 0
+
+    @property
+    def top_speed(self) -> int:
+        return max(self.speed, self.swim_speed or 0, self.fly_speed or 0)
 
     @property
     def steps_to_full_attack(self) -> bool:

@@ -43,7 +43,7 @@ def is_rooted(stance: Stance) -> bool:
 
 
 class Guard(NamedTuple):
-    moving: Literal["ready", "running", "charging", "defending"] = "ready"
+    moving: Literal["ready", "running", "charging", "defending", "climbing"] = "ready"
     prone: bool = False
     bond: Literal["", "entangled", "grappled", "tied"] = ""
     grappler: str = ""

@@ -77,6 +77,15 @@ class House(Record):
     jump_per_square: Score = 5
     run_up: ShortDistance = 20
     jump_is_acrobatics: bool = False
+    jump_when_fast: Score = 4  # for each 10 ft of speed over 30
+    jump_when_slow: Score = 6  # taken off for each 10 ft under
+    surface_hinders_jumps: bool = False
+    catch_edge: OrNever = 15
+
+    bare_ledge: Score = 15
+    swim_calm: Score = 10
+    swim_rough: Score = 15
+    swim_stormy: Score = 20
 
     escape_ropes: Score = 15
     ropes_add_binder: bool = False
@@ -171,6 +180,9 @@ Pf1 = _table(
     wall_bounce=None,
     run_up=10,
     jump_is_acrobatics=True,
+    jump_when_slow=4,
+    surface_hinders_jumps=True,
+    catch_edge=20,
     escape_ropes=20,
     ranks_to_defend_better=3,
     dodge_against_one_foe=False,

@@ -243,7 +243,7 @@ class Jump(Skilled):
     standing: bool = Field(False, description="with no run-up")
 
     def answer(self, options: House) -> Answer:
-        check = checks.jump(options, self.bonus, self.gap // 5, not self.standing, TERRAINS["chasm"].drop)
+        check = checks.jump(options, self.bonus, self.gap // 5, not self.standing, 0)
         notes = (_taking(check), f"A run-up is {options.run_up} ft.")
         return Answer.either(check, "clears it", "falls", PART_OF_A_MOVE, notes)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 from sim.board.ground import Ground
 from sim.model.check import total
@@ -11,15 +12,15 @@ from sim.model.hazards import Hazard
 from sim.model.risks import BLOCK, EACH_FOE, OPPORTUNITY, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import STANDING, Stance
-from sim.rules.d20 import attacks, checks, hazards, steps, turns
+from sim.rules.d20 import attacks, checks, flying, gaits, hazards, steps, turns
 from sim.rules.d20.acrobat import Acrobat
 from sim.rules.d20.attacks import STANDING_UP
 from sim.rules.d20.creatures import Foe, Mover
-from sim.rules.d20.guards import Guard, guard_in
+from sim.rules.d20.guards import Guard
 from sim.rules.d20.house import House
-from sim.rules.d20.modes import Mode
+from sim.rules.d20.modes import Aloft, Mode
 from sim.rules.d20.spring import spring_words, springing
-from sim.rules.d20.underfoot import Underfoot, underfoot
+from sim.rules.d20.underfoot import Underfoot
 
 SIZES_APART_TO_PASS = 3
 TINY = SIZES.index("tiny")
@@ -27,8 +28,8 @@ SAVE_NIMBLE = "save-nimble"
 
 
 class D20Rules(Rules):
-    words: Words = turns.WORDS
-    marks = (*steps.MARKS, SAVE_NIMBLE)
+    words: Words = (*turns.WORDS, *gaits.WORDS)
+    marks = (*steps.MARKS, *flying.MARKS, SAVE_NIMBLE)
     flanking_and_cover = True
     mover: Mover
 
@@ -41,11 +42,20 @@ class D20Rules(Rules):
         self.wall_gap = self.house.bounce_gap // 5
         self._springs = spring_words(setting.foes) if mover.spring_attack else ()
         self.words += self._springs
+        self.moving = gaits.Gaits(self.acrobat, setting)
+        self.gaits = ((), *((word,) for word in self.moving.words))
+        self.leaves_ground = self.moving.leaves_ground
 
     def underfoot(self, grounds: Sequence[Ground], squeezed: bool) -> Underfoot:
-        return underfoot(grounds, self.house, squeezed)
+        return self.moving.underfoot(grounds, squeezed)
+
+    def lacks(self) -> dict[str, Any]:
+        return self.moving.lacks
 
     def openers(self, stance: Stance) -> Iterable[Words]:
+        return self.moving.openers(stance, self._walkers_openers)
+
+    def _walkers_openers(self, stance: Stance) -> Iterable[Words]:
         setting, tight = self.setting, any(ground.tight for ground in self.setting.grounds)
         useless = {"open": not setting.has_doors, "squeeze": not tight, "squeeze:take-20": not tight}
         firsts = ("",) if stance == STANDING else ("", *turns.FIRST_WORDS)
@@ -58,14 +68,18 @@ class D20Rules(Rules):
         if spring := next((word for word in words if word in self._springs), None):
             moves = self.turn(tuple(word for word in words if word != spring), stance, True, engaged)
             return springing(self.mover, self._springs.index(spring), moves, self.house.spring_takes_the_turn)
-        return turns.turn_kinds(self.acrobat, self.setting.pace, words, stance, attacks_next)
+        return self.moving.turn(words, stance, attacks_next)
 
     def marks_for(self, mode: Mode, entry: Entry) -> Iterable[Words]:
+        if mode.gait == "fly" and self.moving.flier:
+            return self.moving.flier.marks_for(mode, entry)
         choices = steps.marks_for(self.acrobat, mode, entry)
         return choices + [(*marks, SAVE_NIMBLE) for marks in choices] if self._nimbly(mode, entry) else choices
 
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
-        nimbly = self._nimbly(mode, entry)
+        if mode.gait == "fly" and self.moving.flier:
+            return self.moving.flier.step(mode, entry, marks)
+        nimbly = None if "jump" in marks and self.acrobat.jump_bonus is not None else self._nimbly(mode, entry)
         if nimbly and SAVE_NIMBLE not in marks:
             way = steps.take_step(self.acrobat, *nimbly, marks)
         else:
@@ -86,8 +100,15 @@ class D20Rules(Rules):
     def stop(self, mode: Mode) -> None:
         if mode.must_open:
             raise Refused("it starts with open, but passes no closed door")
+        if mode.flight:
+            raise Refused("it ends in the middle of a jump")
+        if mode.gait == "fly" and self.moving.flier:
+            self.moving.flier.require_level(mode)
 
     def meet(self, meeting: Meeting) -> Risk | None:
+        if isinstance(meeting.passing, flying.Overhead):
+            below = gaits.from_overhead(meeting, meeting.passing)
+            return below and self.meet(below)
         foe, through = meeting.foe, meeting.relation in ("through", "within")
         provokes = OPPORTUNITY if foe.threatens and (foe.combat_reflexes or not meeting.flat_footed) else ""
         if provokes and not through:
@@ -115,16 +136,23 @@ class D20Rules(Rules):
         )
 
     def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
+        if isinstance(target.guard, Aloft):
+            return self.moving.attacks(foe, kind, target)
         return attacks.attacks_of(self.acrobat, foe, kind, target)
 
-    def guard(self, stance: Stance) -> Guard:
-        return guard_in(stance)
+    def guard(self, stance: Stance) -> Guard | Aloft:
+        return self.moving.guard(stance)
 
     def risk_of(self, hazard: Hazard) -> Risk:
         return hazards.risk_of(self.acrobat, hazard)
 
-    def is_airborne(self, guard: Guard, mode: Mode | None = None) -> bool:
-        return bool(mode and mode.flight)
+    def is_airborne(self, guard: Guard | Aloft, mode: Mode | None = None) -> bool:
+        return bool(mode and mode.flight) or isinstance(guard, Aloft)
+
+    def is_routine(self, risk: Risk) -> bool:
+        """Foes take 10 to climb, and to swim in all but stormy water."""
+        check = risk.check
+        return bool(check and check.kind in ("climb", "swim") and check.needs <= 10 and "stormy" not in check.title)
 
     def singles_out(self, foe: Foe) -> bool:
         return self.acrobat.singles_out(foe)

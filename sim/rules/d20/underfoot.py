@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from sim.board.ground import STEEPEST_SLOPE, TERRAINS, Ground
+from sim.board.ground import STEEPEST_SLOPE, TERRAINS, Current, Ground, Surface
 from sim.model import rules
 from sim.model.check import Part, total
 from sim.rules.d20.house import House
 
 GENTLE_SLOPE, STEEP_SLOPE = 15, 30  # degrees
+SMOOTH = 1000  # a DC that stands for no climbing at all
+FACES: dict[Surface, int] = {"ladder": 0, "knotted rope": 0, "rope": 5, "tree": 15, "rough rock": 15}
+FACES |= {"dungeon wall": 20, "brick wall": 25, "smooth": SMOOTH}
+_CURRENTS = get_args(Current)
 Parts = tuple[Part, ...]
 
 
@@ -19,6 +23,8 @@ class Leaving(NamedTuple):
     bog: bool = False  # deep bog, which bars tumbling
     liquid: bool = False
     tight: bool = False
+    current: Current | None = None  # of water
+    hovers: bool = False  # only a flier can be there
 
 
 class Exposure(NamedTuple):
@@ -46,6 +52,10 @@ class Underfoot(rules.Underfoot):
     liquid: bool
     tight: bool
     drop: int  # feet
+    current: Current | None  # of water
+    face: int | None  # the DC to climb a ledge to or from here, if the map says
+    slippery: bool
+    ceiling: int | None  # feet
 
 
 def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool, unsteady: Parts = ()) -> Underfoot:
@@ -63,13 +73,15 @@ def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool, unsteady:
     hazard = next((each for each in ("grease", "web") if each in terrains), "")
     gap = grounds[0].is_chasm
     easy = all(ground.cost == 1 or ground.slippery != "none" for ground in grounds)
+    current = max((each.current for each in grounds if each.terrain == "water"), key=_CURRENTS.index, default=None)
+    faces = (FACES[each.face] if each.face and each.climb_dc is None else each.climb_dc for each in grounds)
     return Underfoot(
-        name="liquid" if liquid else costliest.terrain,
+        name="liquid" if liquid else "water" if current else costliest.terrain,
         elevation=max(ground.elevation for ground in grounds),
         is_gap=gap,
         can_stop=not (closed or gap or liquid),
-        is_firm=cost == 1 and not narrow and all(ground.slippery == "none" for ground in grounds),
-        leaving=Leaving(bog, liquid, tight),
+        is_firm=cost == 1 and not (narrow or current) and all(ground.slippery == "none" for ground in grounds),
+        leaving=Leaving(bog, liquid, tight, current),
         exposure=Exposure(
             narrow and narrow + surface, drop * bool(narrow), squeezed or tight, tight, hazard, concealment
         ),
@@ -83,6 +95,10 @@ def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool, unsteady:
         liquid=liquid,
         tight=tight,
         drop=drop,
+        current=current,
+        face=min((face for face in faces if face is not None), default=None),
+        slippery=any(ground.slippery != "none" for ground in grounds),
+        ceiling=min((ground.ceiling for ground in grounds if ground.ceiling is not None), default=None),
     )
 
 
@@ -98,9 +114,7 @@ def _concealment(terrain: str, house: House) -> int:
 
 def _why_closed(ground: Ground, house: House) -> str:
     if ground.terrain == "liquid" and house.liquid is None:
-        return "is liquid, which these rules have no way to cross"
-    if ground.terrain == "water":
-        return "is water, which has to be swum"
+        return 'is liquid, which these rules have no way to cross; what can be swum is terrain "water"'
     return "" if ground.is_chasm else ground.why_closed
 
 

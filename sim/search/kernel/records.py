@@ -31,6 +31,7 @@ WAY = record(
 # A `Risk`. It is passed with `chances[base + cut]`, the cut being kept within `span`. With no check, `base` is NONE.
 RISK = record(
     longs="lasts",
+    floats="saved",
     ints="base span cut bad_cut per_earlier slot attack stop bad_stop",
     flags="ends has_bad once same_dc enters",
 )

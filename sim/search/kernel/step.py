@@ -238,7 +238,7 @@ def take_risks(
             share, stays, stop = (1 - failed) * passes, 1.0, risk.stop
             if risk.has_bad:
                 stays = max(passes, _share_passing(tables.chances[level_of(risk, risk.bad_cut + cut)], limit, known))
-            stops = ((1 - failed) * (stays - passes) * leaves + failed * again + halts) * (stop != NONE)
+            stops = ((1 - failed) * (stays - passes) * risk.saved * leaves + failed * again + halts) * (stop != NONE)
             stops_badly = (1 - failed) * (1 - stays) * leaves * (risk.bad_stop != NONE)
             failed = 0.0
         else:
@@ -251,8 +251,9 @@ def take_risks(
         forgiven = share
         if share and stops + stops_badly:
             where, guard = child.refuge, child.refuge_guard
-            if risk.enters and scene.stops[child.position]:
-                where, guard = child.position, tables.modes[child.mode].guard
+            end = 2 * child.position - label.position if risk.saved < 1 else child.position
+            if risk.enters and scene.stops[end]:
+                where, guard = end, tables.modes[child.mode].guard
             _note_setback(space, job, child, stops, spends, stop, where, guard)
             _note_setback(space, job, child, stops_badly, spends, risk.bad_stop, where, guard)
             forgiveness = job.forgiveness

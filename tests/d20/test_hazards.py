@@ -148,3 +148,15 @@ def test_a_net_takes_2_from_ac_until_it_is_escaped():
 def test_a_mover_that_fails_to_escape_a_net_still_walks():
     board = scene("..", bound="net", goal="B1")
     assert sim.odds(board, "escape / B1").played_out.arrived == pytest.approx(1)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("hazard", ["grease", "web", "entangle", "caltrops", "fire", "pit trap"])
+def test_a_hazard_that_is_ignored_is_floor(game, hazard):
+    safest(scene(".xxx.", x=hazard, rules=game, ignores=hazard), "B1 C1 D1 E1", unhurt=1, feet=20)
+    safest(scene("x.", x=hazard, rules=game, ignores=hazard), "B1", unhurt=1)
+
+
+@pytest.mark.parametrize(("keys", "unhurt"), [({}, 1), ({"ignores": ["Web"]}, 0.5)])
+def test_only_a_spider_comes_through_a_web(keys, unhurt):
+    priced(scene("..xxx.", orc("F1", **keys), x="web", foes="chase"), "wait / wait", unhurt=unhurt)

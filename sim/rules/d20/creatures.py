@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from sim.board.ground import Size
 from sim.errors import BadInput
@@ -22,6 +22,10 @@ Load = Literal["light", "medium", "heavy"]
 Bond = Literal["ropes", "net", "spell", "entangle", "web", "snare", "manacles", "masterwork manacles", "grapple"]
 Distance = Annotated[int, Field(ge=5, le=FARTHEST_SHOT), NOT_SQUARES, IN_FEET]
 SIZE_TO_AC = dict(zip(creatures.SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
+Hazards = Annotated[
+    tuple[Word[Literal["grease", "web", "entangle", "caltrops", "fire", "pit trap"]], ...],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+]
 CritRange = Annotated[int, Field(ge=2, le=20), number_in()]
 CritMultiplier = Annotated[int, Field(ge=1, le=5), number_in("x", "×")]
 # As a stat block has it, with any spaces taken out: 19-20/x2, 19-20, x3.
@@ -69,6 +73,7 @@ class Mover(creatures.Mover):
     uncanny_dodge: bool = Field(False, description="not flat-footed while balancing")
     improved_uncanny_dodge: bool = Field(False, description="nor can it be flanked")
     concealment: Percent = Field(0, description="the percent of hits that miss it: 20 for blur, 50 for displacement")
+    ignores: Hazards = Field((), description="hazards that are plain floor to it, as a web is to a spider")
     evasion: bool = Field(False, description="a Reflex save for half takes no damage")
     total_defense: bool = Field(False, description="the planner may spend a standard action on +4 AC")
     prone: bool = False
@@ -223,6 +228,7 @@ class Foe(Attack, creatures.Foe):
     ranged: Ranged | None = Field(None, description="made at the end of a turn, at a mover that it does not threaten")
     combat_reflexes: bool = False
     stand_still: bool = Field(False, description="its attack of opportunity stops the mover, and does no damage")
+    ignores: Hazards = Field((), description="hazards that are plain floor to it, as a web is to a spider")
     step_up: bool = Field(False, description="follows a step away, and still makes its full attack")
     flat_footed: bool = Field(False, description="makes no attacks of opportunity, unless it has Combat Reflexes")
     balance: Bonus = Field(0, description="it takes a narrow square only where this cannot fail")
@@ -258,7 +264,7 @@ class Foe(Attack, creatures.Foe):
         gets_about = (
             {key: getattr(self, key) for key in keys} if any(getattr(self, key) is not None for key in keys[1:]) else {}
         )
-        return {"acrobatics": self.balance, "jump": None, **gets_about}
+        return {"acrobatics": self.balance, "jump": None, "ignores": self.ignores, **gets_about}
 
     @property
     def full_attack(self) -> tuple[Attack, ...]:

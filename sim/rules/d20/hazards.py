@@ -30,6 +30,8 @@ def ready_made(house: House) -> dict[str, Hazard]:
 
 def risk_of(acrobat: Acrobat, hazard: Hazard) -> Risk:
     mover = acrobat.mover
+    if hazard.name in mover.ignores:
+        return Risk(Check("hazard", f"ignore the {hazard.title}", (Part(0),)))
     if mover.evasion and hazard.save == "reflex" and mover.armor in ("none", "light"):
         hazard = hazard._replace(half=False)
     fall, gains = acrobat.landing(hazard.drop), _conditions(hazard)
@@ -82,7 +84,7 @@ def _is_waded(house: House, hazard: Hazard) -> bool:
 def wading(acrobat: Acrobat, way: Way, entry: Entry) -> Way:
     """The step, with what each square of such a web after the turn's first adds to the DC."""
     web = next((each for each in entry.ground.hazards if _is_waded(acrobat.house, each)), None)
-    if not web:
+    if not web or web.name in acrobat.mover.ignores:
         return way
     risk, earlier = risk_of(acrobat, web), way.mode.squares_of_web
     assert risk.check

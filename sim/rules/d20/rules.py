@@ -47,6 +47,8 @@ class D20Rules(Rules):
         self.leaves_ground = self.moving.leaves_ground
 
     def underfoot(self, grounds: Sequence[Ground], squeezed: bool) -> Underfoot:
+        ignored = self.mover.ignores
+        grounds = [replace(each, terrain="floor", cost=1) if each.terrain in ignored else each for each in grounds]
         return self.moving.underfoot(grounds, squeezed)
 
     def lacks(self) -> dict[str, Any]:

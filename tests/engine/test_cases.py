@@ -8,7 +8,7 @@ import pytest
 
 import sim
 from sim.errors import IllegalRoute, UnreadableRoute
-from sim.play.encounter import threatened_squares as threats
+from sim.play.surroundings import threatened_squares as threats
 from tests.support.safest import safest
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from pygame import Rect, Surface, Vector2
 
 from sim.board.board import Artwork, Board, Mask, neighbours
-from sim.board.ground import FLOOR
+from sim.board.ground import FLOOR, TERRAINS, Ground
 from sim.board.square import DIRECTIONS
 from sim.board.walls import Door, Wall
 from sim.draw.ledges import draw_ledges
@@ -33,11 +33,11 @@ _SHADOW_REACH = (0.12, 0.08, 0.08, 0.08, 0.3, 0.3, 0.36, 0.12)
 def draw_ground(surface: Surface, view: View, board: Board) -> None:
     """All that stays as it is during a fight, which doors do not."""
     variants = _variants(board.shape)
-    keys = board.kinds * VARIANTS + variants
-    cell = view.cell
+    cell, grounds, water = view.cell, (*board.grounds, TERRAINS["water"]), _water(board)
+    keys = np.where(water & board.table(_is_plank), len(board.grounds), board.kinds) * VARIANTS + variants
 
     def ground(key: int) -> Surface:
-        return (over_artwork if board.artwork else tile)(board.grounds[key // VARIANTS], cell, key % VARIANTS)
+        return (over_artwork if board.artwork else tile)(grounds[key // VARIANTS], cell, key % VARIANTS)
 
     if board.artwork:
         surface.fill(INK, view.bounds(board.shape).clip(surface.get_clip()))
@@ -45,7 +45,8 @@ def draw_ground(surface: Surface, view: View, board: Board) -> None:
         keys[board.table(lambda each: each == FLOOR)] = -1
     view.stamp(surface, keys, ground)
     _draw_relief(surface, view, board, variants)
-    _draw_shores(surface, view, board)
+    banks = bits(neighbours(~water))
+    view.stamp(surface, np.where(water & (banks > 0), banks, -1), lambda key: _foam(cell, key))
     draw_ledges(surface, view, board, variants)
     _draw_beams(surface, view, board)
     draw_walls(surface, view, board.walls)
@@ -70,11 +71,14 @@ def _draw_relief(surface: Surface, view: View, board: Board, variants: NDArray[n
     view.stamp(surface, np.where(solid, bits(neighbours(~solid)), -1), lambda key: _wall_edges(cell, key))
 
 
-def _draw_shores(surface: Surface, view: View, board: Board) -> None:
-    if any(ground.terrain == "water" for ground in board.grounds):
-        water = board.table(lambda ground: ground.terrain == "water")
-        banks = bits(neighbours(~water))
-        view.stamp(surface, np.where(water & (banks > 0), banks, -1), lambda key: _foam(view.cell, key))
+def _is_plank(ground: Ground) -> bool:
+    return ground.width is not None and not ground.drop
+
+
+def _water(board: Board) -> Mask:
+    """It runs on under a plank."""
+    water: Mask = board.table(lambda ground: ground.terrain == "water")
+    return water | (board.table(_is_plank) & neighbours(water)[..., ::2].any(axis=-1))
 
 
 @lru_cache(maxsize=256)

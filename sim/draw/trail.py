@@ -42,7 +42,7 @@ def _each(places: Iterable[float], mark: list[Point]) -> Lines:
 
 _THIRDS = (1 / 6, 1 / 2, 5 / 6)
 _LOOP = _curve(lambda t: t + 0.3 * math.sin(math.tau * t), lambda t: -0.15 * (1 - math.cos(math.tau * t)))
-_WINGS = [(-0.19, 0), (-0.1, -0.08), (0, 0.06), (0.1, -0.08), (0.19, 0)]
+_WINGS = [(-0.14, -0.3), (0.1, -0.16), (0.02, 0), (0.1, 0.16), (-0.14, 0.3)]
 STYLES = {
     "walk": Style(WHITE, 0.085, _STRAIGHT),
     "tumble": Style(GOLD, 0.07, _LOOP),
@@ -52,7 +52,7 @@ STYLES = {
     "vault": Style(VIOLET, 0.07, [[(0, 0), (0.25, 0), (0.3, -0.24), (0.7, -0.24), (0.75, 0), (1, 0)]]),
     "climb": Style(VIOLET, 0.06, [[(0, 0), *((0.125 + i / 4, 0.11 * (-1) ** i) for i in range(4)), (1, 0)]]),
     "swim": Style("#c9f4ff", 0.065, _curve(lambda t: t, lambda t: 0.2 * abs(math.sin(2 * math.pi * t)) - 0.07)),
-    "fly": Style(SKY, 0.055, _each((0.25, 0.75), _WINGS)),
+    "fly": Style(SKY, 0.055, _each((0.5,), _WINGS) + _each((0.5,), [(-0.25, 0), (0.22, 0)])),
     "drop": Style(VIOLET, 0.08, _each((0.25, 0.75), [(-0.12, 0), (0.12, 0)])),
     "crawl": Style(WHITE, 0.11, _each(_THIRDS, [(0, 0)])),
     "squeeze": Style(WHITE, 0.045, [[(0, 0.13 * side), (0.5, 0.04 * side), (1, 0.13 * side)] for side in (1, -1)]),

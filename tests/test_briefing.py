@@ -9,6 +9,8 @@ from sim.briefing import field, plan, summary
 from sim.briefing.lines import Line
 from sim.briefing.turns import turns_of
 from sim.cli.briefing import print_plans
+from sim.cli.text_map import text_map
+from sim.model.events import Stepped
 from sim.play.crossing import PlayedOut
 from sim.search.advice import Advice
 from sim.studies.report.findings import study
@@ -152,3 +154,26 @@ def test_where_a_foe_will_stand_is_not_marked_like_a_step(tmp_path, capsys):
     (path := tmp_path / "hall.toml").write_text(HALL.replace("Orc", "Boss").replace("...........", ".=........."))
     print_plans([Advice(summary.first_try(sim.odds(sim.load(path), "B1 C1 / wait")))], detail=False)
     assert "\n1 ● b 1 + . . . . . . B\n" in capsys.readouterr().out
+
+
+def loaded(folder, map_keys):
+    path = folder / "scenario.toml"
+    path.write_text(f'mover = [{{ name = "Lidda", like = "rogue 5", at = "A1", goal = "F1" }}]\n[map]\n{map_keys}')
+    return sim.load(path)
+
+
+def test_a_turn_tells_its_doors_swims_and_climbs(tmp_path):
+    walked = sim.odds(loaded(tmp_path, 'grid = "......"\ndoors = [[1, 0, 1, 1]]'), "open B1 C1 D1 E1 F1")
+    assert turns_of(walked)[0].move == "go through the door to B1, then move to F1"
+    gaits = [(), ("swim",), ("swim",), (), ("climb",)]
+    steps = [Stepped(1, step.origin, step.square, gait) for step, gait in zip(walked.steps, gaits, strict=True)]
+    assert turns_of(replace(walked, steps=steps))[0].move.endswith("B1, then swim to D1, then climb to F1")
+
+
+def test_the_text_map_names_its_signs(tmp_path):
+    legend = """legend = { w = "water", l = "ladder", u = { elevation = 10 }, f = "fire", x = { damage = "1d6" }, \
+        p = { terrain = "pit trap", hidden = true } }"""
+    walked = sim.odds(loaded(tmp_path, f'grid = "......\\nwlufxp"\n{legend}'), "B1 C1 D1 E1 F1")
+    *_, row, _, signs = (line.plain for line in text_map(walked, 80))
+    assert row == "2 ≈ ‡ ▂ ▲ ! ?"
+    assert signs == "≈ water   ‡ ladder   ▂ 10 ft up   ▲ fire   ! hazard   ? hidden pit trap"

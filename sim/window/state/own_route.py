@@ -6,6 +6,7 @@ from functools import partial
 import sim
 from sim.board.square import Square
 from sim.errors import BadInput, IllegalRoute
+from sim.model.hazards import CAREFUL
 from sim.model.route import Route, Step, Turn
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
@@ -34,7 +35,7 @@ class OwnRoute:
         if step is None:
             return {}
         ways: dict[str, tuple[str, ...]] = {f"Walk into {square}": ()}
-        for mark in plan.scenario.ruleset.rules.marks:
+        for mark in (*plan.scenario.ruleset.rules.marks, *[CAREFUL] * plan.scenario.board[square].is_hazard):
             # "tumble" and "fast-tumble" are two ways of doing one thing.
             others = tuple(each for each in step.marks if each.split("-")[-1] != mark.split("-")[-1])
             name = mark.replace("-", " ").capitalize()

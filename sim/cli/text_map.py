@@ -8,7 +8,7 @@ from rich.text import Text
 from sim.board.ground import HAZARDS, MARKS, Ground
 from sim.board.square import Square, column_name
 from sim.model.creatures import Creature, Foe
-from sim.model.events import Gait
+from sim.model.events import DoorOpened, Gait
 from sim.model.scenario import Scenario
 from sim.model.state import Token
 from sim.play.encounter import Encounter
@@ -83,10 +83,10 @@ def creature_cells(scenario: Scenario) -> dict[Square, Cell]:
     return {square: (initial(creature), style) for creature, style in sides for square in creature.space}
 
 
-def _around(encounter: Encounter, squares: Mapping[str, Square]) -> Surroundings:
-    """With the foes on those squares."""
+def _around(encounter: Encounter, squares: Mapping[str, Square], doors: Iterable[int]) -> Surroundings:
+    """With the foes on those squares, and those doors opened."""
     foes = tuple(Token(squares.get(foe.name, foe.at)) for foe in encounter.foes)
-    return encounter.around(encounter.start._replace(foes=foes))
+    return encounter.around(encounter.start._replace(foes=foes, open_doors=encounter.start.open_doors.union(doors)))
 
 
 def _spaces(around: Surroundings) -> Iterator[tuple[Creature, Square]]:
@@ -116,8 +116,8 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
     scenario, board = plan.scenario, plan.scenario.board
     encounter = Encounter(scenario, plan.mover)
     start = plan.start or scenario.mover(plan.mover).at
-    now = _around(encounter, plan.foes_before)
-    later = [_around(encounter, squares) for squares in plan.foes_after]
+    now = _around(encounter, plan.foes_before, (each.door for each in plan.so_far if isinstance(each, DoorOpened)))
+    later = [_around(encounter, *each) for each in zip(plan.foes_after, plan.doors_after, strict=True)]
     cells = {board.square(number): ("×", "green") for number in [now, *later][-1].goal.nonzero()[0]}
     spaces = list(_spaces(now))
     # The route and the foes as they stand now lie over the places that foes will take.

@@ -41,7 +41,7 @@ def entries(scene: Scene) -> list[Entry]:
     if scene.threat_counts.any():
         shading = overlays.threat_edge(ICON) if scene.heat else overlays.threat(ICON)
         found.append(Entry(_on_floor(shading), "threatened"))
-    if scene.plan and scene.plan.foe_moves and not scene.heat:
+    if not scene.heat and scene.threatened_later.any():
         found.append(Entry(_on_floor(overlays.later_threat(ICON)), "threatened later"))
     if scene.goal is not None and scene.goal.any():
         found.append(Entry(overlays.goal(ICON, flag=False), "goal"))

@@ -65,7 +65,7 @@ class Scene:
 
     def after(self, snapshot: Snapshot) -> "Scene":
         """With the foes, their threats and the goal as they then are. The same object until one of them changes."""
-        return _after(self, tuple(snapshot.foes.values()), snapshot.woken.intersection(self.asleep), snapshot.opened)
+        return _after(self, tuple(snapshot.foes.values()), snapshot.opened, snapshot.woken.intersection(self.asleep))
 
     def with_plan(self, plan: Plan | None) -> "Scene":
         """A plan for the way on begins where the steps already made have left everyone."""
@@ -122,16 +122,18 @@ class Scene:
         return mover._replace(x=snapshot.square.column, y=snapshot.square.row, posture=snapshot.posture)
 
     @property
-    def _foes_after(self) -> list[tuple[Square, ...]]:
-        """Their squares after each of the plan's turns, if any of them moves."""
-        return [tuple(each.values()) for each in self.plan.foes_after] if self.plan and self.plan.foe_moves else []
+    def _rounds(self) -> list[tuple[tuple[Square, ...], frozenset[int]]]:
+        """The foes' squares and the open doors after each of the plan's turns, if any of them changes."""
+        if not (self.plan and (self.plan.foe_moves or len({self.opened, *self.plan.doors_after}) > 1)):
+            return []
+        return list(zip((tuple(each.values()) for each in self.plan.foes_after), self.plan.doors_after, strict=True))
 
     @property
-    def _threatened_later(self) -> Mask:
-        """Only once the foes have moved, as the plan goes on."""
+    def threatened_later(self) -> Mask:
+        """Only once foes have moved or doors opened, as the plan goes on."""
         later = np.zeros(self.scenario.board.shape, np.bool_)
-        for squares in list(dict.fromkeys(self._foes_after))[:_MOST_ROUNDS]:
-            later |= _after(self, squares, frozenset(), self.opened).threat_counts > 0
+        for squares, doors in list(dict.fromkeys(self._rounds))[:_MOST_ROUNDS]:
+            later |= _after(self, squares, doors).threat_counts > 0
         later[self.threat_counts > 0] = False
         return later
 
@@ -140,12 +142,12 @@ class Scene:
             overlays.draw_field(surface, view, self.heat, self.figure)
             overlays.draw_threat_edge(surface, view, self.threat_counts > 0)
         else:
-            view.stamp(surface, np.where(self._threatened_later, 0, -1), lambda _: overlays.later_threat(view.cell))
+            view.stamp(surface, np.where(self.threatened_later, 0, -1), lambda _: overlays.later_threat(view.cell))
             overlays.draw_threat(surface, view, self.threat_counts)
         if self.highlight:
             overlays.draw_zone(surface, view, self.scenario.board, self.highlight, VIOLET, 0.55)
         # A goal that is a foe is where the foe will be by then.
-        goal = _after(self, rounds[-1], frozenset(), self.opened).goal if (rounds := self._foes_after) else self.goal
+        goal = _after(self, *rounds[-1]).goal if (rounds := self._rounds) else self.goal
         if goal is not None:
             overlays.draw_goal(surface, view, goal, flag=not (self.heat or (self.plan and self.plan.steps)))
 
@@ -185,7 +187,9 @@ def _with_doors_open(board: Board, opened: frozenset[int]) -> Board:
 
 
 @lru_cache(maxsize=8)
-def _after(scene: Scene, squares: tuple[Square, ...], woken: frozenset[str], opened: frozenset[int]) -> Scene:
+def _after(
+    scene: Scene, squares: tuple[Square, ...], opened: frozenset[int], woken: frozenset[str] = frozenset()
+) -> Scene:
     if not (encounter := scene.encounter):
         return scene
     names, start = [foe.name for foe in encounter.foes], encounter.start

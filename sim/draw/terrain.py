@@ -78,7 +78,8 @@ def _is_plank(ground: Ground) -> bool:
 def _water(board: Board) -> Mask:
     """It runs on under a plank."""
     water: Mask = board.table(lambda ground: ground.terrain == "water")
-    return water | (board.table(_is_plank) & neighbours(water)[..., ::2].any(axis=-1))
+    water |= board.table(_is_plank) & neighbours(water)[..., ::2].any(axis=-1)
+    return water
 
 
 @lru_cache(maxsize=256)

@@ -164,10 +164,10 @@ def loaded(folder, map_keys):
 
 def test_a_turn_tells_its_doors_swims_and_climbs(tmp_path):
     walked = sim.odds(loaded(tmp_path, 'grid = "......"\ndoors = [[1, 0, 1, 1]]'), "open B1 C1 D1 E1 F1")
-    assert turns_of(walked)[0].move == "go through the door to B1, then move to F1"
+    assert turns_of(walked)[0].move == "go through the door to B1 and move to F1"
     gaits = [(), ("swim",), ("swim",), (), ("climb",)]
     steps = [Stepped(1, step.origin, step.square, gait) for step, gait in zip(walked.steps, gaits, strict=True)]
-    assert turns_of(replace(walked, steps=steps))[0].move.endswith("B1, then swim to D1, then climb to F1")
+    assert turns_of(replace(walked, steps=steps))[0].move.endswith("B1, swim to D1 and climb to F1")
 
 
 def test_the_text_map_names_its_signs(tmp_path):

@@ -87,7 +87,7 @@ def _feats(plan: Plan) -> dict[int, list[tuple[str, Square]]]:
 
 def _move(feats: list[tuple[str, Square]], end: Square) -> str:
     onward = [] if feats and feats[-1][1] == end else [("move", end)]
-    return ", then ".join(f"{verb} to {square}" for verb, square in (*feats, *onward))
+    return joined(f"{verb} to {square}" for verb, square in (*feats, *onward))
 
 
 def _foes_moves(moves: list[FoeMoved], mover: Square) -> str:

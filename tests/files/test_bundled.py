@@ -1,9 +1,11 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import sim
 from sim import rules
+from sim.board.square import Square
 from sim.files import bundled, roster
 from sim.files.scenario import open_file
 from tests.support.safest import safest
@@ -37,6 +39,8 @@ def test_a_scenario_meets_its_expectations(name):
         ("side_door", "open"),
         ("chasm_jump", ":jump"),
         ("large_squeeze", "F3"),
+        ("spider_lair", "F5"),
+        ("burning_hall", "open"),
     ],
 )
 def test_the_plan_makes_the_point(name, point):
@@ -47,6 +51,12 @@ def test_the_knight_has_to_be_drawn_off_the_door():
     scenario = sim.load("drawn_off")
     assert sim.plan(scenario).unhurt == 1
     assert sim.plan(scenario.with_foes("hold")).unhurt == pytest.approx(0.05)  # through him: +2 against DC 22
+
+
+def test_lidda_would_take_the_webs_if_she_knew_of_the_pit():
+    scenario, pit = sim.load("spider_lair"), Square.parse("F5")
+    known = scenario.board.with_ground([pit], replace(scenario.board[pit], hidden=False))
+    assert "F5" not in str(sim.plan(replace(scenario, board=known)).route)
 
 
 def test_mialee_goes_round_although_the_plank_is_likelier_to_leave_her_unhurt():

@@ -170,6 +170,11 @@ def test_a_turn_tells_its_doors_swims_and_climbs(tmp_path):
     assert turns_of(replace(walked, steps=steps))[0].move.endswith("B1, swim to D1 and climb to F1")
 
 
+def test_a_turn_tells_its_careful_steps(tmp_path):
+    walked = sim.odds(loaded(tmp_path, 'grid = "..c..."\nlegend.c = "caltrops"'), "B1 C1:careful D1 E1 F1")
+    assert turns_of(walked)[0].move == "step carefully to C1 and move to F1"
+
+
 def test_the_text_map_names_its_signs(tmp_path):
     legend = """legend = { w = "water", l = "ladder", u = { elevation = 10 }, f = "fire", x = { damage = "1d6" }, \
         p = { terrain = "pit trap", hidden = true } }"""

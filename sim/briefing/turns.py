@@ -11,6 +11,7 @@ from sim.board.straight import grid_distance
 from sim.briefing.lines import Line
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Event, FoeMoved, Stepped, TurnBegan
+from sim.model.hazards import CAREFUL
 from sim.search.answers import Exposure, Plan
 from sim.wording import joined
 
@@ -69,14 +70,17 @@ def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
 
 
 def _feats(plan: Plan) -> dict[int, list[tuple[str, Square]]]:
-    """By turn: the climbs, swims, flights and doors, each with the square where it ends."""
+    """By turn: the climbs, swims, flights, careful steps and doors, each with the square where it ends."""
     board = plan.scenario.board
     doorways = board.steps_past(replace(board, doors=()).lines(lambda wall: wall.stops_movement)) & ~board.steps
+    marks = [step.marks for step in plan.route.steps] if plan.route else []
+    careful = {step for step, own in zip(plan.steps, marks, strict=False) if CAREFUL in own}
 
     def verb(step: Stepped) -> str:
         direction = step.origin.direction_to(step.square)
         is_door = direction is not None and doorways[step.origin][direction]
-        return "go through the door" if is_door else next((gait for gait in step.gaits if gait in _TOLD_GAITS), "")
+        gait = next((gait for gait in step.gaits if gait in _TOLD_GAITS), "step carefully" * (step in careful))
+        return "go through the door" if is_door else gait
 
     feats = defaultdict(list)
     for (turn, words), steps in groupby(plan.steps, lambda step: (step.turn, verb(step))):

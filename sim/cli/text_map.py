@@ -121,9 +121,9 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
     cells = {board.square(number): ("×", "green") for number in [now, *later][-1].goal.nonzero()[0]}
     spaces = list(_spaces(now))
     # The route and the foes as they stand now lie over the places that foes will take.
-    taken = dict.fromkeys(spaces)
-    to_come = [each for around in later for each in _spaces(around) if each not in taken]
     route = {**_route_cells(plan), start: ("●", "bold green")}
+    taken = {*route, *(square for _, square in spaces)}
+    to_come = [(foe, square) for around in later for foe, square in _spaces(around) if square not in taken]
     used = {mark for mark, _ in route.values()}
     cells |= {square: (_later_mark(foe, used), "bold red") for foe, square in to_come}
     cells |= {square: (initial(each), "bold red" if isinstance(each, Foe) else "bold blue") for each, square in spaces}

@@ -22,7 +22,8 @@ class Stance(NamedTuple):
 
     def __str__(self) -> str:
         """What an onlooker would see."""
-        return next((each for each in ("bound", CLIMBING) if each in self.conditions), self.posture)
+        seen = ("bound", CLIMBING, *["slowed"] * (self.posture == "standing"))
+        return next((each for each in seen if each in self.conditions), self.posture)
 
 
 STANDING, PRONE = Stance(), Stance("prone")

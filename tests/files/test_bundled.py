@@ -39,7 +39,9 @@ def test_a_scenario_meets_its_expectations(name):
         ("side_door", "open"),
         ("chasm_jump", ":jump"),
         ("large_squeeze", "F3"),
-        ("spider_lair", "F5"),
+        ("spider_lair", "F5 "),
+        ("cliff_watch", "D4:fast-climb"),
+        ("flooded_crypt", ":careful"),
         ("burning_hall", "open"),
     ],
 )
@@ -53,10 +55,10 @@ def test_the_knight_has_to_be_drawn_off_the_door():
     assert sim.plan(scenario.with_foes("hold")).unhurt == pytest.approx(0.05)  # through him: +2 against DC 22
 
 
-def test_lidda_would_take_the_webs_if_she_knew_of_the_pit():
+def test_lidda_would_jump_the_pit_if_she_knew_of_it():
     scenario, pit = sim.load("spider_lair"), Square.parse("F5")
     known = scenario.board.with_ground([pit], replace(scenario.board[pit], hidden=False))
-    assert "F5" not in str(sim.plan(replace(scenario, board=known)).route)
+    assert "F5:jump" in str(sim.plan(replace(scenario, board=known)).route)
 
 
 def test_mialee_goes_round_although_the_plank_is_likelier_to_leave_her_unhurt():

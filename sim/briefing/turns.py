@@ -114,7 +114,8 @@ def warning(exposure: Exposure, times: int) -> str:
 
 
 def check_notes(check: Check) -> tuple[str, ...]:
-    where = [f"roll it at {check.rolled_at}, where it is easier, and hold it"] if check.rolled_at else []
+    why = "as you take off" if check.kind == "jump" else "where it is easier, and hold it"
+    where = [f"roll it at {check.rolled_at}, {why}"] if check.rolled_at else []
     failure = [f"on a failure: {check.failure}"] if check.failure and check.odds < 1 else []
     return *where, *failure
 

@@ -46,7 +46,8 @@ def test_a_scenario_meets_its_expectations(name):
     ],
 )
 def test_the_plan_makes_the_point(name, point):
-    assert point in str(sim.plan(sim.load(name)).route)
+    scenario = sim.load(name)
+    assert point in str(sim.plan(scenario, scenario.movers[0].name).route)
 
 
 def test_the_knight_has_to_be_drawn_off_the_door():

@@ -51,6 +51,7 @@ class Underfoot:
     is_firm: bool  # a foe can charge over it
     leaving: Any = None  # all that a step from here depends on
     exposure: Any = None  # all that an attack on a mover here depends on
+    brink: Any = None  # all that a jump or a ledge from here depends on
     worth_jumping: bool = False  # the search tries to; steps onto it then have `Entry.left`
     hazards: tuple[Hazard, ...] = ()  # filled in by the engine
 
@@ -107,7 +108,7 @@ class Entry(NamedTuple):
     gap_ahead: bool = False  # straight on, within `Rules.run_up` squares
     crossing: tuple[Hazard, ...] = ()  # the hazards of that kind on the square left
     # These three are sure to be filled in only for a ledge, and for ground that is worth jumping.
-    left: Any = None  # the `Underfoot` of the square left
+    left: Any = None  # `Underfoot.brink` of the square left
     diagonal: bool = False
     edge_ahead: bool = False  # a turn could end on the next square straight on, which is no gap
     bend: int | None = None  # 0 straight on from the last step, ±1 an eighth of a turn; None if more, or the first

@@ -107,7 +107,7 @@ class Layout:
         """The step between two neighbours, unless the creature's body cannot make it."""
         board, direction = self.board, origin.direction_to(square)
         if (number := self.entry_at[board.number(origin), direction]) != NO_STEP and direction is not None:
-            entry = self.entries[int(number)]._replace(left=self.underfoot(origin), diagonal=bool(direction % 2))
+            entry = self.entries[int(number)]._replace(left=self.underfoot(origin).brink, diagonal=bool(direction % 2))
             # A route that is typed may jump any ground, so any step can be part of a run-up.
             return entry._replace(gap_ahead=True) if self.rules.run_up else entry
         if not self.sides[square]:
@@ -254,8 +254,9 @@ class Layout:
             lands = steps & gaps[..., None] & neighbours(self.table("can_stop") & ~gaps)
             for direction in range(len(DIRECTIONS)):
                 edges[..., direction] = neighbours(lands[..., direction])[..., direction]
+        brinks, brink_of = self.numbered("brink")
         return {
-            "left": ([None, *self.grounds], leaps * (self.ground_at[..., None] + 1)),
+            "left": (brinks, leaps * brink_of[self.ground_at][..., None]),
             "diagonal": ([False, True], leaps & (np.arange(len(DIRECTIONS)) % 2 == 1)),
             "edge_ahead": ([False, True], edges),
         }

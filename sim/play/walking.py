@@ -65,7 +65,7 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
         kinds = [kind for words in rules.gaits if (kind := _ordinary_turn(rules, words))]
         step_at[number] = np.where(layout.entry_at == NO_STEP, NO_STEP, layout.entry_at + len(steps))
         steps += [_foe_step(rules, kinds, diagonals, foe, entry) for entry in layout.entries]
-        in_place = (_foe_ways(rules, kinds, Entry(each.leaving, each, left=each)) for each in layout.grounds)
+        in_place = (_foe_ways(rules, kinds, Entry(each.leaving, each, left=each.brink)) for each in layout.grounds)
         is_safe_ground = np.array([any(_is_safe(rules, way) for way, _ in each) for each in in_place])
         sides[number] = layout.sides.ravel()
         stops[number] = (

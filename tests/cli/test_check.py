@@ -27,6 +27,7 @@ DCS = {
         10 run --surface hewn-stone; 15 run --surface flagstone; 0 run --slope 15; 15 run --slope 16; 15 run --slope 30
         20 run --slope 31; 20 charge --slope 45; 22 run --surface ice; 39 run --surface ice --slope 20
         20 charge --width 6
+        15 climb; 15 climb --face rope --slippery --fast; 15 swim --current rough
         10 jump --gap 10; 20 jump --gap 10ft --standing; 12 tumble --set tumble_past=12
     """,
     "srd35": """

@@ -7,7 +7,7 @@ from sim.model.creatures import SIZES
 
 GAMES = ("d20", "flip", "d100")
 DEFAULTS = {  # all that are not 0, false or a word
-    "d20": {"fall": {"shorter": 10}},
+    "d20": {"fall": {"shorter": 10}, "jump": {"speed": 30}},
     "flip": {"tumble": {"foes": 1}, "balance": {"width": 60}},
     "d100": {"somersault": {"foes": 1}, "leap": {"metres": 2}, "balance": {"width": 6}},
 }

@@ -6,6 +6,8 @@ import pytest
 
 import sim
 from sim.model.events import FoeMoved
+from sim.rules.d20.house import House
+from sim.rules.d20.questions import QUESTIONS
 from tests.support.by_hand import east, no_way, priced, refused, safest
 from tests.support.d20_scenes import orc, scene
 
@@ -78,7 +80,7 @@ def test_bad_footing_hinders_a_jump_under_pf1(game, dc):
 
 def test_any_ground_can_be_jumped():
     priced(scene("...", jump=0), "B1:jump C1", unhurt=11 / 20, fell=9 / 20, damage=0)
-    safest(scene(".&.", jump=9, pace="move", speed=30), "B1:jump C1", unhurt=1, feet=10)
+    safest(scene(".@.", jump=9, pace="move", speed=30), "B1:jump C1", unhurt=1, feet=10)
     refused(scene("...", jump=0), "B1:jump", "middle of a jump")
 
 
@@ -263,3 +265,15 @@ def test_a_flying_foe_moves_at_its_fly_speed():
 def test_there_is_no_5_foot_step_at_a_speed_of_5():
     priced(scene("...", orc("A1"), at="B1", speed=5, pace="move"), "C1", unhurt=0.5)
     priced(scene("...", orc("A1"), at="B1", speed=10, pace="move"), "C1", unhurt=1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "chances"),
+    [
+        ("jump", {"gap": 15, "speed": 20, "run_feat": True, "bonus": 6}, [0.5, 0.5]),
+        ("climb", {"face": "dungeon wall", "bonus": 9}, [0.5, 0.2, 0.3]),
+        ("swim", {"current": "rough", "bonus": 9}, [0.75, 0.2, 0.05]),
+    ],
+)
+def test_a_single_check(kind, keys, chances):
+    assert list(QUESTIONS[kind](**keys).answer(House()).results.values()) == pytest.approx(chances)

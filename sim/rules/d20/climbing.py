@@ -13,7 +13,7 @@ from sim.rules.d20.acrobat import Acrobat
 from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.guards import Guard
 from sim.rules.d20.modes import Aloft, Grip, Mode
-from sim.rules.d20.underfoot import SMOOTH, Underfoot
+from sim.rules.d20.underfoot import SMOOTH, Brink, Underfoot
 
 WORD = "climb"
 MARKS = ("climb", "fast-climb")
@@ -27,7 +27,7 @@ def climbs(acrobat: Acrobat) -> bool:
     return acrobat.mover.climb is not None or bool(acrobat.mover.climb_speed)
 
 
-def dc_of(acrobat: Acrobat, one: Underfoot, other: Underfoot) -> int:
+def dc_of(acrobat: Acrobat, one: Brink, other: Brink) -> int:
     """The easier of the faces that the two squares name."""
     face = min((each.face for each in (one, other) if each.face is not None), default=acrobat.house.bare_ledge)
     top = max(one, other, key=lambda each: each.elevation)
@@ -72,7 +72,7 @@ def off_the_wall(stance: Stance) -> Stance:
 
 def climb(acrobat: Acrobat, mode: Mode, entry: Entry, fast: bool) -> tuple[int, tuple[Risk, ...]]:
     """The squares of movement that the height takes, and a check for each move action of it."""
-    grip = Grip(entry.rise, dc_of(acrobat, entry.left, entry.ground))
+    grip = Grip(entry.rise, dc_of(acrobat, entry.left, entry.ground.brink))
     if reason := why_not(acrobat, grip.dc) or "a climb is a straight step" * entry.diagonal:
         raise Refused(f"the ledge at {{there}} cannot be climbed: {reason}")
     if mode.grip and (mode.grip[:2], mode.hurries) != (grip[:2], fast):
@@ -116,8 +116,9 @@ def rises_between(grounds: Iterable[Underfoot]) -> list[int]:
 
 def grips_between(acrobat: Acrobat, grounds: list[Underfoot]) -> list[Grip]:
     """The start of each climb that a map of these grounds could have."""
-    faces = {acrobat.house.bare_ledge, *(ground.face for ground in grounds if ground.face is not None)}
-    faces |= {face + SLIPPERY for face in faces if face > 0 and any(ground.slippery for ground in grounds)}
+    brinks = [ground.brink for ground in grounds]
+    faces = {acrobat.house.bare_ledge, *(brink.face for brink in brinks if brink.face is not None)}
+    faces |= {face + SLIPPERY for face in faces if face > 0 and any(brink.slippery for brink in brinks)}
     dcs = [dc for dc in sorted(faces) if not why_not(acrobat, dc)]
     return [Grip(rise, dc) for rise in rises_between(grounds) for dc in dcs] if dcs else []
 

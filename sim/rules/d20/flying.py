@@ -1,6 +1,7 @@
 """Flight: over any ground, and up out of the reach of foes that cannot follow."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cache, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -41,12 +42,14 @@ def height_in(stance: Stance) -> int:
 
 
 class Flier:
-    """`levels` are the heights worth being at: the ground, and the clearance of each kind of foe."""
+    """`levels` are the heights worth being at: the ground, and the lowest and the highest clearance of any foe."""
 
     def __init__(self, acrobat: Acrobat, grounds: list[Underfoot]) -> None:
         mover = acrobat.mover
         self.acrobat = Acrobat(mover.model_copy(update={"speed": mover.fly_speed}), acrobat.house, acrobat.foes)
-        self.levels = sorted({0, *(clearance(foe) for foe in acrobat.foes if not foe.fly_speed)})
+        clearances = [clearance(foe) for foe in acrobat.foes if not foe.fly_speed] or [0]
+        self.levels = sorted({0, min(clearances), max(clearances)})
+        self._through_air = cache(partial(steps.take_step, self.acrobat))  # the air is alike over all ground
         self._air = [underfoot([FLOOR], acrobat.house, squeezed) for squeezed in (False, True)]
         self.rises = [rise for rise in climbing.rises_between(grounds) if rise > 0]
         elevations = [ground.elevation for ground in grounds] or [0]
@@ -96,7 +99,7 @@ class Flier:
         if mode.grip and (mark or mode.grip.rise != entry.rise):
             raise Refused("{there} is not the top of the cliff that is being flown up")
         air = Entry(Leaving(), self._air[bool(ground.exposure.squeezed and self.acrobat.mover.side > 1)], 0, entry.door)
-        way = steps.take_step(self.acrobat, mode, air, tuple(each for each in marks if each in steps.TUMBLES))
+        way = self._through_air(mode, air, tuple(each for each in marks if each in steps.TUMBLES))
         level = self._level(height)
         return way._replace(
             mode=way.mode._replace(height=height, guard=mode.guard._replace(height=level)),

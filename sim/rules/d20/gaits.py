@@ -56,8 +56,8 @@ class Gaits:
         return dict.fromkeys(filter(useful.get, useful), _AMPLE)
 
     def _is_worth_jumping(self, ground: Ground) -> bool:
-        """Ground that only slows is left to movers with a bonus of their own, to keep the search of others short."""
-        slows = ground.cost > 1 or ground.width is not None
+        """Ground that only slows is left out, to keep the search short; but a bog may stand for a stream."""
+        slows = ground.terrain in ("shallow bog", "deep bog")
         harms = ground.is_chasm or ground.is_wet or (ground.is_hazard and not ground.hidden)
         return ground.terrain != "web" and (harms or (slows and self.acrobat.mover.jump is not None))
 
@@ -66,6 +66,8 @@ class Gaits:
         if ground.current and not swimming.swims(self.acrobat):
             closed = f"is water, and {self.acrobat.mover.name} has no swim bonus"
             ground = replace(ground, closed=closed, can_stop=False)
+        if ground.brink.slippery and not self.grips:  # so that fewer steps are told apart
+            ground = replace(ground, brink=ground.brink._replace(slippery=False))
         if self._may_jump and any(map(self._is_worth_jumping, grounds)):
             ground = replace(ground, worth_jumping=True)
         if self.flier and not ground.can_stop:

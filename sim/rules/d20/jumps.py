@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sim.model.check import Check, Part, total
+from sim.model.check import Check, Part
 from sim.model.risks import Fall, Risk, Stop
 from sim.model.roller import Harm, Roller
 from sim.model.rules import HIGHEST_STEP, Entry, Refused
@@ -78,13 +78,13 @@ def jump(acrobat: Acrobat, mode: Mode, entry: Entry) -> tuple[Risk, Flight]:
 
 def _take_off(acrobat: Acrobat, mode: Mode, entry: Entry, stride: int) -> Flight:
     house, left = acrobat.house, entry.left
-    if left.current:
+    if entry.leaving.current:
         raise Refused("there is no jumping out of the water at {here}")
     # A big mover is in the air for fewer steps than a gap is wide, and for more than other ground is.
-    side = (acrobat.mover.side + 1) // 2 if left.exposure.squeezed else acrobat.mover.side
+    side = (acrobat.mover.side + 1) // 2 if left.squeezed else acrobat.mover.side
     halves = (side - 1) * (stride if entry.ground.is_gap else -stride)
     had_run_up = _run_up(mode, entry) * stride >= 2 * house.run_up_squares
-    return Flight(halves, had_run_up, left.elevation, total(left.surface) * house.surface_hinders_jumps)
+    return Flight(halves, had_run_up, left.elevation, left.hindrance)
 
 
 def _landing_short(acrobat: Acrobat, check: Check, entry: Entry, flight: Flight) -> Risk:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from sim.board.ground import STEEPEST_SLOPE, TERRAINS, Degree, Size
+from sim.board.ground import STEEPEST_SLOPE, TERRAINS, Current, Degree, Size, Surface
 from sim.chance.die import D20
 from sim.errors import BadInput, suggest
 from sim.model.check import Check, Part
@@ -15,13 +15,13 @@ from sim.model.risks import Risk
 from sim.model.rules import Entry, Meeting, Refused, Setting, Way, Words
 from sim.model.ruleset import PART_OF_A_MOVE, Answer, Feet, Question, by_name, pass_stall_or_fall
 from sim.model.state import PRONE, STANDING, Stance
-from sim.model.values import Bonus, Score, Word, number_in
-from sim.rules.d20 import bonds, checks
+from sim.model.values import Bonus, Score, Speed, Word, number_in
+from sim.rules.d20 import bonds, checks, climbing, jumps
 from sim.rules.d20.creatures import Armor, Bond, Foe, Load, Mover
 from sim.rules.d20.falls import FEET_PER_DIE
 from sim.rules.d20.house import House
 from sim.rules.d20.rules import D20Rules
-from sim.rules.d20.underfoot import Leaving, Parts, Underfoot, underfoot
+from sim.rules.d20.underfoot import FACES, Leaving, Parts, Underfoot, underfoot
 from sim.wording import counted
 
 Inches = Annotated[float, Field(ge=0, le=10_000), number_in("inches", "in")]
@@ -56,7 +56,7 @@ class Skilled(Question):
     bonus: Bonus = Field(0, description="the mover's whole bonus in the skill")
 
     def rules(self, house: House) -> D20Rules:
-        keys = self.model_dump(include={"armor", "load", "slow_and_steady"})
+        keys = self.model_dump(include={"armor", "load", "slow_and_steady", "run_feat"})
         ranks = 0 if getattr(self, "untrained", False) else house.ranks_to_tumble
         mover = Mover.model_construct(name="the mover", acrobatics=self.bonus, jump=self.bonus, ranks=ranks, **keys)
         return D20Rules(mover, Setting(house, pace="run"))
@@ -241,11 +241,46 @@ class Jump(Skilled):
 
     gap: Annotated[Feet, Field(gt=0, multiple_of=5)] = Field(description="in feet, by fives")
     standing: bool = Field(False, description="with no run-up")
+    speed: Speed = Field(30, description="in feet; leave what it adds out of the bonus")
+    run_feat: bool = False
 
     def answer(self, options: House) -> Answer:
-        check = checks.jump(options, self.bonus, self.gap // 5, not self.standing, 0)
-        notes = (_taking(check), f"A run-up is {options.run_up} ft.")
-        return Answer.either(check, "clears it", "falls", PART_OF_A_MOVE, notes)
+        bonus = jumps.bonus_of(self.rules(options).acrobat, self.speed, not self.standing)
+        check = checks.jump(options, bonus, self.gap // 5, not self.standing)
+        edge = f"Failing by {jumps.NEAR_MISS} or less, a DC {options.catch_edge} Reflex save catches the edge."
+        notes = (_taking(check), f"A run-up is {options.run_up} ft.", *[edge] * (options.catch_edge is not None))
+        return Answer.either(check, "clears it", "falls short", PART_OF_A_MOVE, notes)
+
+
+class Climb(Skilled):
+    """Climb a wall, a rope or a ladder."""
+
+    face: Word[Surface] | None = Field(None, description="a bare ledge if left out")
+    slippery: bool = False
+    fast: bool = Field(False, description="at half speed")
+
+    def answer(self, options: House) -> Answer:
+        acrobat, dc = self.rules(options).acrobat, FACES[self.face] if self.face else options.bare_ledge
+        if self.face == "smooth":
+            raise BadInput("a smooth wall cannot be climbed")
+        check = checks.climb(self.bonus, dc + climbing.SLIPPERY * (self.slippery and dc > 0), self.fast, "no progress")
+        results = pass_stall_or_fall(check, check.needs - options.fall_margin + 1, "makes no progress")
+        time = (
+            f"{PART_OF_A_MOVE}, at {climbing.share_of_speed(acrobat, self.fast)} speed; one check for each move action"
+        )
+        return Answer(check, results, time, (_taking(check), "Flat-footed while climbing."))
+
+
+class Swim(Skilled):
+    """Swim for a round."""
+
+    current: Word[Current] = "calm"
+
+    def answer(self, options: House) -> Answer:
+        check = checks.swim(options, self.bonus, self.current)
+        results = pass_stall_or_fall(check, check.needs - options.fall_margin + 1, "makes no progress", "goes under")
+        notes = ("There is no taking 10." if self.current == "stormy" else _taking(check),)
+        return Answer(check, results, f"{PART_OF_A_MOVE}, at 1/4 speed; one check for each round", notes)
 
 
 class Escape(Skilled):
@@ -276,4 +311,4 @@ class Squeeze(Skilled):
         return Answer.either(check, "gets through", "does not", time, notes)
 
 
-QUESTIONS = by_name(Tumble, Balance, Run, Charge, Fall, Stand, Bounce, Jump, Escape, Squeeze)
+QUESTIONS = by_name(Tumble, Balance, Run, Charge, Fall, Stand, Bounce, Jump, Climb, Swim, Escape, Squeeze)

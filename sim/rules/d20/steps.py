@@ -209,7 +209,7 @@ def _leaping(acrobat: Acrobat, mode: Mode, entry: Entry, leap: str) -> tuple[tup
 
 
 def _why_no_climb(acrobat: Acrobat, entry: Entry) -> str:
-    return climbing.why_not(acrobat, climbing.dc_of(acrobat, entry.left, entry.ground))
+    return climbing.why_not(acrobat, climbing.dc_of(acrobat, entry.left, entry.ground.brink))
 
 
 def _ledge(rise: int) -> str:

@@ -27,6 +27,16 @@ class Leaving(NamedTuple):
     hovers: bool = False  # only a flier can be there
 
 
+class Brink(NamedTuple):
+    """What a jump or a climb needs to know of the square at either end."""
+
+    elevation: int
+    face: int | None  # the DC to climb a ledge to or from here, if the map says
+    slippery: bool
+    hindrance: int  # to the DC of a jump
+    squeezed: bool
+
+
 class Exposure(NamedTuple):
     """What an attack needs to know of the square that the mover is on."""
 
@@ -42,6 +52,7 @@ class Exposure(NamedTuple):
 class Underfoot(rules.Underfoot):
     leaving: Leaving
     exposure: Exposure
+    brink: Brink
     closed: str  # why it cannot be entered, if so
     cost: int
     surface: Parts
@@ -53,8 +64,6 @@ class Underfoot(rules.Underfoot):
     tight: bool
     drop: int  # feet
     current: Current | None  # of water
-    face: int | None  # the DC to climb a ledge to or from here, if the map says
-    slippery: bool
     ceiling: int | None  # feet
 
 
@@ -75,12 +84,14 @@ def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool, unsteady:
     easy = all(ground.cost == 1 or ground.slippery != "none" for ground in grounds)
     current = max((each.current for each in grounds if each.terrain == "water"), key=_CURRENTS.index, default=None)
     faces = (FACES[each.face] if each.face and each.climb_dc is None else each.climb_dc for each in grounds)
+    face = min((face for face in faces if face is not None), default=None)
+    elevation, slippery = max(each.elevation for each in grounds), any(each.slippery != "none" for each in grounds)
     return Underfoot(
         name="liquid" if liquid else "water" if current else costliest.terrain,
-        elevation=max(ground.elevation for ground in grounds),
+        elevation=elevation,
         is_gap=gap,
         can_stop=not (closed or gap or liquid),
-        is_firm=cost == 1 and not (narrow or current) and all(ground.slippery == "none" for ground in grounds),
+        is_firm=cost == 1 and not (narrow or current or slippery),
         leaving=Leaving(bog, liquid, tight, current),
         exposure=Exposure(
             narrow and narrow + surface, drop * bool(narrow), squeezed or tight, tight, hazard, concealment
@@ -96,8 +107,7 @@ def underfoot(grounds: Sequence[Ground], house: House, squeezed: bool, unsteady:
         tight=tight,
         drop=drop,
         current=current,
-        face=min((face for face in faces if face is not None), default=None),
-        slippery=any(ground.slippery != "none" for ground in grounds),
+        brink=Brink(elevation, face, slippery, total(surface) * house.surface_hinders_jumps, squeezed),
         ceiling=min((ground.ceiling for ground in grounds if ground.ceiling is not None), default=None),
     )
 

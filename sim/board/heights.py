@@ -53,6 +53,12 @@ def space_on(heights: Heights, left: int, top: int, side: int) -> Space:
 
 
 @inlined
+def risen(space: Space, other: Space, flies: bool) -> Space:
+    """One that flies fights a higher creature from the air, at that one's height."""
+    return Space(space.left, space.top, space.side, max(space.feet, other.feet) if flies else space.feet)
+
+
+@inlined
 def head(space: Space) -> int:
     return space.feet + SQUARE_FEET * space.side
 
@@ -77,6 +83,16 @@ def longest_offsets(one: Space, other: Space, x: int, y: int) -> tuple[int, int]
     """To the other's square at x, y. Of across, down and up, only the longest two add to a distance."""
     (across, down), up = _offsets_to(one, x, y), abs(squares_up(one, other))
     return max(across, down), max(min(across, down), up)
+
+
+@inlined
+def squares_beside(one: Space, other: Space) -> int:
+    """A bit for each square of the other that is next to the first."""
+    found = 0
+    for index in range(other.side * other.side):
+        longer, shorter = longest_offsets(one, other, other.left + index % other.side, other.top + index // other.side)
+        found |= (max(longer, shorter) <= 1) << index
+    return found
 
 
 @inlined

@@ -133,6 +133,15 @@ class Foe(Creature):
         return self.speed
 
     @property
+    def flies(self) -> bool:
+        return False
+
+    @property
+    def darts(self) -> bool:
+        """Whether, having no reach, it attacks by stepping in from the next square and back."""
+        return self.top_speed > 0 and not self.reach_band[1]
+
+    @property
     def movement(self) -> FoeMovement:
         move = units_of_feet(self.top_speed)
         return FoeMovement(move, 2 * move, 2 * move)

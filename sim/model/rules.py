@@ -148,7 +148,7 @@ class Target(NamedTuple):
 
     guard: Any
     exposure: Any
-    flanked: bool = False
+    flanked: bool = False  # or, to a shot, in melee with another foe
     cover: bool = False
     below: bool = False  # the attacker has the higher ground
     increments: int = 0  # of a shot's range, after the first

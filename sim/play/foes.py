@@ -46,7 +46,9 @@ from sim.play.threats import (
     Records,
     attack_in_place,
     blow,
+    engages,
     flank,
+    into_melee,
     look_around,
     look_between,
     overlap,
@@ -89,8 +91,8 @@ def _apart(walking: Walking, foe: Record, position: int, other: int, across: int
 
 @inlined
 def _far(foe: Record) -> int:
-    """Its reach on its own turn. One that has none, but can move, darts in from the next square and back."""
-    return max(foe.far, 0 if foe.holds else 1)
+    """Its reach on its own turn."""
+    return 1 if foe.darts else int(foe.far)
 
 
 @called
@@ -273,6 +275,25 @@ def _shot(view: View, walking: Walking, places: Places, foe: Record, who: int, m
 
 
 @inlined
+def _from_friends(
+    view: View, creatures: Records, places: Places, foes: int, who: int, flags: int, mover: int, across: int
+) -> int:
+    """The flag that the other foes add to an attack with those flags: it flanks, or is a shot into melee."""
+    foe, engaged = creatures[who], 0
+    can_flank = flags & REACHES > 0 and foe.past_cover and foe.far > 0
+    for other in range(foes if can_flank or flags & CAN_SHOOT else 0):
+        friend = creatures[other]
+        if friend.far and (not can_flank or flank(view, creatures, places, who, other, mover, across)):
+            its = _blow(view, places, friend, other, mover, across)
+            if its and can_flank:
+                return FLANKS
+            if its:
+                space = space_at(view, places[other, POSITION], places[other, SIDE])
+                engaged |= engages(friend, its, space, space_at(view, mover, across))
+    return into_melee(foe, engaged, across)
+
+
+@inlined
 def _wake(view: View, walking: Walking, creatures: Records, places: Places, foes: int, mover: int, across: int) -> None:
     """Sleepers that see one another are a group, and wake together."""
     for who in range(foes):
@@ -411,10 +432,7 @@ def _take_turns(
                     attack = attack_in_place(flags)
                     break
                 attack = _move(view, walking, places, foe, who, foes, mover, across, out)
-        for other in range(foes * (flags & REACHES > 0) * foe.past_cover * (foe.far > 0)):
-            opposite = creatures[other].far > 0 and flank(view, places, who, other, mover, across)
-            if opposite and _blow(view, places, creatures[other], other, mover, across):
-                flags |= FLANKS
+        flags |= _from_friends(view, creatures, places, foes, who, flags, mover, across)
         out.attacks[who, 0], out.attacks[who, 1] = attack, flags
         if len(out.opening) and out.opening[0] != NOBODY:
             break

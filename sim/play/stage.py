@@ -103,7 +103,7 @@ class Stage:
             where = (self.board.number(foe.at), post_range, walker, steps, number, foe.shot_increment)
             moves = self._moves[number]
             traits = (rules.blocks(foe), not moves, moves and self._prefers_shot(foe), foe.opens_doors)
-            fights = (rules.flanking_and_cover, foe.steps_to_full_attack)
+            fights = (rules.flanking_and_cover, foe.steps_to_full_attack, foe.flies, foe.darts)
             rows.append((attacking, at_most, charging, *reach, *where, foe.threatens, *traits, *fights))
         creatures = np.zeros(len(self.foes) + len(self.scenario.allies), threats.CREATURE)
         creatures[: len(rows)] = rows

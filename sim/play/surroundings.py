@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Mask
-from sim.board.sight import NOBODY, View, are_opposite
+from sim.board.heights import risen
+from sim.board.sight import NOBODY, View, are_opposite, space_at
 from sim.board.square import Square
 from sim.board.straight import grid_distance
 from sim.model.rules import Spring
@@ -54,7 +55,7 @@ class Surroundings:
         """The closed doors that a foe might strike through, or be struck through."""
         stage, found = self.stage, set[int]()
         for foe, (position, side, _) in zip(stage.foes, self.places.tolist(), strict=False):
-            far = max(foe.reach_band[1], stage.mover.reach_band[1] * bool(stage.mover.goal.foe))
+            far = max(foe.reach_band[1], foe.darts, stage.mover.reach_band[1] * bool(stage.mover.goal.foe))
             found |= stage.doors.near(stage.board.square(position), side, far + stage.mover.side - 1)
         return frozenset(found - self.open_doors)
 
@@ -105,7 +106,8 @@ class Surroundings:
 
     def _can_strike(self, strikers: NDArray[np.int64], foe: int) -> Mask:
         found = np.empty(len(strikers), np.bool_)
-        threats.can_strike(self.view, self.places, np.ascontiguousarray(strikers, np.int64), foe, found)
+        rows = np.ascontiguousarray(strikers, np.int64)
+        threats.can_strike(self.view, self.places, rows, foe, self.stage.foes[foe].flies, found)
         return found
 
     def _flanking(self) -> Mask:
@@ -123,9 +125,13 @@ class Surroundings:
                 across = int(stage.layout.sides[square])
                 ends = (2 * square.column + across, 2 * square.row + across)
                 ends_at_ally = (2 * ally.at.column + ally.side, 2 * ally.at.row + ally.side)
-                spaces = (position, across, board.number(ally.at), ally.side, self.places[self.quarry, POSITION], side)
                 if are_opposite(*ends, *ends_at_ally, left, top, side):
-                    flanking[position] |= threats.heights_flank(stage.view, *spaces)
+                    own = space_at(self.view, position, across)
+                    allys = space_at(self.view, board.number(ally.at), ally.side)
+                    foes = space_at(self.view, self.places[self.quarry, POSITION], side)
+                    flanking[position] |= threats.heights_flank(
+                        own, allys, risen(foes, own, stage.foes[self.quarry].flies)
+                    )
         return flanking
 
     def charge_ends(self, start: int) -> NDArray[np.intp]:
@@ -148,7 +154,7 @@ def threatened_squares(scenario: Scenario, places: Places | None = None) -> dict
     board, everyone = scenario.board, (*scenario.foes, *scenario.allies)
     creatures = np.zeros(len(everyone), threats.CREATURE)
     for row, foe in zip(creatures, scenario.foes, strict=False):
-        (row["near"], row["far"]), row["threatens"] = foe.reach_band, foe.threatens
+        (row["near"], row["far"]), row["threatens"], row["flies"] = foe.reach_band, foe.threatens, foe.flies
     if places is None:
         places = np.array([(board.number(each.at), each.side, 0) for each in everyone], np.int32).reshape(-1, 3)
     order = np.arange(len(everyone), dtype=np.int32)

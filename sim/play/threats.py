@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Mask
-from sim.board.heights import HEAD, Space, head, is_far_above, space_on
+from sim.board.heights import HEAD, Space, head, is_far_above, risen, space_on, squares_beside
 from sim.board.sight import (
     BLIND,
     BLIND_PAST_COVER,
@@ -43,15 +43,19 @@ CREATURE = np.dtype(
         *((name, "i4") for name in ("charge_steps", "group", "increment")),
         *((name, "?") for name in ("threatens", "blocks", "holds", "prefers_shot", "opens_doors", "past_cover")),
         ("steps_up", "?"),  # as `Foe.steps_to_full_attack`
+        ("flies", "?"),
+        ("darts", "?"),  # it has no reach, so on its own turn it steps in from the next square and back
     ],
     align=True,
 )
 
 # What a creature is to a mover at some position.
 THREATENS, HAS_COVER, FLANKS, CAN_SHOOT, BLOCKS = 1, 2, 4, 8, 16
+INTO_MELEE = FLANKS  # what that flag means for a shot
 ABOVE, SHOT_COVER = 32, 64  # it reaches from higher ground; its shot is past cover
 UNSEEN = 128  # it reaches the mover but cannot see it
-INCREMENT = 256  # this is added for each increment of a shot's range after the first
+DARTS = 256  # it does not reach the mover, but can dart in
+INCREMENT = 512  # this is added for each increment of a shot's range after the first
 REACHES = THREATENS | HAS_COVER | UNSEEN
 
 # The kinds of attack on a foe's own turn, numbered for compiled code.
@@ -85,7 +89,7 @@ def survey(
     view: View, creatures: Records, places: Places, order: NDArray[np.int32], sides: NDArray[np.int64]
 ) -> Threats:
     """For a mover with those `sides`. `order` lists the creatures as a step meets them."""
-    spans = places[:, SIDE] + 2 * np.maximum(creatures["far"], creatures["shot_range"]) + sides.max()
+    spans = places[:, SIDE] + 2 * np.maximum(creatures["far"], creatures["shot_range"]).clip(1) + sides.max()
     most = int(np.minimum(spans**2, sides.size).sum())
     foes, flags = np.empty((2, most), np.int32)
     found = Threats(np.zeros(sides.size + 2, np.int32), foes, flags, np.zeros(sides.size, np.bool_))
@@ -126,6 +130,7 @@ def look_between(view: View, position: int, side: int, other: int, across: int) 
 @inlined
 def blow(view: View, count: int, foe: Record, who: int, one: Space, mover: Space, far: int) -> int:
     """The flags of a foe in the first space, as far as it reaches the mover within so many squares."""
+    one = risen(one, mover, foe.flies)
     best = best_reach(view, count, one, mover, who, foe.near, far) if foe.threatens else OUT_OF_REACH
     if best == OUT_OF_REACH or not (foe.past_cover and foe.far):  # one that has to dart in needs an open way
         return THREATENS * (best == CLEAR)
@@ -145,20 +150,31 @@ def shot(view: View, count: int, foe: Record, who: int, one: Space, mover: Space
 
 
 @inlined
+def engages(foe: Record, flags: int, one: Space, mover: Space) -> int:
+    """A bit for each square of the mover that the foe, with those flags, is fighting hand to hand."""
+    return squares_beside(risen(one, mover, foe.flies), mover) if flags & THREATENS and foe.far else 0
+
+
+@inlined
+def into_melee(foe: Record, engaged: int, across: int) -> int:
+    """The flag for its shot. It aims at a square of a big mover that no friend `engages`, if there is one."""
+    return INTO_MELEE if foe.past_cover and engaged == (1 << across * across) - 1 else 0
+
+
+@inlined
 def overlap(width: int, position: int, side: int, other: int, across: int) -> bool:
     down, right = other // width - position // width, other % width - position % width
     return (-across < down < side) and (-across < right < side)
 
 
 @inlined
-def heights_flank(view: View, at: int, side: int, there: int, far: int, target: int, across: int) -> bool:
+def heights_flank(one: Space, other: Space, target: Space) -> bool:
     """One that is more than a step above the target is opposite only to one that is as far below."""
-    space = space_at(view, target, across)
-    return is_far_above(space_at(view, at, side), space) == is_far_above(space, space_at(view, there, far))
+    return is_far_above(one, target) == is_far_above(target, other)
 
 
 @inlined
-def flank(view: View, places: Places, one: int, other: int, mover: int, across: int) -> bool:
+def flank(view: View, creatures: Records, places: Places, one: int, other: int, mover: int, across: int) -> bool:
     """Whether two foes that both reach the mover stand on opposite sides of it."""
     at, side, there, far = places[one, POSITION], places[one, SIDE], places[other, POSITION], places[other, SIDE]
     width = view.steps.shape[1]
@@ -169,14 +185,16 @@ def flank(view: View, places: Places, one: int, other: int, mover: int, across: 
         x, y = 2 * (at % width + mine % side) + 1, 2 * (at // width + mine // side) + 1
         other_x, other_y = 2 * (there % width + its % far) + 1, 2 * (there // width + its // far) + 1
         if are_opposite(x, y, other_x, other_y, mover % width, mover // width, across):
-            return heights_flank(view, at, side, there, far, mover, across)
+            target = space_at(view, mover, across)
+            first = risen(space_at(view, at, side), target, creatures[one].flies)
+            return heights_flank(first, risen(space_at(view, there, far), target, creatures[other].flies), target)
     return False
 
 
 @inlined
 def attack_in_place(flags: int) -> int:
     """What a foe does on a turn in which it stays where it is."""
-    return MAKES_FULL_ATTACK if flags & REACHES else SHOOTS if flags & CAN_SHOOT else NO_ATTACK
+    return MAKES_FULL_ATTACK if flags & (REACHES | DARTS) else SHOOTS if flags & CAN_SHOOT else NO_ATTACK
 
 
 @compiled
@@ -196,17 +214,19 @@ def _survey(
     paint_all(view, places, True)
     for who in order:
         foe, at, side = creatures[who], places[who, POSITION], places[who, SIDE]
-        span = max(foe.far, foe.shot_range) * foe.threatens
+        span = max(foe.far, foe.shot_range, 1 if foe.darts else 0) * foe.threatens
         count, space = look_around(view, at, side, span + widest), space_at(view, at, side)
         for y in range(max(0, at // width - span - widest + 1), min(height, at // width + side + span)):
             for x in range(max(0, at % width - span - widest + 1), min(width, at % width + side + span)):
                 position, across = y * width + x, sides[y, x]
                 mover = space_on(view.heights, x, y, across)
                 flags = blow(view, count, foe, who, space, mover, foe.far)
+                if foe.darts and not flags:
+                    flags = DARTS * blow(view, count, foe, who, space, mover, 1)
                 if across and overlap(width, at, side, position, across):
                     found.crowded[position] = True
                     flags |= BLOCKS * foe.blocks
-                if foe.shot_range and not flags & REACHES:
+                if foe.shot_range and not flags & (REACHES | DARTS):
                     flags |= shot(view, count, foe, who, space, mover)
                 if flags:
                     unsorted[size, 0], unsorted[size, 1], unsorted[size, 2] = position, who, flags
@@ -228,21 +248,37 @@ def _survey(
             for other in range(found.starts[position], one * (found.flags[one] & REACHES > 0)):
                 first, second = found.foes[one], found.foes[other]
                 reaches = found.flags[other] & REACHES and creatures[first].past_cover
-                if reaches and flank(view, places, first, second, position, across):
+                if reaches and flank(view, creatures, places, first, second, position, across):
                     found.flags[one] |= FLANKS
                     found.flags[other] |= FLANKS
+        _mark_shots_into_melee(view, creatures, places, found, position, across)
     return size
 
 
+@inlined
+def _mark_shots_into_melee(
+    view: View, creatures: Records, places: Places, found: Threats, position: int, across: int
+) -> None:
+    engaged = 0
+    for index in range(found.starts[position], found.starts[position + 1]):
+        who = found.foes[index]
+        if found.flags[index] & THREATENS:
+            space = space_at(view, places[who, POSITION], places[who, SIDE])
+            engaged |= engages(creatures[who], found.flags[index], space, space_at(view, position, across))
+    for index in range(found.starts[position], found.starts[position + 1] * (engaged > 0)):
+        if found.flags[index] & CAN_SHOOT:
+            found.flags[index] |= into_melee(creatures[found.foes[index]], engaged, across)
+
+
 @compiled
-def can_strike(view: View, places: Places, strikers: NDArray[np.int64], target: int, found: Mask) -> None:
+def can_strike(view: View, places: Places, strikers: NDArray[np.int64], target: int, flies: bool, found: Mask) -> None:
     """Whether each row of `strikers` (position, side, who, nearest and farthest reach) threatens creature `target`."""
     other = space_at(view, places[target, POSITION], places[target, SIDE])
     paint_all(view, places, True)
     for number in range(len(strikers)):
         position, side, who, near, far = strikers[number]
-        count = look_around(view, position, side, far + 1)
-        found[number] = best_reach(view, count, space_at(view, position, side), other, who, near, far) == CLEAR
+        count, one = look_around(view, position, side, far + 1), space_at(view, position, side)
+        found[number] = best_reach(view, count, one, risen(other, one, flies), who, near, far) == CLEAR
     paint_all(view, places, False)
 
 

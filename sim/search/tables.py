@@ -285,7 +285,7 @@ class RuleTables:
         rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
         variants = np.arange(self._variants)
         blows = variants < 16 if name in OWN_TURN_ATTACKS else (variants < 8) & (variants & 2 == 0)
-        possible = variants & 1 == 0 if name == SHOT else blows
+        possible = blows | (name == SHOT)
         found, foes = np.tile([1.0, 0.0, 1.0, 0.0], (*self._occurs.shape, 1)), self._examples
         if not rules.flanking_and_cover:
             possible = variants == 0

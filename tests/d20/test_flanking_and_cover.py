@@ -52,7 +52,7 @@ def test_any_square_of_a_big_foe_serves_and_so_does_reach():
 def test_each_attack_of_a_full_attack_gains_and_a_shot_does_not():
     claws, bow = [{"attack": 4, "damage": 2}] * 2, {"attack": 4, "damage": 2}
     foes = orc("B3", attacks=claws), orc("D3", "Other"), orc("C1", "Archer", ranged=bow)
-    priced(scene(ROOM, *foes, at="C3"), STAYS, unhurt=0.4**3 * 0.5)
+    priced(scene(ROOM, *foes, at="C3"), STAYS, unhurt=0.4**3 * 0.7)  # the shot is into melee
 
 
 def test_round_a_corner_there_is_an_attack_at_minus_4_and_none_of_opportunity():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.by_hand import priced
+from tests.support.by_hand import priced, safest
 from tests.support.rounds import CHARGE, FULL_ATTACK, LANE, NO_ATTACK, ONE_ATTACK, first_foe, orc, scene
 
 
@@ -17,8 +17,18 @@ def test_a_tiny_foe_darts_in_for_one_more_square_of_its_move(at, attack):
     assert first_foe(scene(LANE, cat(at))) == ("B1", attack)
 
 
-def test_a_tiny_foe_that_holds_attacks_nobody_beside_it():
-    assert first_foe(scene(LANE, cat("B1", holds=True))) == ("B1", NO_ATTACK)
+@pytest.mark.parametrize("others", [(), (orc("Z1", holds=False),)], ids=["alone", "while another chases"])
+@pytest.mark.parametrize(
+    ("at", "speed", "attack"), [("B1", 30, FULL_ATTACK), ("C1", 30, NO_ATTACK), ("B1", 0, NO_ATTACK)]
+)
+def test_a_tiny_foe_that_holds_darts_at_a_mover_beside_it(at, speed, attack, others):
+    assert first_foe(scene(LANE, cat(at, holds=True, speed=speed), *others)) == (at, attack)
+
+
+def test_the_planner_ends_no_turn_beside_a_tiny_foe_that_holds():
+    board = scene("........ ........", cat("G2"), foes="hold", pace="move")
+    priced(board, "B1 C1 D1 E1 F1 / G1 H1", unhurt=FULL_ATTACK)
+    safest(board, "B1 C1 D1 E1 / F1 G1 H1", unhurt=1)
 
 
 def test_a_tiny_foe_makes_no_attack_of_opportunity_beside_it():

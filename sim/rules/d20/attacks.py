@@ -19,7 +19,7 @@ from sim.rules.d20.guards import Guard, Hold
 STANDING_UP, STAND_STILL = "standing up", "Stand Still"  # kinds of attack of opportunity, besides the plain one
 LEAST_DAMAGE = 1
 FLANKING = CHARGING = 2  # to a foe's attack
-HIGHER_GROUND, PER_INCREMENT = 1, -2
+HIGHER_GROUND, PER_INCREMENT, INTO_MELEE = 1, -2, -4
 TOTAL_CONCEALMENT = 50  # percent
 COVER = PRONE_TO_A_SHOT = TOTAL_DEFENSE = 4  # to AC
 TRAINED_DEFENSE = 6
@@ -30,7 +30,7 @@ GRAB = 4  # to CMB
 def attacks_of(acrobat: Acrobat, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
     if kind == STANDING_UP:
         target = target._replace(guard=target.guard._replace(prone=True))
-    if acrobat.mover.improved_uncanny_dodge:
+    if (foe.ranged and foe.ranged.precise) if kind == SHOT else acrobat.mover.improved_uncanny_dodge:
         target = target._replace(flanked=False)
     blow = Blow(acrobat, foe, kind, target)
     if kind == STAND_STILL:
@@ -104,14 +104,16 @@ class Blow(NamedTuple):
     @property
     def to_hit(self) -> int:
         target = self.target
-        melee = FLANKING * target.flanked + CHARGING * (self.kind == CHARGE) + HIGHER_GROUND * target.below
-        return melee + PER_INCREMENT * target.increments
+        if self.kind == SHOT:
+            return INTO_MELEE * target.flanked + PER_INCREMENT * target.increments
+        return FLANKING * target.flanked + CHARGING * (self.kind == CHARGE) + HIGHER_GROUND * target.below
 
     def attack(self, weapon: creatures.Attack) -> Attack:
         mover, target = self.acrobat.mover, self.target
         names = {OPPORTUNITY: "attack of opportunity", STANDING_UP: "attack of opportunity"}
         name = self.kind if self.kind in (SHOT, CHARGE, STAND_STILL) else names.get(self.kind, "attack")
-        notes = {"flanking": target.flanked, "past cover": target.cover, "from higher ground": target.below}
+        notes = {"into melee" if self.kind == SHOT else "flanking": target.flanked}
+        notes |= {"past cover": target.cover, "from higher ground": target.below}
         notes[f"at {PER_INCREMENT * target.increments} for range"] = bool(target.increments)
         title = ", ".join((f"{self.foe.name}'s {name}", *filter(notes.get, notes)))
         ac = (mover.ac_to_touch if weapon.touch else mover.ac) + self.to_defense + COVER * target.cover

@@ -206,6 +206,7 @@ def _split_critical(key: str, value: Any) -> dict[str, Any]:
 class Ranged(Attack):
     range: Distance | None = Field(None, description="its farthest shot, in feet; from increment, or else 300")
     increment: Distance | None = Field(None, description="in feet; each one after the first is -2 to hit")
+    precise: bool = Field(False, description="Precise Shot: no -4 for shooting into melee")
 
     @property
     def farthest(self) -> int:
@@ -253,6 +254,10 @@ class Foe(Attack, creatures.Foe):
     @property
     def top_speed(self) -> int:
         return max(self.speed, self.swim_speed or 0, self.fly_speed or 0)
+
+    @property
+    def flies(self) -> bool:
+        return bool(self.fly_speed)
 
     @property
     def steps_to_full_attack(self) -> bool:

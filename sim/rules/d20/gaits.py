@@ -155,6 +155,8 @@ class Gaits:
         exposure = target.exposure._replace(balance=(), hazard="")
         exposure = exposure._replace(concealment=0) if height else exposure
         target = target._replace(guard=guard, exposure=exposure)
+        if kind == SHOT and height >= 10 and not any(each.flies for each in self.acrobat.foes):
+            target = target._replace(flanked=False)  # it is above the melee
         if kind != SHOT and flying.is_out_of_reach(foe, height):
             if kind not in (FULL_ATTACK, ONE_ATTACK, CHARGE):
                 return ()

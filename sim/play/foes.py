@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.board.heights import risen
 from sim.board.sight import NOBODY, View, on_line, space_at
 from sim.compiled import called, compiled, inlined
 from sim.model.movement import SQUARE
@@ -29,6 +30,7 @@ from sim.play.floods import (
     to_box,
 )
 from sim.play.threats import (
+    ABOVE,
     ATTACKS_ONCE,
     CAN_SHOOT,
     CHARGES,
@@ -274,6 +276,17 @@ def _shot(view: View, walking: Walking, places: Places, foe: Record, who: int, m
     return shot(view, count, foe, who, space_at(view, at, side), space_at(view, mover, across))
 
 
+@called
+def _swoop(view: View, places: Places, foe: Record, who: int, mover: int, across: int) -> int:
+    """The flags of a flier that has no room beside a mover below it, and so strikes from overhead."""
+    one, count = (
+        space_at(view, places[who, POSITION], places[who, SIDE]),
+        look_around(view, mover, across, _far(foe) + foe.side),
+    )
+    flags = blow(view, count, foe, who, one, risen(space_at(view, mover, across), one, True), _far(foe))
+    return THREATENS | ABOVE * (foe.past_cover and foe.far > 0) if flags & THREATENS else 0
+
+
 @inlined
 def _from_friends(
     view: View, creatures: Records, places: Places, foes: int, who: int, flags: int, mover: int, across: int
@@ -423,6 +436,8 @@ def _take_turns(
                 flags = _blow(view, places, foe, who, mover, across)
                 if foe.shot_range and not flags:
                     flags = _shot(view, walking, places, foe, who, mover, across)
+                if moved and foe.flies and not flags:
+                    flags = _swoop(view, places, foe, who, mover, across)
                 if moved or who == opener:
                     # With only a move behind it, and nobody in reach, it can still shoot.
                     if not flags & REACHES:

@@ -26,6 +26,14 @@ def test_a_flier_comes_to_strike_a_mover_on_a_pillar():
     assert first_foe(scene("x....", orc("E1"), x=PILLAR)) == ("B1", NO_ATTACK)
 
 
+def test_a_flier_swoops_on_a_mover_in_a_narrow_pit():
+    pit, from_above = {"elevation": -15}, 0.45
+    assert first_foe(scene("x...", harpy("D1"), x=pit)) == ("B1", from_above)
+    assert first_foe(scene("xx..", harpy("D1"), x=pit)) == ("B1", ONE_ATTACK)  # there is room to come down
+    assert first_foe(scene("x...", orc("D1"), x=pit)) == ("B1", NO_ATTACK)
+    assert first_foe(scene("x...", harpy("B1", holds=True), x=pit)) == ("B1", NO_ATTACK)
+
+
 @either_way
 def test_fliers_flank_a_mover_on_a_pillar(foes):
     board = scene(".x.", harpy("A1"), harpy("C1", "Mate"), at="B1", x=PILLAR, foes=foes)

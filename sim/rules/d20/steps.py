@@ -29,6 +29,8 @@ def _leap_of(acrobat: Acrobat, mode: Mode, entry: Entry, marks: Words) -> str:
 def marks_for(acrobat: Acrobat, mode: Mode, entry: Entry) -> list[Words]:
     leap = _leap_of(acrobat, mode, entry, ())
     choices: list[Words] = [(leap,) if leap else ()]
+    if (mode.flight and entry.bend != 0 and not mode.is_straight) or (mode.grip and not entry.rise):
+        return choices  # any marks would be refused
     if leap in ("bounce", "drop") and not _why_no_climb(acrobat, entry):
         choices = [("climb",), ("fast-climb",), *choices]
     if entry.ground.worth_jumping and leap != "jump":

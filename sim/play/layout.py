@@ -77,7 +77,7 @@ class Layout:
         self.grounds, self.ground_at = self._survey()
         self.can_stop: Mask = self.table("can_stop") & (self.sides > 0)
         if side > 1 and not rules.is_airborne(rules.guard(STANDING)):
-            self.can_stop &= self._is_half_on_ground()
+            self.can_stop &= self._is_on_ground(share=0.5 if overhangs else 1)
         self.entries, self.entry_at = self._classify_steps()
         # By entry, with NO_STEP last: the same step once its door is open.
         self.opened = np.array([*range(len(self.entries)), NO_STEP], np.int32)
@@ -141,9 +141,9 @@ class Layout:
         under = np.lib.stride_tricks.sliding_window_view(np.pad(values, (0, side - 1)), (side, side))
         return under, np.maximum(*np.indices((side, side))) < self.sides[..., None, None]
 
-    def _is_half_on_ground(self) -> Mask:
+    def _is_on_ground(self, share: float) -> Mask:
         under, covered = self._under(self.board.enterable)
-        enough: Mask = 2 * (under & covered).sum(axis=(-2, -1)) >= self.sides**2
+        enough: Mask = (under & covered).sum(axis=(-2, -1)) >= share * self.sides**2
         return enough
 
     def _survey(self) -> tuple[list[Underfoot], NDArray[np.intp]]:

@@ -128,7 +128,7 @@ class Scene:
             return []
         return list(zip((tuple(each.values()) for each in self.plan.foes_after), self.plan.doors_after, strict=True))
 
-    @property
+    @cached_property
     def threatened_later(self) -> Mask:
         """Only once foes have moved or doors opened, as the plan goes on."""
         later = np.zeros(self.scenario.board.shape, np.bool_)

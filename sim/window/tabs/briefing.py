@@ -14,6 +14,7 @@ from sim.search.answers import Plan
 from sim.window.panel import Panel
 from sim.wording import sentence
 
+_LONGEST_MOVE = 24  # characters that fit in a heading
 COLOURS: dict[Tone, Colour] = {"plain": TEXT, "good": GOOD, "warning": GOLD, "bad": BAD, "muted": MUTED}
 _LONGEST_TEXT = 2000  # characters
 _SHOWN_ABOVE = (DANGER, BY_TURNS)  # beside the odds, or in the list of routes
@@ -47,7 +48,10 @@ def _turns(panel: Panel, turns: list[Turn]) -> None:
     room = _MOST_RISKS
     for turn in turns:
         if room > 0:
-            panel.heading(f"{turn.heading}: {turn.move}")
+            fits = len(turn.move) <= _LONGEST_MOVE
+            panel.heading(f"{turn.heading}: {turn.move}" if fits else turn.heading)
+            if not fits:
+                panel.text(f"{sentence(turn.move)}.", TEXT)
             risks = turn.risks[:room]
             # The foes move before they attack the mover on its last square.
             own = max(

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pygame import Rect, Surface, Vector2
@@ -176,9 +176,11 @@ def badges_of(view: View, plan: Plan) -> list[Badge]:
         return []
     size, side = _text_size(view.cell), plan.scenario.mover(plan.mover).side
     notes: list[tuple[Square, Surface, str, str]] = []
-    for check in plan.checks:
+    # A long climb takes the same check many times.
+    for _, (check, *repeats) in groupby(plan.checks, lambda each: (each.square, each.kind, each.dc, each.foe)):
         if check.square:
             text = f"{check.dc_name} {check.dc}" if view.cell >= 36 and len(check.dc_name) < 4 else str(check.dc)
+            text += f" ×{len(repeats) + 1}" * bool(repeats)
             notes.append(
                 (check.square, tag(text, size, check_colour(check.kind)), sentence(check.title), _explained(check))
             )

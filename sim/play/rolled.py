@@ -2,12 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
+from sim.board.square import Square
 from sim.chance.dice import Dice
 from sim.chance.die import Die, Roll
 from sim.errors import BadInput, MissingRoll
-from sim.model.events import Damaged, Ended, Event
+from sim.model.events import Checked, Damaged, Ended, Event
 from sim.model.roller import Harm, Roller
 from sim.play.encounter import Encounter
 from sim.play.moments import BLANK, Ending, Line, Memory, Moment
@@ -22,6 +24,7 @@ class RealDice(Roller):
         self.downed_at = downed_at
         self.damage = 0
         self.events: list[Event] = []
+        self.rolling_for: Square | None = None
         self.memories: dict[Hashable, Memory] = {}
 
     @abstractmethod
@@ -46,6 +49,8 @@ class RealDice(Roller):
         return "unharmed" if not amount else "downed" if self.is_down else "hurt"
 
     def report(self, event: Event) -> None:
+        if isinstance(event, Checked):
+            event = replace(event, check=event.check._replace(square=self.rolling_for))
         self.events.append(event)
 
     def tally(self, name: str, amount: float = 1) -> None:
@@ -57,6 +62,7 @@ class RealDice(Roller):
             if not isinstance(line, Moment):
                 self.report(line)
                 continue
+            self.rolling_for = line.square
             memory, ending = line.trial.play(self, self.memories.get(line.group, BLANK), line.standing)
             if line.group is not None:
                 self.memories[line.group] = memory

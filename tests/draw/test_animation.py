@@ -1,4 +1,4 @@
-"""Doors, hazards and ways of moving, from events written by hand."""
+"""Doors, hazards and ways of moving."""
 
 from dataclasses import replace
 
@@ -17,6 +17,10 @@ from sim.draw.scene import Scene
 from sim.draw.view import View
 from sim.model.check import Check, Part
 from sim.model.events import Checked, Damaged, DoorOpened, Ended, Stepped, TurnBegan
+from sim.model.route import Route
+from sim.play.encounter import Encounter
+from sim.play.rolled import TypedDice
+from sim.play.timeline import Timeline
 
 HALL = """
 mover = [{ name = "Lidda", at = "A1", goal = "E1", acrobatics = 4, ac = 12 }]
@@ -63,6 +67,14 @@ def test_the_mover_is_on_a_hazard_when_it_rolls(hall, events):
     animation = Animation(hall, [TurnBegan(1), *events])
     assert animation.steps == [Stepped(1, A1, B1)]
     assert {clip.before.square for clip in animation.clips[2:]} == {animation.end.square} == {B1}
+
+
+@pytest.mark.parametrize("die", [20, 1])
+def test_real_dice_are_rolled_on_the_hazard_too(hall, die):
+    dice = TypedDice(None, [die, 1, 1])
+    events = dice.attempt(Timeline.of(Encounter(hall), Route.parse("B1 C1")))
+    save = next(clip for clip in Animation(hall, events).clips if isinstance(clip.event, Checked))
+    assert save.before.square == B1
 
 
 def test_a_foes_success_is_the_movers_fall(hall):

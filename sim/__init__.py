@@ -11,13 +11,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sim.api import advise, extend, field, odds, plan, roll
+    from sim.api import advise, extend, field, odds, plan, roll, turn
     from sim.board.square import Square
     from sim.errors import BadInput, MissingRoll
     from sim.files.scenario import load
     from sim.model.route import Route
 
-__all__ = ["BadInput", "MissingRoll", "Route", "Square", "advise", "extend", "field", "load", "odds", "plan", "roll"]
+__all__ = [
+    "BadInput",
+    "MissingRoll",
+    "Route",
+    "Square",
+    "advise",
+    "extend",
+    "field",
+    "load",
+    "odds",
+    "plan",
+    "roll",
+    "turn",
+]
 
 # Names are imported when first used, so that `tumblegrid --help` does not wait for Numba.
 _HOMES = {

@@ -14,9 +14,10 @@ from sim.play.timeline import Timeline
 from sim.search import advice, waypoints
 from sim.search.answers import Plan
 from sim.search.field import field
+from sim.search.menu import Menu, menu
 from sim.search.planner import DEFAULT, Planner, Preference
 
-__all__ = ["advise", "extend", "field", "odds", "plan", "roll"]
+__all__ = ["advise", "extend", "field", "odds", "plan", "roll", "turn"]
 
 
 def plan(
@@ -57,6 +58,11 @@ def odds(
 ) -> Plan:
     """The exact figures of a route, wherever it ends and whatever `turns` says."""
     return Planner(scenario, mover, _route(after), rolls).odds(_route(route))
+
+
+def turn(scenario: Scenario, mover: str | None = None, *, after: Route | str = "", rolls: Sequence[int] = ()) -> Menu:
+    """What the mover can do in this turn, the best first: attack, flank, reach an ally, get away, go for the goal."""
+    return menu(scenario, mover, _route(after), rolls)
 
 
 def roll(

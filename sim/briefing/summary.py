@@ -83,7 +83,11 @@ def headline(plan: Plan) -> str:
         odds = _clauses(f"{percent(plan.unhurt)} of the time", unproven.bound(plan.upper_bound))
         return f"{plan.mover} reaches {end} {unhurt_words(plan)} {odds} ({length(plan)})"
     # After a setback the mover may end on another of the goal's squares.
-    aim = f"gets to {goal}" if goal.foe else f"reaches {goal if len(goal.squares) == 1 else 'the goal'}"
+    aim = f"gets to {goal}" if goal.verb or goal.act else f"reaches {goal if len(goal.squares) == 1 else 'the goal'}"
+    if goal.away:
+        end, whole = plan.steps[-1].square if plan.steps else plan.start, plan.unhurt * plan.afterwards.unhurt
+        odds = f"{unhurt_words(plan)} {percent(whole)} of the time"
+        return f"{plan.mover} gets away to {end}, and comes through the round {odds}"
     arrived, unhurt, _, _, damage, at_least = figures(plan)
     often, safely = unproven.least(arrived, at_least), unproven.least(unhurt, at_least)
     if often == safely:

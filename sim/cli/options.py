@@ -60,12 +60,12 @@ def opened(
     explain_compiling()
     scenario = found.scenario.with_foes(foes)
     with naming(source):
-        if mover:
-            scenario = replace(scenario, movers=(scenario.mover(mover),))
+        scenario = scenario.alone(mover) if mover else scenario
         if goal:
             parsed = typed_goal(goal)
             if isinstance(parsed, dict):
-                parsed = {kind: scenario.foe(foe).name for kind, foe in parsed.items()}
+                finders = {"attack": scenario.foe, "flank": scenario.foe, "reach": scenario.friend}
+                parsed |= {verb: find(parsed[verb]).name for verb, find in finders.items() if verb in parsed}
             movers = (scenario.with_mover(each.name, goal=parsed).mover() for each in scenario.movers)
             scenario = replace(scenario, movers=tuple(movers), expectations=())
     return scenario

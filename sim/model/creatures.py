@@ -13,33 +13,41 @@ from sim.model.values import IN_FEET, NOT_SQUARES, Name, Place, Reach, Record, W
 
 SIZES: tuple[Size, ...] = get_args(Size)
 _SIDES = dict(zip(SIZES, (1, 1, 1, 1, 1, 2, 3, 4, 6), strict=True))
+_VERBS, _AND_ACT = ("attack", "flank", "reach"), " and act"
 _REACHES = dict(zip(SIZES, (0, 0, 0, 5, 5, 10, 15, 20, 30), strict=True))
 
 
 class Goal(Record):
-    """Any of some squares, or a square from which to attack or flank a foe."""
+    """Any of some squares; a square from which to attack or flank a foe; one beside a friend; or away from harm."""
 
     squares: tuple[Place, ...] = ()
     attack: Name | None = None
     flank: Name | None = None
+    reach: Name | None = None
+    away: bool = False  # the end of one turn with the best chance of coming through the whole round unhurt
+    act: bool = False  # the last turn leaves an action, as it does for an attack
 
     @model_validator(mode="before")
     @classmethod
     def _from_squares(cls, value: Any) -> Any:
-        if isinstance(value, str | Square):
-            return {"squares": [value]}
+        value = typed_goal(value) if isinstance(value, str) else [value] if isinstance(value, Square) else value
         return {"squares": value} if isinstance(value, list | tuple) else value
 
     @model_validator(mode="after")
     def _one_kind(self) -> "Goal":
-        if sum(map(bool, (self.squares, self.attack, self.flank))) != 1:
-            raise BadInput('a goal is a square, a list of squares, { attack = "Name" } or { flank = "Name" }')
+        if sum(map(bool, (self.squares, self.attack, self.flank, self.reach, self.away))) != 1:
+            raise BadInput(
+                'a goal is a square, a list of squares, "away", or a table with one of attack, flank and reach,'
+                ' as in { attack = "Name" }'
+            )
         return self
 
     @model_serializer
     def _as_typed(self) -> str | list[str] | dict[str, str | None]:
-        if self.foe:
-            return {"attack" if self.attack else "flank": self.foe}
+        if self.away or self.act:
+            return str(self)
+        if self.verb:
+            return {self.verb: self.foe or self.reach}
         names = [str(square) for square in self.squares]
         return names[0] if len(names) == 1 else names
 
@@ -47,21 +55,35 @@ class Goal(Record):
     def foe(self) -> str | None:
         return self.attack or self.flank
 
+    @property
+    def verb(self) -> str:
+        """Nothing, unless it names a creature."""
+        return next((verb for verb in _VERBS if getattr(self, verb)), "")
+
+    @property
+    def keeps_action(self) -> bool:
+        return bool(self.foe) or self.act
+
     def __str__(self) -> str:
-        if self.foe:
-            return f"{'attack' if self.attack else 'flank'} {self.foe}"
-        return " or ".join(map(str, self.squares))
+        aim = f"{self.verb} {self.foe or self.reach}" if self.verb else " or ".join(map(str, self.squares)) or "away"
+        return aim + _AND_ACT * self.act
 
 
-def typed_goal(text: str) -> list[str] | dict[str, str]:
+def typed_goal(text: str) -> list[str] | dict[str, Any]:
     """A goal as it is printed, turned into what a file would hold.
 
-    >>> typed_goal("K3 or K4"), typed_goal("Attack Ogre")
-    (['K3', 'K4'], {'attack': 'Ogre'})
+    >>> typed_goal("K3 or K4"), typed_goal("Attack Ogre"), typed_goal("reach Jozan and act")
+    (['K3', 'K4'], {'attack': 'Ogre'}, {'reach': 'Jozan', 'act': True})
     """
-    word, _, foe = text.strip().partition(" ")
-    if word.lower() in ("attack", "flank"):
-        return {word.lower(): foe}
+    text = " ".join(text.split())
+    if text.lower().endswith(_AND_ACT):
+        rest = typed_goal(text[: -len(_AND_ACT)])
+        return (rest if isinstance(rest, dict) else {"squares": rest}) | {"act": True}
+    word, _, name = text.partition(" ")
+    if word.lower() in _VERBS:
+        return {word.lower(): name}
+    if text.lower() == "away":
+        return {"away": True}
     return [each for each in text.replace(",", " ").split() if each.lower() != "or"]
 
 
@@ -169,6 +191,14 @@ class Foe(Creature):
 
 class Mover(Creature):
     goal: Goal
+
+    @property
+    def as_ally(self) -> Ally:
+        size = self.size if self.side == _SIDES[self.size] else "medium"
+        near, far = self.reach_band
+        return Ally.model_construct(
+            name=self.name, at=self.at, size=size, reach=5 * (near - 1 or far), reach_weapon=near > 1
+        )
 
     @property
     def foes_named(self) -> dict[str, str]:

@@ -21,7 +21,7 @@ class Misplacement(NamedTuple):
 
 
 def misplacements(scenario: Scenario) -> Iterator[Misplacement]:
-    """Movers are alternatives, so they may share a square. A goal that cannot be entered is merely unreachable."""
+    """Movers that share a square are alternatives. A goal that cannot be entered is merely unreachable."""
     roles = {"foe": scenario.foes, "ally": scenario.allies, "mover": scenario.movers}
     holders: dict[Square, Creature] = {}
     for role, creatures in roles.items():
@@ -70,6 +70,15 @@ def _goal_mistakes(scenario: Scenario) -> Iterator[Misplacement]:
         for square in mover.goal.squares:
             if square not in scenario.board:
                 yield Misplacement("mover", number, "goal", f"the goal {off_the_map(square, scenario.board)}")
+        try:
+            if mover.goal.reach and scenario.friend(mover.goal.reach).name not in (
+                each.name for each in scenario.alone(mover.name).allies
+            ):
+                raise BadInput(
+                    f"{mover.name} cannot reach {mover.goal.reach}, who stands in for it or for another mover"
+                )
+        except BadInput as error:
+            yield Misplacement("mover", number, "goal", str(error), mover.at, lacks="ally")
         for key, name in {"goal": mover.goal.foe, **mover.foes_named}.items():
             try:
                 if name:

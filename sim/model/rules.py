@@ -96,6 +96,11 @@ class TurnKind(NamedTuple):
     searched: bool = True  # false if the search need not try it, since another kind is always as good
     hint: str = ""  # added to the error for a route with a step too many
 
+    @property
+    def is_attack(self) -> bool:
+        """Whether the attack is part of the move, so that no other action could take its place."""
+        return self.line == "nearest" or self.ends_on_goal or bool(self.spring)
+
 
 class Entry(NamedTuple):
     """A step, as far as the ground decides it."""
@@ -228,6 +233,10 @@ class Rules(ABC):
     def is_routine(self, risk: Risk) -> bool:
         """Whether a foe passes this without a roll, although the mover could fail it."""
         return False
+
+    def actions_left(self, words: Words, kind: TurnKind, steps: int) -> str:
+        """In a player's words, after so many steps of a turn that was to leave an action."""
+        return "an action"
 
     def singles_out(self, foe: Any) -> bool:
         """Whether any answer depends on this foe's name."""

@@ -42,6 +42,22 @@ class Scenario:
     def foe(self, name: str) -> Foe:
         return _named(self.foes, name, "foe")
 
+    def friend(self, name: str) -> Ally:
+        """An ally, or a mover as one."""
+        return _named((*self.allies, *(mover.as_ally for mover in self.movers)), name, "ally or mover")
+
+    def alone(self, name: str | None = None) -> "Scenario":
+        """With that mover alone, and the rest of its party as allies. Movers that share a square are alternatives."""
+        mover = self.mover(name)
+        if len(self.movers) == 1:
+            return self
+        party, taken = list(self.allies), set(mover.space)
+        for other in self.movers:
+            if taken.isdisjoint(other.space) and all(square in self.board for square in other.space):
+                party.append(other.as_ally)
+                taken.update(other.space)
+        return replace(self, movers=(mover,), allies=tuple(party))
+
     def with_foes(self, foes_do: Foes | None) -> "Scenario":
         """With the foes told to chase or to hold. If that is a change, what the file expects no longer applies."""
         return (
@@ -49,14 +65,16 @@ class Scenario:
         )
 
     def with_mover(self, name: str | None = None, /, **changes: Any) -> "Scenario":
-        """This scenario with that mover alone, and any of its keys changed: `with_mover("Lidda", goal="K3")`."""
+        """This scenario with that mover `alone`, and any of its keys changed: `with_mover("Lidda", goal="K3")`."""
         mover = self.mover(name)
         with naming(mover.name):
             changed = mover.with_keys(**changes)
         for square in (changed.at, *changed.goal.squares):
             if square not in self.board:
                 raise BadInput(f"{square} is off the map, which ends at {self.board.last_square}")
-        return replace(self, movers=(changed,))
+        return replace(self, movers=tuple(changed if each is mover else each for each in self.movers)).alone(
+            changed.name
+        )
 
 
 def _named(creatures: tuple[Named, ...], name: str, role: str) -> Named:

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -10,7 +12,7 @@ from sim.board.board import Mask
 from sim.board.ground import FLOOR
 from sim.board.square import Square
 from sim.model.check import Check
-from sim.model.creatures import Foe
+from sim.model.creatures import Foe, Goal
 from sim.model.events import DoorOpened, FoeMoved, FoesWoke
 from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Relation
@@ -33,6 +35,21 @@ class Encounter(Stage):
         super().__init__(scenario, mover)
         self.surroundings = lru_cache(self.most_kept)(self._surroundings)
         self.replies = FoeTurns(self).replies
+
+    def with_goal(self, goal: Goal) -> "Encounter":
+        """The same fight with another goal, which shares all that has been worked out."""
+        mover = self.mover.model_copy(update={"goal": goal})
+        scenario = replace(self.scenario, movers=(mover,))
+        if any(map(self.rules.singles_out, self.foes)):  # which foe may depend on the goal
+            return Encounter(scenario)
+        _ = self.layout, self.creatures, self.order, self.dodges
+        other = copy(self)
+        other.scenario, other.mover, other.surroundings = (
+            scenario,
+            mover,
+            lru_cache(self.most_kept)(other._surroundings),
+        )
+        return other
 
     @property
     def goal(self) -> Mask:

@@ -86,7 +86,11 @@ class Move:
             _require_known(step.marks, (*rules.marks, CAREFUL), f"in '{step}' is not a mark")
         threats = encounter.around(state).threats.at(encounter.board.number(state.mover.square))
         engaged = any(flags & THREATENS for _, flags in threats)
-        return kinds_of(rules, turn.words, state.mover.stance, last and bool(encounter.mover.goal.foe), engaged)
+        goal = encounter.mover.goal
+        kinds = kinds_of(rules, turn.words, state.mover.stance, last and goal.keeps_action, engaged)
+        if last and goal.act and not goal.foe and any(kind.is_attack for kind in kinds):
+            raise Refused(f"a {kinds[0].name} leaves no action but its attack")
+        return kinds
 
     @classmethod
     def whole(cls, encounter: Encounter, state: State, used: int, turn: Turn, last: bool) -> "Move":

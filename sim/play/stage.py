@@ -29,8 +29,9 @@ _FOE_STANCES = [
 
 class Stage:
     def __init__(self, scenario: Scenario, mover: str | None = None) -> None:
+        scenario = scenario.alone(mover)
         self.scenario, self.board, self.foes = scenario, scenario.board, scenario.foes
-        self.mover: Mover = scenario.mover(mover)
+        self.mover: Mover = scenario.mover()
         self.diagonals = DIAGONALS[scenario.diagonals]
         self.doors = Doors(self.board)
         self.setting = Setting(

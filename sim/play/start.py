@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 
+from sim.board.square import Square
 from sim.errors import BadInput, IllegalRoute, MissingRoll
 from sim.model.events import Ended, Event
 from sim.model.route import Route, Turn
@@ -35,10 +36,15 @@ class Start:
         limit = self.encounter.mover.downed_at
         return None if limit is None else limit - self.damage
 
+    @property
+    def square(self) -> Square:
+        """Where the mover is now."""
+        return self.begun.steps[-1].square if self.begun and self.begun.steps else self.state.mover.square
+
     def readings(self, begun: Turn) -> list["Start"]:
         """This start with a turn begun, as each kind that it may yet become, the likeliest first."""
         found, errors = [], []
-        for last in (False, True) if self.encounter.mover.goal.foe else (False,):
+        for last in (False, True) if self.encounter.mover.goal.keeps_action else (False,):
             try:
                 with naming_turn(self.turns + 1):
                     kinds = Move.kinds(self.encounter, self.state, begun, last)
@@ -66,7 +72,7 @@ class Start:
             if words not in ((), self.begun.words):
                 raise IllegalRoute(f"route: turn {move.turn} has begun; write / before {words[0]!r} to end it")
             last = ends_route and not turns
-            if self.encounter.mover.goal.foe and self.last != last:
+            if self.encounter.mover.goal.keeps_action and self.last != last:
                 raise IllegalRoute(f"route: as it began, turn {move.turn} {'cannot be' if last else 'is'} the last")
             move.lines.clear()
             timeline.length -= move.length

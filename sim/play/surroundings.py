@@ -43,9 +43,20 @@ class Surroundings:
         stage, goal = self.stage, self.stage.mover.goal
         if goal.foe:
             return self.stops & (self._flanking() if goal.flank else self.in_reach)
+        if goal.reach or goal.away:
+            return self.stops & (self.beside_friend if goal.reach else True)
         squares = np.zeros_like(self.stops)
         squares[[stage.board.number(square) for square in goal.squares]] = True
         return self.stops & squares
+
+    @cached_property
+    def beside_friend(self) -> Mask:
+        """The positions, free or not, within arm's length of the ally that the goal names."""
+        scenario = self.stage.scenario
+        friend = scenario.friend(self.stage.mover.goal.reach or "")
+        if friend not in scenario.allies:
+            return np.zeros_like(self.stops)
+        return self._within_reach(len(scenario.foes) + scenario.allies.index(friend), (1, 1))
 
     def opening(self, doors: DoorSet) -> "Surroundings":
         return self._others(self.places.tobytes(), self.open_doors | doors)
@@ -81,9 +92,9 @@ class Surroundings:
     def in_reach(self) -> Mask:
         return self.within_reach(self.quarry)
 
-    def _within_reach(self, foe: int) -> Mask:
-        """The positions, free or not, from which the mover would threaten that foe."""
-        stage, (near, far) = self.stage, self.stage.mover.reach_band
+    def _within_reach(self, foe: int, band: tuple[int, int] | None = None) -> Mask:
+        """The positions, free or not, from which the mover would threaten that creature."""
+        stage, (near, far) = self.stage, band or self.stage.mover.reach_band
         board, sides = stage.board, stage.layout.sides
         (top, left), side = board.square(self.places[foe, POSITION]), self.places[foe, SIDE]
         close, margin = np.zeros(board.shape, np.bool_), far + stage.mover.side
@@ -107,7 +118,8 @@ class Surroundings:
     def _can_strike(self, strikers: NDArray[np.int64], foe: int) -> Mask:
         found = np.empty(len(strikers), np.bool_)
         rows = np.ascontiguousarray(strikers, np.int64)
-        threats.can_strike(self.view, self.places, rows, foe, self.stage.foes[foe].flies, found)
+        flies = foe < len(self.stage.foes) and self.stage.foes[foe].flies
+        threats.can_strike(self.view, self.places, rows, foe, flies, found)
         return found
 
     def _flanking(self) -> Mask:

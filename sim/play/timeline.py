@@ -20,6 +20,7 @@ class Timeline:
         self.encounter, self.state, self.turns = encounter, state or encounter.start, turns
         self.guard: Hashable = encounter.rules.guard(self.state.mover.stance)
         self.length, self.has_sprung = 0, False
+        self.last_move: Move | None = None
         self.lines: list[Line] = []
         self.played: list[Turn] = []  # without the marks that did nothing
         self.idle_marks: list[Step] = []
@@ -38,6 +39,7 @@ class Timeline:
 
     def add_move(self, move: Move, last: bool) -> None:
         self.lines += move.lines
+        self.last_move = move
         self.idle_marks += move.idle_marks
         self.played.append(Turn(move.words, tuple(move.steps)))
         self.state, self.guard, self.turns, self.length = move.state, move.guard, move.turn, self.length + move.length

@@ -58,7 +58,7 @@ def advise(
     begun = bool(after and after.turns)
     if scenario.expectations and not (rolls or begun):  # they speak of the safest route from the start
         advice = replace(advice, misses=tuple(planner.plan("safest").misses()))
-    if prefer not in ("best", "safest") or not plan.reachable:
+    if prefer not in ("best", "safest") or not plan.reachable or planner.encounter.mover.goal.away:
         return advice
     left = _ADVICE
 
@@ -105,7 +105,7 @@ def _boosted(scenario: Scenario, name: str) -> dict[str, Scenario]:
     mover = scenario.mover(name)
     changes = {boost.name: boost.changes(mover) for boost in scenario.ruleset.boosts}
     return {
-        boost: replace(scenario, movers=(mover.model_copy(update=change),))
+        boost: replace(scenario.alone(name), movers=(mover.model_copy(update=change),))
         for boost, change in changes.items()
         if change
     }

@@ -37,9 +37,9 @@ class Everywhere(NamedTuple):
 
 def field(scenario: Scenario, name: str | None = None, budget: float = BUDGET) -> Field:
     # Every square is a plain goal here, whatever the mover's own is.
-    mover = scenario.mover(name)
+    alone, mover = scenario.alone(name), scenario.mover(name)
     mover = mover.model_copy(update={"goal": Goal.model_construct(squares=(mover.at,))})
-    encounter, board = Encounter(replace(scenario, movers=(mover,))), scenario.board
+    encounter, board = Encounter(replace(alone, movers=(mover,))), scenario.board
     start = Start(encounter, encounter.start)
     unhurt = everywhere(start, UNHURT, budget)
     known, turns = unhurt.arrivals["odds"].copy(), unhurt.arrivals["turn"].astype(np.int64)

@@ -60,6 +60,12 @@ class Nearness:
             ends[max(top - before, 0) : top + side + reach, max(left - before, 0) : left + side + reach] = True
             if self._comes_nearer:  # it may cross what the mover cannot
                 steps = board.steps_past(()).reshape(-1, 8) * np.int16(2)
+        elif mover.goal.reach:
+            ends = self.encounter.surroundings(
+                self.encounter.places_of(self.encounter.start.foes), self.encounter.doors.all_open
+            ).beside_friend.reshape(board.shape)
+        elif mover.goal.away:
+            ends[:] = True
         else:
             ends[tuple(np.array(mover.goal.squares).T)] = True
         return np.minimum(distances_to(ends, steps).astype(np.int64) + onward, UNREACHABLE).astype(np.int32)

@@ -15,7 +15,9 @@ from sim.play.encounter import Encounter
 from sim.play.start import Start, starts_after
 from sim.search.answers import Plan
 from sim.search.figures import priced
+from sim.search.holding import Found
 from sim.search.objective import NO_ROLLS, UNHURT, Objective, survival
+from sim.search.one_turn import OneTurn
 from sim.search.routes import BUDGET, SAME_ODDS, Best, Routes, timeline_of
 from sim.search.tables import RuleTables
 from sim.search.why_not import why_not
@@ -67,6 +69,8 @@ class Planner:
             raise BadInput(f"there is no preference {prefer!r}; {suggest(prefer, PREFERENCES)}")
         if ending := self.starts[0].ending:
             return self._no_route(f"the attempt is over: {ending}")
+        if self.encounter.mover.goal.away:
+            return self._away()
         if prefer == "best":
             return self._best()
         if prefer == "safest":
@@ -91,6 +95,9 @@ class Planner:
 
     def best_odds(self, prefer: Preference, budget: float, patient: bool = True) -> Best:
         """What `best` or `safest` makes as high as it can, with none of a plan's other figures."""
+        if self.encounter.mover.goal.away:
+            plan = self._away()
+            return Best([] if plan.route is None else [Found(plan.turns, plan.unhurt, plan.route)])
         if prefer == "safest":
             return self.routes().best(self.starts, self.limit, budget, patient)
         safest = self.routes().best(self.starts, self.limit, budget, patient) if self.routes().holds else None
@@ -136,6 +143,12 @@ class Planner:
     @property
     def met_certain_harm(self) -> bool:
         return any(routes.search.tables.met_certain_harm for routes in self._routes.values())
+
+    def _away(self) -> Plan:
+        for objective in (UNHURT, self.survivals[-1]):
+            if choice := OneTurn(self.routes(objective).search, self.starts).away():
+                return self._priced(choice.route)
+        return self._no_route("it has no turn that it can finish")
 
     def _fastest(self) -> Plan:
         best = self.routes().soonest(self.starts, self.limit, self.budget)
@@ -205,8 +218,9 @@ class Planner:
 
     def _no_route(self, why: str) -> Plan:
         start = self.starts[0]
-        square = start.begun.steps[-1].square if start.begun and start.begun.steps else start.state.mover.square
-        return Plan(self.scenario, self.encounter.mover.name, None, why_not=why, start=square, so_far=start.events)
+        return Plan(
+            self.scenario, self.encounter.mover.name, None, why_not=why, start=start.square, so_far=start.events
+        )
 
 
 class _WaysOn:
@@ -217,6 +231,8 @@ class _WaysOn:
 
     def __call__(self, state: State, turns: int, must: bool) -> Route | None:
         planner, is_unproven = self.planner, False
+        if planner.encounter.mover.goal.away:  # there is only the one turn
+            return None
         for routes in self._searches():
             if self.budget < 0 and not must:
                 raise OutOfBudget

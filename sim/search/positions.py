@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.model.state import State
 from sim.play.doors import DoorSet
+from sim.play.encounter import Encounter
 from sim.play.surroundings import Surroundings
 from sim.play.threats import FLAGS, IS_ASLEEP, Places, Records
 from sim.play.variants import variant_of
@@ -163,17 +164,19 @@ class Placings:
         arrives: bool = True,
         rough: bool = False,
         spare: float = 0,
+        aiming: Encounter | None = None,
     ) -> Ends:
         """From the answer `start`, with so many waypoints `passed`. `stay` is the most that each end can be worth.
 
         It is None if no turn can follow. Given `arrivals`, every square is a goal, and they are improved in place.
+        `aiming` is the same fight with the goal that a charge is to have.
         """
         search, start = self.search, start.copy()
         for _ in range(kinds.kind.rounds - 1):
             guard, (reply,) = search.tables.guard(kinds.kind.waiting_guard), self.replies(placing, [position])
             placing = reply.placing
             start["odds"] *= reply.leaves[guard]
-        around = self.around(placing)
+        around = aiming.surroundings(*self.number.values[placing]) if aiming else self.around(placing)
         may_end = search.may_end(kinds, around)
         wanted = (
             (search.goal(kinds, around) if arrivals is None else around.stops) & may_end & (kinds.arrives and arrives)

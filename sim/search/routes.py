@@ -161,7 +161,7 @@ class Routes:
             on_goal
             and first.begun is None
             and not self.via
-            and (is_start or not (encounter.mover.goal.foe or may_be_stuck))
+            and (is_start or not (encounter.mover.goal.keeps_action or may_be_stuck))
         ):
             return Best([Found(first.turns, 1.0, Route())])
         if self.holds:

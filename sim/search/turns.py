@@ -121,12 +121,12 @@ class TurnSearch:
         """From words, a kind of turn and whether an attack follows it, to its row of `Kinds.open_to`."""
         rules = self.encounter.rules
         offered: dict[tuple[Words, TurnKind, bool], list[bool]] = defaultdict(lambda: [False, False])
-        for attacks in (True, False) if self.encounter.mover.goal.foe else (False,):
+        for attacks in (True, False) if self.encounter.mover.goal.keeps_action else (False,):
             for words, engaged in product(
                 (*rules.openers(stance), *[(WAIT,)] * (waits and not attacks)), (False, True)
             ):
                 for kind in turn_kinds(rules, words, stance, attacks, engaged):
-                    if kind.searched:
+                    if kind.searched and not (attacks and kind.is_attack and not self.encounter.mover.goal.foe):
                         offered[words, kind, attacks][engaged] = True
         return offered
 
@@ -143,7 +143,7 @@ class TurnSearch:
                 )
         for (attacks, opens_doors, *_), members in alike.items():
             kinds, seeds, rows, ways = zip(*members, strict=True)
-            arrives = attacks or not self.encounter.mover.goal.foe
+            arrives = attacks or not self.encounter.mover.goal.keeps_action
             yield Kinds(
                 kinds[0],
                 arrives,
@@ -183,12 +183,12 @@ class TurnSearch:
             refuge_guard=tables.guard(move.guard),
         )
         memory = sorted(self._recall(move, held))
-        seeks_foe, seeds = bool(self.encounter.mover.goal.foe), np.array([seed], SEED)
+        keeps_action, seeds = self.encounter.mover.goal.keeps_action, np.array([seed], SEED)
         seeds["odds"] = mode != NONE
         words = np.array(memory, np.int64).ravel()
         return Kinds(
             kind._replace(rounds=1),
-            start.last or not seeks_foe,
+            start.last or not keeps_action,
             not start.last,
             seeds,
             np.ones((1, 2), np.bool_),

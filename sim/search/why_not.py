@@ -88,6 +88,8 @@ def _foes_in_the_way(start: Start, shortest: Route) -> str:
 
 def _no_goal_square(encounter: Encounter, state: State) -> str:
     goal, around = encounter.mover.goal, encounter.around(state)
+    if goal.reach:
+        return f"there is no free square beside {goal.reach}"
     if not goal.foe:
         return "; ".join(dict.fromkeys(_why_no_stop(encounter, square) for square in goal.squares[:3]))
     reason = f"there is no free square from which to {goal}"

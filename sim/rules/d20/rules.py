@@ -10,7 +10,7 @@ from sim.model.check import total
 from sim.model.creatures import SIZES
 from sim.model.hazards import Hazard
 from sim.model.risks import BLOCK, EACH_FOE, OPPORTUNITY, Attack, Risk
-from sim.model.rules import Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
+from sim.model.rules import WAIT, Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import STANDING, Stance
 from sim.rules.d20 import attacks, checks, flying, gaits, hazards, steps, turns
 from sim.rules.d20.acrobat import Acrobat
@@ -155,6 +155,10 @@ class D20Rules(Rules):
         """Foes take 10 to climb, and to swim in all but stormy water."""
         check = risk.check
         return bool(check and check.kind in ("climb", "swim") and check.needs <= 10 and "stormy" not in check.title)
+
+    def actions_left(self, words: Words, kind: TurnKind, steps: int) -> str:
+        is_a_step = kind.name in (WAIT, "5-foot step") and set(words) <= {WAIT, "stand:free"}
+        return "a full round" if is_a_step else "a standard action"
 
     def singles_out(self, foe: Foe) -> bool:
         return self.acrobat.singles_out(foe)

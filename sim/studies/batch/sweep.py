@@ -148,10 +148,13 @@ def varied(scenario: Scenario, mover: str, variation: Variation) -> Scenario:
     for key, value in variation.items():
         for owner in tuple(_owners(scenario, key)) or (settings,):
             changes.setdefault(id(owner), {})[split_key(key)[1]] = value
-    before = (settings, scenario.mover(mover), *scenario.foes)
+    before = (settings, *scenario.movers, *scenario.foes)
     after: list[Any] = [_changed(each, changes[id(each)]) if id(each) in changes else each for each in before]
+    party = 1 + len(scenario.movers)
     own = after[0].attributes(*SETTINGS)
-    changed = replace(scenario, movers=(after[1],), foes=tuple(after[2:]), expectations=(), **own)
+    changed = replace(scenario, movers=tuple(after[1:party]), foes=tuple(after[party:]), expectations=(), **own).alone(
+        mover
+    )
     if all(old is new or vars(old) == vars(new) for old, new in zip(before, after, strict=True)):
         return replace(changed, expectations=scenario.expectations)
     for problem in misplacements(changed):

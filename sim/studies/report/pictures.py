@@ -1,7 +1,6 @@
 """The pictures that back the findings. Each function gives those of one study."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import matplotlib
@@ -109,7 +108,7 @@ def _placement(findings: Findings, placement: GuardPlacement | None, marked: str
 
 
 def _plan(scenario: Scenario, mover: str, best: SafestRoute) -> Plan:
-    scenario = replace(scenario, movers=(scenario.mover(mover),))
+    scenario = scenario.alone(mover)
     return Planner(scenario).odds(best.route) if best.route else Plan(scenario, mover, None)
 
 

@@ -1,0 +1,166 @@
+"""What the mover can do in this turn: the best way to each thing that a player might want."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sim.errors import IllegalRoute
+from sim.model.creatures import Goal
+from sim.model.route import Route
+from sim.model.scenario import Scenario
+from sim.play.encounter import Encounter
+from sim.play.exact import Harmless
+from sim.play.start import Start, starts_after
+from sim.play.timeline import Timeline
+from sim.search.answers import Afterwards, Plan
+from sim.search.figures import priced
+from sim.search.objective import UNHURT, survival
+from sim.search.one_turn import Choice, OneTurn
+from sim.search.planner import Planner
+from sim.search.routes import BUDGET, SAME_ODDS, timeline_of, verify
+from sim.search.turns import TurnSearch
+
+_FOR_THE_GOAL = BUDGET / 5  # a player is waiting
+
+
+@dataclass(frozen=True)
+class Option:
+    """One turn. Its `plan` has the figures that `odds` gives for that route, with `aim` as the goal."""
+
+    aim: Goal
+    plan: Plan
+    left: str = ""  # of the turn's actions
+    towards: Goal | None = None  # the mover's own goal, if this is its way there...
+    then: Route = field(default_factory=Route)  # ...and the turns that follow, if all goes well
+
+    @property
+    def route(self) -> Route:
+        return self.plan.route or Route()
+
+    @property
+    def unhurt(self) -> float:
+        return self.plan.unhurt
+
+    @property
+    def afterwards(self) -> Afterwards:
+        return self.plan.afterwards
+
+    @property
+    def whole_round(self) -> float:
+        """The chance of coming through this turn and the foes' turns unhurt."""
+        return self.unhurt * self.afterwards.unhurt
+
+    def as_json(self) -> dict[str, Any]:
+        figures = self.plan.as_json()
+        return {
+            "aim": str(self.aim),
+            **{key: figures[key] for key in ("route", "unhurt", "afterwards", "checks", "outcomes")},
+            "left": self.left,
+            **({"towards": str(self.towards), "then": str(self.then)} if self.towards else {}),
+        }
+
+
+@dataclass(frozen=True)
+class Menu:
+    mover: str
+    options: tuple[Option, ...]  # the best first
+    why_not_goal: str = ""  # if none of them leads to the mover's own goal
+
+    def as_json(self) -> dict[str, Any]:
+        why_not = {"why_not_goal": self.why_not_goal} if self.why_not_goal else {}
+        return {"mover": self.mover, "options": [option.as_json() for option in self.options], **why_not}
+
+
+def menu(scenario: Scenario, mover: str | None, after: Route, rolls: Sequence[int]) -> Menu:
+    planner = Planner(scenario, mover, after, rolls, budget=_FOR_THE_GOAL)
+    if ending := planner.starts[0].ending:
+        return Menu(planner.encounter.mover.name, (), f"the attempt is over: {ending}")
+    maker = _Maker(planner, after, rolls)
+    options, (own, why_not) = list(maker.options()), maker.for_the_goal()
+    if own:
+        alike = [
+            each for each in options if each.route == own.route and str(each.aim).casefold() == str(own.aim).casefold()
+        ]
+        options = [own, *(each for each in options if each not in alike)]
+    options.sort(key=lambda option: -round(option.whole_round, 9))
+    return Menu(planner.encounter.mover.name, tuple(options), why_not)
+
+
+class _Maker:
+    def __init__(self, planner: Planner, after: Route, rolls: Sequence[int]) -> None:
+        self.planner, self.encounter, self.after, self.rolls = planner, planner.encounter, after, rolls
+        foes, at = self.encounter.foes, (self.encounter.mover.at,)
+        acting = self.encounter.with_goal(Goal(attack=foes[0].name) if foes else Goal(squares=at, act=True))
+        tables = planner.routes().search.tables
+        self.turns = [OneTurn(TurnSearch(acting, UNHURT, tables=tables), self._starts(acting))]
+        if tables.met_certain_harm:  # what cannot be done unhurt is done at the least risk
+            self.turns.append(OneTurn(TurnSearch(acting, survival(planner.starts[0].downed_at)), self._starts(acting)))
+
+    def _starts(self, aiming: Encounter) -> list[Start]:
+        first = self.planner.starts[0]
+        if first.begun is None:
+            return [replace(first, encounter=aiming)]
+        return starts_after(aiming, self.after, self.rolls)
+
+    def options(self) -> Iterator[Option]:
+        encounter = self.encounter
+        for verb in ("flank", "attack") if encounter.scenario.allies else ("attack",):
+            for foe in encounter.foes:
+                yield from self._to(Goal.model_validate({verb: foe.name}))
+        for ally in encounter.scenario.allies:
+            plain = list(self._to(Goal(reach=ally.name)))
+            yield from plain
+            if plain and not plain[0].left:
+                yield from self._to(Goal(reach=ally.name, act=True))
+        if not (
+            encounter.mover.goal.verb or encounter.mover.goal.away
+        ):  # in this turn, though the plan may take longer
+            yield from self._to(encounter.mover.goal)
+        if choice := next(filter(None, (each.away() for each in self.turns)), None):
+            yield self._option(Goal(away=True), choice.route, choice)
+
+    def _to(self, goal: Goal) -> Iterator[Option]:
+        aiming = self.encounter.with_goal(goal)
+        if choice := next(filter(None, (each.to_goal(aiming) for each in self.turns)), None):
+            yield self._option(goal, choice.route, choice, aiming)
+
+    def for_the_goal(self) -> tuple[Option | None, str]:
+        """The first turn of the plan."""
+        planner, goal = self.planner, self.encounter.mover.goal
+        if goal.away:
+            return None, ""
+        top = planner.best_odds("best", _FOR_THE_GOAL, patient=False).top
+        plan = None if top else planner.plan()
+        route = top.route if top else plan and plan.route
+        if not route or not route.turns:
+            return None, plan.why_not if plan else ""
+        first, then = Route(route.turns[:1]), Route(route.turns[1:])
+        aim = goal
+        if then.turns and goal.keeps_action:  # under that goal, a route of this one turn would be read as its last
+            aim = Goal(squares=(first.steps[-1].square if first.steps else planner.starts[0].square,))
+        return replace(self._option(aim, first), towards=goal, then=then), ""
+
+    def _option(self, aim: Goal, route: Route, choice: Choice | None = None, aiming: Encounter | None = None) -> Option:
+        aiming = aiming or self.encounter.with_goal(aim)
+        starts = self._starts(aiming)
+        start, timeline = timeline_of(starts, route)
+        blank = Plan(aiming.scenario, aiming.mover.name, None, start=start.square, so_far=start.events)
+        plan = priced(blank, start, timeline)
+        if choice and len(self.turns) == 1 and abs(plan.unhurt - choice.unhurt) > SAME_ODDS:
+            verify(starts, route, choice.unhurt)
+        acting = (
+            timeline if aim.keeps_action else None if choice and not choice.keeps_action else self._acting(aim, plan)
+        )
+        move = acting and acting.last_move
+        if not move or move.kind.is_attack:
+            return Option(aim, plan)
+        return Option(aim, plan, self.encounter.rules.actions_left(move.words, move.kind, len(move.steps)))
+
+    def _acting(self, aim: Goal, plan: Plan) -> Timeline | None:
+        """The route, made so as to leave an action, if that is just as safe."""
+        acting = self.encounter.with_goal(aim.model_copy(update={"act": True}))
+        try:
+            start, timeline = timeline_of(self._starts(acting), plan.route or Route())
+        except IllegalRoute:
+            return None
+        return timeline if Harmless(timeline.moments, start.memories).unhurt > plan.unhurt - SAME_ODDS else None

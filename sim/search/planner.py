@@ -213,6 +213,8 @@ class Planner:
         plans = plans or self._survivors([Objective("possible", downed_at=self.starts[0].downed_at)])
         if not plans:
             return self._no_route("")
+        if safest and (own := safest.played_out):  # one that only puts the danger off to a second try is no gain
+            plans = [each for each in plans if not each.played_out or each.played_out.danger <= own.danger + SAME_ODDS]
         best = min(plans, key=lambda plan: (round(plan.deadly, _DIGITS), round(plan.expected_damage, _DIGITS)))
         return replace(best, optimal=not (best.deadly or best.expected_damage), fewer_turns=())
 

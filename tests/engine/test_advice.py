@@ -169,3 +169,9 @@ def test_a_route_is_lengthened_through_waypoints():
     route = sim.extend(scenario, sim.extend(scenario, "", "B2"), "G2")
     assert [str(route.steps[end].square) for end in (0, -1)] == ["B2", "G2"]
     assert sim.odds(scenario, route).unhurt == pytest.approx(0.85)
+
+
+def test_the_least_deadly_route_is_no_deadlier_played_out_than_the_safest():
+    cliff = sim.load("cliff_watch")
+    survivor, safest = (sim.plan(cliff, prefer=prefer).played_out for prefer in ("survive", "safest"))
+    assert survivor.danger <= safest.danger + 1e-9

@@ -98,7 +98,7 @@ def test_one_page_dungeon(tmp_path, kind, state):
         "water": [{"x": 0, "y": -4}, {"x": -1, "y": -4}],
     }
     board = imported(tmp_path / "a.json", table).board
-    assert (sketch(board), board.doors) == ("... ##w", (Door((2, 0, 2, 1), **state),))
+    assert (sketch(board), board.doors) == ("... ##s", (Door((2, 0, 2, 1), **state),))
 
 
 @pytest.mark.parametrize(

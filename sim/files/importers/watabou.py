@@ -74,14 +74,14 @@ def read_watabou(table: dict[str, Any]) -> Imported:
     board = rock_and_floor(floor)
     water = [square(cell) for cell in dungeon.water if board.can_enter(square(cell))]
     if water:
-        board = board.with_ground(water, TERRAINS["water"])
+        board = board.with_ground(water, TERRAINS["shallow bog"])
     unlocked = (*OPENINGS, DOOR) if dungeon.gate_is_locked else (*OPENINGS, DOOR, GATE)
     doors = tuple(_door(doorway, square(doorway), board, doorway.type not in unlocked) for doorway in dungeon.doors)
     imported = Imported("One Page Dungeon", replace(board, doors=doors), doors=len(doors))
     return imported.with_notes(
         *locked_note("Keyed gates, one-way doors, secret doors and portcullises", imported.board),
         *count_note("Openings and stairs, taken as open doors", sum(door.open for door in doors)),
-        *count_note("Squares of water, taken as deep enough to swim", len(water)),
+        *count_note("Squares of water, taken as shallow bog", len(water)),
         *count_note("Round rooms, taken as their whole rectangles", sum(room.rotunda for room in rooms)),
         *count_note("Columns, left out as they stand between squares", len(dungeon.columns)),
     )

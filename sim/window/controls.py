@@ -53,8 +53,8 @@ def key_action(ui: Ui, event: pygame.Event, typing: bool) -> Action | None:
     keys: dict[int, Action]
     if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
         keys = {
-            pygame.K_z: state.editor.redo if shift else state.editor.undo,
-            pygame.K_y: state.editor.redo,
+            pygame.K_z: state.redo if shift else state.undo,
+            pygame.K_y: state.redo,
             pygame.K_n: partial(files.open, None),
             pygame.K_o: files.browse,
             pygame.K_s: files.save_as if shift else files.save,

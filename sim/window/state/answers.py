@@ -12,6 +12,7 @@ from sim.draw.scene import Scene
 from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.search.answers import Field, Plan
+from sim.search.menu import Menu
 from sim.search.routes import BUDGET
 from sim.window.state.worker import Job, Result, Worker
 
@@ -60,6 +61,9 @@ class Answers:
 
     def plan(self, prefer: Any, queue: Queue = "odds") -> Job[Plan]:
         return self.played(prefer, queue, partial(sim.plan, self.scenario, self.mover, prefer=prefer))
+
+    def menu(self) -> Job[Menu]:
+        return self.ask("menu", "field", partial(sim.turn, self.scenario, self.mover))
 
     def quick_field(self) -> Job[Field]:
         """Its routes are legal and its odds exact, but against foes that move they may not be the best."""

@@ -13,7 +13,7 @@ from sim.draw.scene import Scene
 from sim.errors import BadInput
 from sim.files.map_table import GroundKeys
 from sim.files.map_writer import legend_entry
-from sim.model.creatures import Creature, Mover
+from sim.model.creatures import Creature, Goal, Mover
 from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
@@ -80,6 +80,7 @@ class WindowState:
 
     @property
     def scenario(self) -> Scenario:
+        """What the map shows, and every answer is for."""
         return self.editor.scenario
 
     @property
@@ -184,6 +185,9 @@ class WindowState:
         self.editor.apply(scenario, gesture)
         self.notify("")
 
+    def move_creature(self, who: CreatureRef, at: Square, gesture: object = None) -> None:
+        self.edit(creature_edits.with_keys(self.scenario, who, at=at), gesture)
+
     def creature_at(self, square: Square) -> CreatureRef | None:
         there = [who for who, each in creature_edits.everyone(self.scenario).items() if square in each.space]
         return min(there, key=lambda who: who.within(self.scenario) is not self.mover, default=None)
@@ -228,6 +232,30 @@ class WindowState:
     @property
     def at_table(self) -> TablePlay | None:
         return self.table if self.tab == "Table" else None
+
+    def follow(self, route: Route, aim: Goal | None = None) -> None:
+        """Play a route at the Table, as far as its next die. `aim` is what it is for, if not the mover's goal."""
+        self.show_tab("Table")
+        encounter = Encounter(self.scenario, self.answers.mover)
+        self.table = (self.table or TablePlay(encounter.with_goal(aim) if aim else encounter, Route())).following(route)
+
+    def undo(self) -> None:
+        self.editor.undo()
+
+    def redo(self) -> None:
+        self.editor.redo()
+
+    @property
+    def can_undo(self) -> bool:
+        return self.editor.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self.editor.can_redo
+
+    @property
+    def unsaved(self) -> bool:
+        return self.editor.unsaved
 
     def go_on(self) -> None:
         if self.tab == "Table" and (plan := self.plan) and plan.route:

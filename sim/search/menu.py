@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sim.board.square import Square
 from sim.errors import IllegalRoute
 from sim.model.creatures import Goal
 from sim.model.route import Route
@@ -29,6 +30,7 @@ class Option:
 
     aim: Goal
     plan: Plan
+    kind: str = ""  # of turn, as the game names it: "5-foot step", "double", "charge"...
     left: str = ""  # of the turn's actions
     towards: Goal | None = None  # the mover's own goal, if this is its way there...
     then: Route = field(default_factory=Route)  # ...and the turns that follow, if all goes well
@@ -49,6 +51,10 @@ class Option:
     def whole_round(self) -> float:
         """The chance of coming through this turn and the foes' turns unhurt."""
         return self.unhurt * self.afterwards.unhurt
+
+    @property
+    def end(self) -> Square | None:
+        return self.plan.steps[-1].square if self.plan.steps else self.plan.start
 
     def as_json(self) -> dict[str, Any]:
         figures = self.plan.as_json()
@@ -151,10 +157,11 @@ class _Maker:
         acting = (
             timeline if aim.keeps_action else None if choice and not choice.keeps_action else self._acting(aim, plan)
         )
-        move = acting and acting.last_move
-        if not move or move.kind.is_attack:
-            return Option(aim, plan)
-        return Option(aim, plan, self.encounter.rules.actions_left(move.words, move.kind, len(move.steps)))
+        move = (acting or timeline).last_move
+        assert move
+        keeps = acting and not move.kind.is_attack
+        left = self.encounter.rules.actions_left(move.words, move.kind, len(move.steps)) if keeps else ""
+        return Option(aim, plan, move.kind.name, left)
 
     def _acting(self, aim: Goal, plan: Plan) -> Timeline | None:
         """The route, made so as to leave an action, if that is just as safe."""

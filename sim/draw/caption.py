@@ -24,6 +24,7 @@ from sim.draw.palette import (
     shade,
     text_colour_on,
 )
+from sim.draw.scaling import Sheet, scalable
 from sim.draw.sketch import Sketch, canvas, put, regular_polygon, rounded_box, star, translucent
 from sim.draw.text import label, tag, width_of
 from sim.draw.tokens import initials, token_sprite
@@ -107,8 +108,12 @@ def caption_of(clip: Clip) -> Caption:
     return Caption(str(event))
 
 
-def draw_caption(surface: Surface, area: Rect, animation: Animation, moment: Moment) -> None:
-    surface.blit(rounded_box(area.size, PANEL, 10, EDGE), area)
+def draw_caption(
+    surface: Surface, area: Rect, animation: Animation, moment: Moment, scale: float = 1, status: bool = True
+) -> None:
+    """`area` is measured before scaling. `status` adds the turn and the damage so far."""
+    sheet = Sheet(surface, scale)
+    sheet.put(rounded_box(area.size, PANEL, 10, EDGE), topleft=area.topleft)
     caption, settled = caption_of(moment.clip), min(1, moment.progress / ROLL_LANDS)
     snapshot = moment.clip.after if settled == 1 else moment.clip.before
     foe_rolls = isinstance(event := moment.clip.event, Attacked) or (isinstance(event, Checked) and event.foe_rolls)
@@ -119,39 +124,40 @@ def draw_caption(surface: Surface, area: Rect, animation: Animation, moment: Mom
         icon = token_sprite("foe", initials(caption.foes[0]), HEIGHT - 16)
     else:
         icon = token_sprite("mover", initials(animation.mover.name), HEIGHT - 16)
-    left = put(surface, icon, midleft=(area.left + 10, area.centery)).right + 12
-    right = _draw_status(surface, area, animation, max(1, moment.clip.after.turn), snapshot.damage) - 14
+    left = sheet.put(icon, midleft=(area.left + 10, area.centery)).right + 12
+    turn = max(1, moment.clip.after.turn)
+    right = (_draw_status(sheet, area, animation, turn, snapshot.damage) if status else area.right) - 14
     landed = settled == 1 or not caption.dice
     verdict = tag(caption.verdict, 17, caption.colour, caption.colour)
     # The verdict is on the map too, so it gives way to the roll where there is no room for both.
     if caption.verdict and width_of(caption.detail, 15) < right - left - verdict.width - 12:
         if landed:
-            put(surface, verdict, midright=(right, area.centery))
+            sheet.put(verdict, midright=(right, area.centery))
         right -= verdict.width + 12
     title = label(sentence(caption.title), 17, TEXT, True, right - left)
     rise = 20 if caption.check else 10 if caption.detail else 0
-    put(surface, title, midleft=(left, area.centery - rise))
+    sheet.put(title, midleft=(left, area.centery - rise))
     detail = caption.detail if landed else caption.check.ask if caption.check else ""
-    put(surface, label(detail, 15, MUTED, width=right - left), midleft=(left, area.centery - rise + 22))
+    sheet.put(label(detail, 15, MUTED, width=right - left), midleft=(left, area.centery - rise + 22))
     if caption.check and caption.dice:
         gauge = Rect(left, area.bottom - 18, min(260, right - left), 6)
-        _draw_gauge(surface, gauge, caption.check, caption.dice[1] if landed else None, BAD if foe_rolls else GOOD)
+        _draw_gauge(sheet, gauge, caption.check, caption.dice[1] if landed else None, BAD if foe_rolls else GOOD)
 
 
-def _draw_status(surface: Surface, area: Rect, animation: Animation, turn: int, damage: int) -> int:
+def _draw_status(sheet: Sheet, area: Rect, animation: Animation, turn: int, damage: int) -> int:
     """The turn and the damage so far. Gives their left edge."""
     left, limit = area.right - 112, animation.mover.downed_at
-    surface.fill(EDGE, (left, area.top + 12, 1, area.height - 24))
-    put(surface, label(f"Turn {turn}", 15, TEXT, True), midleft=(left + 14, area.centery - 16))
+    sheet.fill(EDGE, Rect(left, area.top + 12, 1, area.height - 24))
+    sheet.put(label(f"Turn {turn}", 15, TEXT, True), midleft=(left + 14, area.centery - 16))
     state = label(f"{damage} damage" if damage else "unhurt", 13, BAD if damage else MUTED)
-    put(surface, state, midleft=(left + 14, area.centery + 3))
+    sheet.put(state, midleft=(left + 14, area.centery + 3))
     if limit:
-        surface.fill(EDGE, bar := Rect(left + 14, area.bottom - 18, 84, 6))
-        surface.fill(GOOD, (bar.topleft, (round(bar.width * max(0, 1 - damage / limit)), bar.height)))
+        sheet.fill(EDGE, bar := Rect(left + 14, area.bottom - 18, 84, 6))
+        sheet.fill(GOOD, bar.move_to(width=round(bar.width * max(0, 1 - damage / limit))))
     return left
 
 
-def _draw_gauge(surface: Surface, bar: Rect, check: Check, roll: Roll | None, passing: Colour) -> None:
+def _draw_gauge(sheet: Sheet, bar: Rect, check: Check, roll: Roll | None, passing: Colour) -> None:
     """Every result of the die in a row, with those that meet the DC coloured, and a pin on the one that fell."""
     low, high, _ = check.die.anything
 
@@ -160,10 +166,10 @@ def _draw_gauge(surface: Surface, bar: Rect, check: Check, roll: Roll | None, pa
 
     cut = x_of(check.cut)
     start, end = (bar.left, cut) if check.roll_under else (cut, bar.right)
-    surface.fill(EDGE, bar)
-    surface.fill(shade(passing, -0.2), (start, bar.top, end - start, bar.height))
+    sheet.fill(EDGE, bar)
+    sheet.fill(shade(passing, -0.2), Rect(start, bar.top, end - start, bar.height))
     if roll:
-        put(surface, rounded_box((6, 14), WHITE, 2, PANEL), center=(x_of(roll.low + 0.5), bar.centery))
+        sheet.put(rounded_box((6, 14), WHITE, 2, PANEL), center=(x_of(roll.low + 0.5), bar.centery))
 
 
 @lru_cache(maxsize=256)
@@ -210,6 +216,7 @@ def percentile_faces(value: int) -> tuple[str, str]:
     return f"{value // 10 % 10}0", str(value % 10)
 
 
+@scalable("size")
 def roll_sprite(die: Die, roll: Roll, size: int, colour: Colour, settled: float = 1) -> Surface:
     """The roll; until `settled` reaches 1 the dice still tumble, and the cards turn over."""
     if die.look == "cards":

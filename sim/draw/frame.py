@@ -10,6 +10,7 @@ from sim.board.walls import Door
 from sim.draw.animation import Animation, Fell, Moment
 from sim.draw.caption import ROLL_LANDS, caption_of
 from sim.draw.palette import BAD, GOLD, INK, WHITE
+from sim.draw.scaling import text_size
 from sim.draw.scene import Scene
 from sim.draw.sketch import Sketch, put, star, stroke
 from sim.draw.terrain import draw_door, draw_walls
@@ -144,7 +145,7 @@ def _burst(size: int) -> Surface:
 
 def _draw_verdict(surface: Surface, view: View, token: Token, moment: Moment) -> None:
     event, caption = moment.clip.event, caption_of(moment.clip)
-    size = max(14, min(22, round(view.cell * 0.36)))
+    size = text_size(view.cell, 0.36, 14, 22)
     if isinstance(event, Checked) and moment.progress < ROLL_LANDS:
         sprite = tag(f"{event.check.dc_name} {event.check.dc}", size - 4, check_colour(event.check.kind))
     elif not caption.verdict or (caption.dice and moment.progress < ROLL_LANDS):

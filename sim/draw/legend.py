@@ -105,7 +105,8 @@ def _board_entries(board: Board) -> list[Entry]:
     return found
 
 
-def legend(scene: Scene, width: int) -> Surface:
+def placed_entries(scene: Scene, width: int) -> tuple[list[tuple[Surface, int, int]], int]:
+    """Each icon and text with its left edge and its middle, and the height of them all."""
     placed, x, y = [], 0, _ROW // 2
     for icon, text in entries(scene):
         words = label(text, _TEXT, MUTED, width=width - icon.width - 6)
@@ -113,7 +114,12 @@ def legend(scene: Scene, width: int) -> Surface:
             x, y = 0, y + _ROW
         placed += [(icon, x, y), (words, x + icon.width + 6, y)]
         x += icon.width + 6 + words.width + _GAP
-    surface = canvas(width, y + _ROW // 2)
+    return placed, y + _ROW // 2
+
+
+def legend(scene: Scene, width: int) -> Surface:
+    placed, height = placed_entries(scene, width)
+    surface = canvas(width, height)
     for sprite, left, middle in placed:
         put(surface, sprite, midleft=(left, middle))
     return surface

@@ -141,6 +141,6 @@ def _heat_square(cell: int, colour: Colour, text: str = "") -> Surface:
     gap = cell >= 10
     surface.fill(faded(colour, 0.84 if text else 0.55), (0, 0, cell - gap, cell - gap))
     if text and cell >= MIN_CELL_FOR_TEXT - 4:
-        size = min(17, round(cell * (0.44 if len(text) < 4 else 0.3)), 6 + cell // 5)
+        size = min(round(cell * (0.44 if len(text) < 4 else 0.3)), 6 + cell // 5)
         put(surface, label(text, size, text_colour_on(colour), True), center=(cell / 2 - 0.5, cell / 2 - 0.5))
     return surface

@@ -210,17 +210,17 @@ def _after(
     )
 
 
-def draw_rulers(surface: Surface, view: View, shape: tuple[int, int], seen: Rect) -> None:
+def draw_rulers(surface: Surface, view: View, shape: tuple[int, int], seen: Rect, scale: float = 1) -> None:
     """Name the columns above `seen`, the part of the map in sight, and the rows beside it: as many as fit."""
-    rows, columns = shape
+    (rows, columns), size = shape, round(_RULER_TEXT * scale)
 
     def stride(room: float) -> int:
         return next((each for each in (1, 2, 5, 10, 20) if each * view.cell >= room), 50)
 
-    for column in range(0, columns, stride(width_of("M" * len(column_name(columns - 1)), _RULER_TEXT) + 3)):
+    for column in range(0, columns, stride(width_of("M" * len(column_name(columns - 1)), size) + 3)):
         if seen.left <= (x := view.point(column + 0.5, 0).x) <= seen.right:
-            put(surface, label(column_name(column), _RULER_TEXT, MUTED), midbottom=(x, seen.top - 4))
-    every = stride(_RULER_TEXT + 2)
+            put(surface, label(column_name(column), size, MUTED), midbottom=(x, seen.top - 4))
+    every = stride(size + 2)
     for row in range(every - 1, rows, every):
         if seen.top <= (y := view.point(0, row + 0.5).y) <= seen.bottom:
-            put(surface, label(str(row + 1), _RULER_TEXT, MUTED), midright=(seen.left - 5, y))
+            put(surface, label(str(row + 1), size, MUTED), midright=(seen.left - 5, y))

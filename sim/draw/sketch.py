@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from pygame import Rect, Surface, Vector2
 
 from sim.draw.palette import Colour
+from sim.draw.scaling import scalable
 
 Point = tuple[float, float]
 
@@ -79,6 +80,7 @@ def stroke(surface: Surface, start: Vector2, end: Vector2, colour: Colour, width
 
 
 @lru_cache(maxsize=256)
+@scalable("size", "radius")
 def rounded_box(size: tuple[int, int], colour: Colour, radius: int = 8, border: Colour | None = None) -> Surface:
     width, height = size
     sketch = Sketch(1, width, height)

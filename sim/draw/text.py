@@ -13,6 +13,7 @@ from pygame import Font, Surface
 
 from sim.draw import palette
 from sim.draw.palette import Colour
+from sim.draw.scaling import scalable
 from sim.draw.sketch import canvas, put, rounded_box
 
 MIN_CELL_FOR_TEXT = 22  # pixels to a square, below which figures cannot be read
@@ -116,7 +117,11 @@ def shortened(text: str, size: int, width: float, bold: bool = False) -> str:
 @lru_cache(maxsize=2048)
 def label(text: str, size: int, colour: Colour = palette.TEXT, bold: bool = False, width: float = 4000) -> Surface:
     """One line of text, at most `width` across. Its height and baseline depend only on `size`."""
-    text = shortened(_one_line(text), size, width, bold)
+    return _line(shortened(_one_line(text), size, width, bold), size, colour, bold)
+
+
+@scalable("size")
+def _line(text: str, size: int, colour: Colour, bold: bool) -> Surface:
     usual = _font(font_file("a", bold), size, "")
     surface, left = canvas(width_of(text, size, bold), usual.get_height()), 0
     for font, run in _runs(text, size, bold):
@@ -140,6 +145,7 @@ def wrapped(text: str, size: int, width: float) -> list[str]:
 
 
 @lru_cache(maxsize=512)
+@scalable("size", "width")
 def tag(text: str, size: int, colour: Colour, border: Colour = palette.INK, width: float = 4000) -> Surface:
     """Bold text on a pill."""
     words = label(text, size, palette.text_colour_on(colour), True, width)
@@ -150,6 +156,7 @@ def tag(text: str, size: int, colour: Colour, border: Colour = palette.INK, widt
 
 
 @lru_cache(maxsize=128)
+@scalable("size")
 def outlined(text: str, size: int, colour: Colour) -> Surface:
     """Bold text that reads on any ground."""
     edge, rim = label(text, size, palette.INK, True), max(1, size // 10)

@@ -12,6 +12,7 @@ from sim.board.square import DIRECTIONS
 from sim.draw import ledges, textures
 from sim.draw.hazards import hazard
 from sim.draw.palette import EDGE, GOLD, INK, WHITE, faded, shade
+from sim.draw.scaling import scalable
 from sim.draw.sketch import Sketch, canvas, put, regular_polygon, translucent
 from sim.draw.text import MIN_CELL_FOR_TEXT, outlined
 from sim.draw.view import EAST, WEST
@@ -202,6 +203,7 @@ def beam(ground: Ground, cell: int, links: int) -> Surface:
 
 
 @lru_cache(maxsize=256)
+@scalable("cell")
 def swatch(ground: Ground, cell: int) -> Surface:
     """A ground by itself, for a legend or a button."""
     surface = tile(ground, cell).copy()

@@ -9,6 +9,7 @@ from pygame import Surface, Vector2
 
 from sim.draw import palette
 from sim.draw.palette import INK, SKY, WHITE, Colour, faded, shade
+from sim.draw.scaling import scalable, text_size
 from sim.draw.sketch import Sketch, canvas, put, regular_polygon, translucent
 from sim.draw.text import label, outlined, tag
 from sim.draw.view import View
@@ -62,6 +63,7 @@ def initials(name: str) -> str:
 
 
 @lru_cache(maxsize=512)
+@scalable("size")
 def token_sprite(role: Role, letters: str, size: int) -> Surface:
     sketch, colour = Sketch(size), COLOURS[role]
 
@@ -132,7 +134,7 @@ def _bonds(size: int) -> Surface:
 
 @lru_cache(maxsize=16)
 def snore(cell: int) -> Surface:
-    small, large = (outlined("z", max(9, round(min(cell, 64) * share)), SKY) for share in (0.26, 0.38))
+    small, large = (outlined("z", text_size(cell, share, 9, round(64 * share)), SKY) for share in (0.26, 0.38))
     surface = canvas(small.width + large.width - 2, large.height + small.height // 4)
     put(surface, small, bottomleft=(0, surface.height))
     put(surface, large, topright=(surface.width, 0))
@@ -167,7 +169,7 @@ def _draw_name(surface: Surface, view: View, token: Token, tokens: Sequence[Toke
         if other is not token
     )
     name = token.creature.name + f" ({token.posture})" * (token.posture not in ("standing", ASLEEP))
-    size, width = max(9, min(14, round(view.cell * 0.21))), view.cell * (side + 1 - crowded) - 9
+    size, width = text_size(view.cell, 0.21, 9, 14), view.cell * (side + 1 - crowded) - 9
     sprite = tag(name, size, shade(COLOURS[role_of(token.creature)], -0.68), INK, width)
     place = token.centre(view) + Vector2(0, side * min(token.scale, 1) / 2 - 0.07) * view.cell
     put(surface, sprite if token.opacity == 1 else translucent(sprite, token.opacity), center=place)

@@ -12,6 +12,7 @@ from pygame import Rect, Surface, Vector2
 from sim.board.square import Square
 from sim.briefing.turns import check_notes
 from sim.draw.palette import AMBER, BAD, FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
+from sim.draw.scaling import scalable, text_size
 from sim.draw.sketch import Point, Sketch, canvas, put, regular_polygon
 from sim.draw.text import label, tag
 from sim.draw.view import View
@@ -85,6 +86,7 @@ def _step(gait: str, across: int, down: int, cell: int, rim: bool) -> Surface:
     return sketch.surface()
 
 
+@scalable("cell")
 def sample(gait: str, cell: int) -> Surface:
     """A step in that gait, for a legend."""
     surface = canvas(cell * 1.2, cell)
@@ -127,7 +129,7 @@ def _arrowhead(angle: int, size: int) -> Surface:
 
 
 def _text_size(cell: int) -> int:
-    return max(9, min(14, round(cell * 0.24)))
+    return text_size(cell, 0.24, 9, 14)
 
 
 def turn_end(turn: int, cell: int) -> Surface:

@@ -27,7 +27,7 @@ from sim.window.state.drafts import Drafts
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
 from sim.window.state.worker import message_for
-from sim.window.theme import Manager
+from sim.window.theme import Manager, scale_for
 from sim.window.ui import Ui
 
 SMALLEST = 1024, 700
@@ -101,7 +101,8 @@ def open_display(size: tuple[int, int] | None = None) -> Surface:
         pygame.display.set_icon(token_sprite("mover", "T", 64))
         desktop = pygame.display.get_desktop_sizes()[0]
         width, height = (
-            max(least, min(usual, room - 80)) for least, usual, room in zip(SMALLEST, _USUAL, desktop, strict=True)
+            max(least, min(round(usual * scale_for(desktop)), room - 80))
+            for least, usual, room in zip(SMALLEST, _USUAL, desktop, strict=True)
         )
         return pygame.display.set_mode(size or (width, height), pygame.RESIZABLE)
     except pygame.error as error:
@@ -268,7 +269,7 @@ class App:
 
     def _draw(self, elapsed: float) -> None:
         state, screen = self.state, self.screen
-        self.map.place(self.layout.map)
+        self.map.place(self.layout.map, self.manager.scale)
         if self._outdated:
             self._outdated = False
             self._lay_out()

@@ -72,7 +72,7 @@ def map_controls(ui: Ui, panel: Panel) -> None:
         Button("Stop", state.cancel if playback else None, tip="Back to the plan (Esc)"),
     ]
     panel.buttons(others, Rect(right - 230, 10, 230, ROW))
-    if playback:
+    if playback and playback.seed is not None:
         panel.show(label(f"seed {playback.seed}", 12, MUTED, width=right - 590), midright=(right - 326, 25))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import pygame
 import pygame_gui
 from pygame import Rect
-from pygame_gui import UIManager
 from pygame_gui.core import ObjectID, UIElement
 from pygame_gui.elements import UIPanel, UISelectionList
 from pygame_gui.windows import UIFileDialog
@@ -15,10 +14,9 @@ from pygame_gui.windows import UIFileDialog
 from sim.draw.palette import GOLD, RAISED, TEXT
 from sim.draw.text import label, shortened, width_of, wrapped
 from sim.window.panel import MARGIN, Action, Button, Panel
-from sim.window.theme import TEXT_SIZE
+from sim.window.theme import MENU_ROW, TEXT_SIZE, Manager
 
 _LAYER = 50  # above every panel
-_ITEM = 28
 
 
 class _FileChooser(UIFileDialog):
@@ -32,7 +30,7 @@ class _FileChooser(UIFileDialog):
 class Dialogs:
     """At most one is open. Escape closes it, and so does a click outside a menu or the help."""
 
-    def __init__(self, manager: UIManager) -> None:
+    def __init__(self, manager: Manager) -> None:
         self.manager = manager
         self.panel: Panel | None = None
         self._parts: list[UIElement] = []
@@ -73,11 +71,13 @@ class Dialogs:
 
     def menu(self, under: Rect, choices: Mapping[str, Action]) -> None:
         self._cover(None)
-        width = min(420, max(under.width, 50 + max(width_of(text, TEXT_SIZE) for text in choices)))
+        width = min(420, max(under.width / self.manager.scale, 50 + max(width_of(text, TEXT_SIZE) for text in choices)))
         choices = {shortened(text, TEXT_SIZE, width - 50): action for text, action in choices.items()}
-        height = min(len(choices), (self._window.height - 80) // _ITEM) * _ITEM + 2
+        width, row = round(width * self.manager.scale), round(MENU_ROW * self.manager.scale)
+        height = min(len(choices), (self._window.height - 80) // row) * row + 2
         area = Rect(under.left, under.bottom + 2, width, height).clamp(self._window)
-        self._parts.append(UISelectionList(area, list(choices), self.manager, starting_height=_LAYER + 5))
+        style = ObjectID(None, "@menu")
+        self._parts.append(UISelectionList(area, [*choices], self.manager, starting_height=_LAYER + 5, object_id=style))
 
         def on_event(event: pygame.Event) -> None:
             if event.type == pygame_gui.UI_SELECTION_LIST_NEW_SELECTION:
@@ -88,7 +88,7 @@ class Dialogs:
 
     def _card(self, width: int, height: int) -> Panel:
         self._cover("@veil")
-        area = Rect(0, 0, width, height).move_to(center=self._window.center)
+        area = Rect(0, 0, width, height).move_to(center=self.manager.area.center)
         self.panel = Panel(self.manager, area, RAISED, _LAYER + 5)
         self._parts.append(self.panel.box)
         return self.panel

@@ -11,6 +11,7 @@ from sim.board.square import Square
 from sim.briefing.field import at_square, bound_at
 from sim.briefing.turns import check_notes
 from sim.draw.palette import BAD, EDGE, INK, MUTED, TEXT, Colour, odds_colour
+from sim.draw.scaling import enlarged
 from sim.draw.sketch import rounded_box
 from sim.draw.text import label, wrapped
 from sim.draw.tiles import describe
@@ -89,8 +90,9 @@ def _route_to(state: WindowState, square: Square) -> Hover | None:
     return Hover(*at_square(field, square, plan), odds_colour(field.unhurt[square]), steps, plan)
 
 
-def card(title: str, text: str, colour: Colour = TEXT, widest: int = _WIDEST) -> Surface:
+def card(title: str, text: str, colour: Colour = TEXT, widest: int = _WIDEST, scale: float = 1) -> Surface:
     lines = [label(title, 15, colour, True, widest)] + [label(line, 13) for line in wrapped(text, 13, widest)[:16]]
+    lines = [enlarged(line, scale) for line in lines]
     size = max(line.width for line in lines) + 22, sum(line.height for line in lines) + 14
     surface, y = rounded_box(size, INK + "ee", 8, EDGE).copy(), 6
     for line in lines:

@@ -1,18 +1,19 @@
 """Where everything goes in a window of some size."""
 
 from pygame import Rect, Surface
-from pygame_gui import UIManager
 
 from sim.briefing import unproven
 from sim.draw import caption
-from sim.draw.legend import legend
+from sim.draw.legend import placed_entries
 from sim.draw.palette import BACKDROP, BAD, GOLD, MUTED, PANEL, TEXT
+from sim.draw.scaling import Sheet
 from sim.draw.sketch import put
 from sim.draw.text import label, width_of
 from sim.draw.tiles import describe
 from sim.window import bars, hover
 from sim.window.panel import MARGIN, Panel
 from sim.window.tabs import creatures_tab, map_tab, routes_tab, rules_tab, table_tab
+from sim.window.theme import Manager
 from sim.window.ui import Ui
 
 _TOOLBAR, _CONTROLS, _FOOTER, _STATUS = 48, 44, 88, 26  # heights
@@ -21,8 +22,8 @@ _TABS = {"Routes": routes_tab, "Table": table_tab, "Map": map_tab, "Creatures": 
 
 
 class WindowLayout:
-    def __init__(self, ui: Ui, manager: UIManager) -> None:
-        self.ui, (width, height) = ui, manager.window_resolution
+    def __init__(self, ui: Ui, manager: Manager) -> None:
+        self.ui, self.manager, (width, height) = ui, manager, manager.area.size
         left, foot = width - _SIDEBAR, height - _STATUS
         self.toolbar = Panel(manager, Rect(0, 0, width, _TOOLBAR))
         self.controls = Panel(manager, Rect(0, _TOOLBAR, left, _CONTROLS), BACKDROP)
@@ -30,7 +31,7 @@ class WindowLayout:
         self.tab = Panel(manager, Rect(left, _TOOLBAR + _ODDS, _SIDEBAR, foot - _TOOLBAR - _ODDS))
         self.legend = Panel(manager, Rect(0, foot - _FOOTER, left, _FOOTER), BACKDROP)
         self.panels = (self.toolbar, self.controls, self.odds, self.tab, self.legend)
-        self.map = Rect(0, self.controls.area.bottom, left, self.legend.area.top - self.controls.area.bottom)
+        self.map = manager.pixels(Rect(0, _TOOLBAR + _CONTROLS, left, foot - _FOOTER - _TOOLBAR - _CONTROLS))
         self.status = Rect(0, foot, width, _STATUS)
         self._subject: object = None
 
@@ -49,30 +50,34 @@ class WindowLayout:
         with self.legend.laid_out(scrolls=True) as panel:
             if (field := state.scene.heat) and (warning := unproven.in_field(field)):
                 panel.text(warning, GOLD)
-            panel.y = panel.show(legend(state.scene, panel.width), topleft=(MARGIN, panel.y)).bottom - 4
+            placed, height = placed_entries(state.scene, panel.width)
+            for sprite, left, middle in placed:
+                panel.show(sprite, midleft=(MARGIN + left, panel.y + middle))
+            panel.y += height - 4
 
     def draw(self, screen: Surface, mouse: tuple[int, int] | None) -> None:
         """What changes from frame to frame, over the panels."""
         if playback := self.ui.state.playback:
-            screen.fill(BACKDROP, self.legend.area)
+            screen.fill(BACKDROP, self.manager.pixels(self.legend.area))
             area = self.legend.area.inflate(-2 * MARGIN, caption.HEIGHT - _FOOTER)
-            caption.draw_caption(screen, area, playback.animation, playback.moment)
+            caption.draw_caption(screen, area, playback.animation, playback.moment, self.manager.scale)
         self._draw_status(screen, mouse)
 
     def _draw_status(self, screen: Surface, mouse: tuple[int, int] | None) -> None:
         ui, state = self.ui, self.ui.state
-        screen.fill(PANEL, self.status)
+        sheet = Sheet(screen, self.manager.scale)
+        sheet.fill(PANEL, self.status)
         square = ui.map.square_at(mouse)
         place = f"{square} · {describe(state.scenario.board[square])}" if square else ""
-        right = put(
-            screen, label(place, 13, TEXT, width=320), midright=(self.status.right - MARGIN, self.status.centery)
-        )
+        right = sheet.put(label(place, 13, TEXT, width=320), midright=(self.status.right - MARGIN, self.status.centery))
         tip = next((tip for panel in self.panels if mouse and (tip := panel.tip_at(mouse))), "")
         (notice, bad), room = state.notice, self.status.width - 360
         banner = bad or width_of(notice, 13) > room
         text, colour = (tip, TEXT) if tip else (notice, TEXT) if notice and not banner else (state.tool.hint, MUTED)
-        put(screen, label(text, 13, colour, width=right.left - 2 * MARGIN), midleft=(MARGIN, self.status.centery))
+        sheet.put(label(text, 13, colour, width=right.left - 2 * MARGIN), midleft=(MARGIN, self.status.centery))
         if banner and not ui.dialogs.open:
             title = "That did not work" if bad else "Note"
-            sprite = hover.card(f"{title} (Esc hides this)", notice, BAD if bad else TEXT, self.map.width - 80)
+            sprite = hover.card(
+                f"{title} (Esc hides this)", notice, BAD if bad else TEXT, self.controls.area.width - 80, sheet.scale
+            )
             put(screen, sprite, midbottom=(self.map.centerx, self.map.bottom - 12))

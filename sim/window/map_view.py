@@ -38,6 +38,7 @@ class Camera:
 
     def __init__(self) -> None:
         self.area, self.shape = Rect(0, 0, 1, 1), (1, 1)
+        self.scale = 1.0  # of the window
         self._moved: View | None = None
 
     def frame(self, area: Rect, shape: tuple[int, int]) -> None:
@@ -51,7 +52,9 @@ class Camera:
     @property
     def view(self) -> View:
         rows, columns = self.shape
-        cell = max(_SMALLEST, min(_LARGEST_FITTED, self.area.width // columns, self.area.height // rows))
+        cell = max(
+            _SMALLEST, min(round(_LARGEST_FITTED * self.scale), self.area.width // columns, self.area.height // rows)
+        )
         return self._moved or View(self.area.centerx - columns * cell // 2, self.area.centery - rows * cell // 2, cell)
 
     def pan(self, across: int, down: int) -> None:
@@ -62,7 +65,7 @@ class Camera:
         """What is under `about` stays there."""
         view = self.view
         cell = round(view.cell * _ZOOM_STEP**notches)
-        cell = max(_SMALLEST, min(_LARGEST, cell if cell != view.cell else cell + notches))
+        cell = max(_SMALLEST, min(round(_LARGEST * self.scale), cell if cell != view.cell else cell + notches))
         x, y = view.in_squares(about)
         self._show(View(round(about[0] - x * cell), round(about[1] - y * cell), cell))
 
@@ -95,9 +98,9 @@ class MapView:
         self._ground_of: tuple[Any, ...] = ()
         self._shaded_of: tuple[Any, ...] = ()
 
-    def place(self, area: Rect) -> None:
-        self.area = area
-        inside = Rect(area.left + RULER + 6, area.top + RULER, area.width - RULER - 20, area.height - RULER - 8)
+    def place(self, area: Rect, scale: float = 1) -> None:
+        self.area, self.camera.scale, ruler = area, scale, round(RULER * scale)
+        inside = Rect(area.left + ruler + 6, area.top + ruler, area.width - ruler - 20, area.height - ruler - 8)
         self.camera.frame(inside, self.state.scenario.board.shape)
 
     def square_at(self, pixel: tuple[int, int] | None) -> Square | None:
@@ -134,7 +137,7 @@ class MapView:
             self._ground.fill(BACKDROP)
             seen = view.bounds(board.shape).clip(inside)
             self._ground.fill(EDGE, seen.inflate(2, 2))
-            draw_rulers(self._ground, view, board.shape, seen)
+            draw_rulers(self._ground, view, board.shape, seen, self.camera.scale)
             self._ground.set_clip(inside)
             draw_ground(self._ground, view, board)
         parts = (self._ground, scene.threats, scene.goal, scene.heat, scene.figure, scene.plan)
@@ -195,7 +198,8 @@ class MapView:
 
     def _draw_card(self, screen: Surface, tooltip: Hover, mouse: tuple[int, int]) -> None:
         """On the side away from the mover, where it hides least of the route."""
-        sprite, (x, y), mover = hover.card(tooltip.title, tooltip.text, tooltip.colour), mouse, self.state.mover
+        sprite = hover.card(tooltip.title, tooltip.text, tooltip.colour, scale=self.camera.scale)
+        (x, y), mover = mouse, self.state.mover
         start = Token.of(mover).centre(self.camera.view) if mover else mouse
         left = x + 20 if x >= start[0] else x - 20 - sprite.width
         top = y + 26 if y >= start[1] else y - 26 - sprite.height

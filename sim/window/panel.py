@@ -9,15 +9,15 @@ from typing import Any, NamedTuple, TypeVar
 import pygame
 import pygame_gui
 from pygame import Rect, Surface
-from pygame_gui import UIManager
 from pygame_gui.core import ObjectID
 from pygame_gui.elements import UIButton, UIImage, UIScrollingContainer, UITextEntryLine
 
 from sim.draw.palette import EDGE, MUTED, PANEL, Colour
+from sim.draw.scaling import enlarged
 from sim.draw.sketch import Point, rounded_box
 from sim.draw.text import label, shortened, width_of, wrapped
 from sim.errors import BadInput
-from sim.window.theme import TEXT_SIZE
+from sim.window.theme import TEXT_SIZE, Manager
 
 Action = Callable[[], object]
 Item = TypeVar("Item")
@@ -48,9 +48,9 @@ class Widget:
 class Panel:
     """Places are measured from its top left. `y` is where the next row goes; what overflows scrolls."""
 
-    def __init__(self, manager: UIManager, area: Rect, colour: Colour = PANEL, layer: int = 1) -> None:
+    def __init__(self, manager: Manager, area: Rect, colour: Colour = PANEL, layer: int = 1) -> None:
         self.manager, self.area, self.colour = manager, area, colour
-        self.box = UIScrollingContainer(area, manager, starting_height=layer, allow_scroll_x=False)
+        self.box = UIScrollingContainer(manager.pixels(area), manager, starting_height=layer, allow_scroll_x=False)
         self._background = UIImage(
             Rect((0, 0), area.size), Surface(area.size), manager, container=self.box, starting_height=0
         )
@@ -68,7 +68,8 @@ class Panel:
         for widget in self._left_over.values():
             widget.element.kill()  # type: ignore[no-untyped-call]
         scrolled = -self.box.scrollable_container.relative_rect.top  # it must still fill the area if it has shrunk
-        size = self.area.width, max(self.area.height + scrolled, (self.y + GAP) * scrolls)
+        scale, seen = self.manager.scale, self.box.rect
+        size = int(seen.width), int(max(seen.height + scrolled, (self.y + GAP) * scale * scrolls))
         if size != self._background.rect.size:
             self.box.set_scrollable_area_dimensions(size)
             self._background.set_dimensions(size)
@@ -78,7 +79,7 @@ class Panel:
         if self._sprites != self._drawn:
             background = Surface(size)
             background.fill(self.colour)
-            background.fblits(self._sprites)
+            background.fblits((enlarged(sprite, scale), self.manager.pixels(at)) for sprite, at in self._sprites)
             self._background.set_image(background)
             self._drawn = self._sprites
 
@@ -129,7 +130,7 @@ class Panel:
 
     def button(self, place: Rect, button: Button) -> None:
         text = shortened(button.text, TEXT_SIZE, place.width - 8 - 12 * (button.style == "@choice"))
-
+        place = self.manager.pixels(place)
         make = partial(UIButton, place, text, self.manager, self.box, object_id=ObjectID(None, button.style or None))
         widget = self._keep(button.key or button.text, (place.size, button.style), text, make, place)
         widget.action, widget.tip, element = button.action, button.tip, widget.element
@@ -143,6 +144,7 @@ class Panel:
         self, key: str, place: Rect, text: str, commit: Callable[[str], object], tip: str = ""
     ) -> UITextEntryLine:
         """A line to type in, taken on Enter or on leaving it."""
+        place = self.manager.pixels(place)
         make = partial(UITextEntryLine, place, self.manager, self.box, initial_text=text)
         widget = self._keep(key, (place.size, "entry"), text, make, place)
         widget.action, widget.tip = commit, tip
@@ -176,7 +178,7 @@ class Panel:
         """Enter and Tab take what was typed, and Escape drops it. Tab goes on to the next line in sight."""
         if key.key not in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB, pygame.K_ESCAPE):
             return
-        lines = [line for line, _ in self._lines() if line.is_focused or self.area.contains(line.rect)]
+        lines = [line for line, _ in self._lines() if line.is_focused or self.box.rect.contains(line.rect)]
         place = next((place for place, line in enumerate(lines) if line.is_focused), 0)
         self.revert() if key.key == pygame.K_ESCAPE else self.commit()
         self.manager.set_focus_set(None)
@@ -226,7 +228,7 @@ class Panel:
 
     def tip_at(self, pixel: tuple[int, int]) -> str:
         tips = (widget.tip for widget in self.widgets.values() if widget.element.rect.collidepoint(pixel))
-        return next(tips, "") if self.area.collidepoint(pixel) else ""
+        return next(tips, "") if self.box.rect.collidepoint(pixel) else ""
 
     def place_of(self, key: str) -> Rect:
         """Where a widget is in the window."""

@@ -1,5 +1,6 @@
 """How widgets look: our colours, and our fonts, so that a name in any script can be typed."""
 
+import math
 import warnings
 from typing import Any
 
@@ -10,10 +11,11 @@ from pygame_gui.core import UIAppearanceTheme
 from pygame_gui.core.gui_font_pygame import GUIFontPygame
 
 from sim.draw.palette import BACKDROP, EDGE, GOLD, INK, MUTED, PANEL, RAISED, SKY, TEXT, WHITE, faded, shade
+from sim.draw.scaling import scaled
 from sim.draw.sketch import canvas
 from sim.draw.text import font_file, label
 
-TEXT_SIZE = 14
+TEXT_SIZE, MENU_ROW = 14, 28
 CHOSEN = "#2a69ad"
 _CLEAR = "#00000000"
 
@@ -76,19 +78,20 @@ _THEME = {
 
 
 class _Font(GUIFontPygame):
-    def __init__(self) -> None:
-        super().__init__(font_file(), TEXT_SIZE)
+    def __init__(self, size: int) -> None:
+        super().__init__(font_file(), size)
+        self._size = size
         self._ascent = super().get_rect("a").top
 
     def get_rect(self, text: str) -> Rect:
-        return label(text, TEXT_SIZE).get_rect(top=self._ascent) if text else Rect()
+        return label(text, self._size).get_rect(top=self._ascent) if text else Rect()
 
     def get_metrics(self, text: str) -> list[tuple[int, ...]]:
         """A text entry asks only to learn whether it can show a letter."""
         return [(0, 0, 0, 0, 0)] * len(text)
 
     def render_premul(self, text: str, text_color: Color) -> Surface:
-        words = label(text, TEXT_SIZE, "#" + bytes(Color(text_color)).hex())
+        words = label(text, self._size, "#" + bytes(Color(text_color)).hex())
         return words.premul_alpha() if words.width else words
 
     def render_premul_to(
@@ -103,19 +106,46 @@ class _Font(GUIFontPygame):
 
 class _Theme(UIAppearanceTheme):
     font: _Font
+    usual_font: _Font
 
     def get_font(self, combined_element_ids: list[str]) -> _Font:
-        return self.font
+        # The file chooser lays itself out, in rows of a fixed height.
+        return self.usual_font if any("file_dialog" in each for each in combined_element_ids) else self.font
+
+
+def scale_for(size: tuple[int, int]) -> float:
+    """How many times larger than usual everything is in a window of this size.
+
+    >>> [scale_for(size) for size in ((1280, 720), (1920, 1080), (2560, 1440))]
+    [1, 1.25, 1.75]
+    """
+    return max(1, int(4 * min(size[0] / 1360, size[1] / 780)) / 4)
 
 
 class Manager(UIManager):
+    """Panels are measured as if `scale` were 1, within `area`. The mouse, menus and the map are in pixels."""
+
     def __init__(self, size: tuple[int, int]) -> None:
         # A scroll bar is made with no length at first, and complains that its border does not fit.
         warnings.filterwarnings("ignore", "Clamping", module="pygame_gui")
         super().__init__(size, enable_live_theme_updates=False)
+        self.set_window_resolution(size)
+
+    def set_window_resolution(self, window_resolution: tuple[int, int]) -> None:
+        super().set_window_resolution(window_resolution)
+        self.scale = scale_for(window_resolution)
+        self.area = Rect(0, 0, *(math.ceil(length / self.scale) for length in window_resolution))
+        theme = self.get_theme()
+        assert isinstance(theme, _Theme)
+        theme.font = _Font(int(TEXT_SIZE * self.scale))
+        rows = {"misc": {"list_item_height": str(round(MENU_ROW * self.scale))}}
+        theme.load_theme({"@menu": rows})
+
+    def pixels(self, place: Rect) -> Rect:
+        return scaled(place, self.scale)
 
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
         theme = _Theme(self.resource_loader, self.get_locale())  # type: ignore[no-untyped-call]
-        theme.font = _Font()
+        theme.font = theme.usual_font = _Font(TEXT_SIZE)
         theme.load_theme(_THEME)
         return theme

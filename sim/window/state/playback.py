@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
 
 
 class Playback:
-    def __init__(self, animation: Animation, seed: int) -> None:
+    def __init__(self, animation: Animation, seed: int | None = None) -> None:
         self.animation, self.seed = animation, seed
         self.seconds = 0.0
         self._until = animation.duration

@@ -53,6 +53,10 @@ class Ground:
         return self.terrain in HAZARDS or self.damage is not None or self.effect not in (None, "none")
 
     @property
+    def hazard_name(self) -> str:
+        return "hazard" if self.terrain == "floor" else self.terrain
+
+    @property
     def usual(self) -> "Ground":
         """Its terrain with nothing added. Ground that slowed the mover would give a hidden hazard away."""
         plain = TERRAINS.get(self.terrain, FLOOR)

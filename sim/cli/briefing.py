@@ -13,7 +13,7 @@ from sim.briefing.summary import holding
 from sim.briefing.turns import NO_RISKS, Turn
 from sim.chance.percent import percent
 from sim.cli.console import console, say
-from sim.cli.text_map import creature_cells, grid, ground_cell, ground_legend, text_map
+from sim.cli.text_map import creature_cells, creature_legend, grid, ground_cell, ground_legend, text_map
 from sim.search.advice import Advice
 from sim.search.answers import Field
 
@@ -60,7 +60,7 @@ def _turns(turns: list[Turn]) -> Iterator[Text]:
 
 
 def print_field(field: Field) -> None:
-    scenario, board = field.scenario, field.scenario.board
+    scenario, board = field.scenario.alone(field.mover), field.scenario.board
     creatures = creature_cells(scenario) | {scenario.mover(field.mover).at: ("●", "bold green")}
 
     def cell(square: Square) -> Text:
@@ -77,7 +77,7 @@ def print_field(field: Field) -> None:
     if warning := unproven.in_field(field):
         say(warning)
     unreached = (board[Square(*each)] for each in zip(*(field.turns < 0).nonzero(), strict=True))
-    say(*filter(None, (Text(key(field), "dim"), ground_legend(unreached))), "")
+    say(*filter(None, (Text(key(field), "dim"), creature_legend(scenario), ground_legend(unreached))), "")
 
 
 def _short_percent(chance: float) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from sim.board.ground import HAZARDS, MARKS, Ground
 from sim.board.square import Square, column_name
+from sim.briefing.initials import single_letters
 from sim.model.creatures import Creature, Foe
 from sim.model.events import DoorOpened, Gait
 from sim.model.scenario import Scenario
@@ -45,7 +45,7 @@ def _sign(ground: Ground) -> tuple[Cell, str] | None:
     if not ground.can_enter:
         return None
     if ground.is_hazard:
-        name = "hazard" if ground.terrain == "floor" else ground.terrain
+        name = ground.hazard_name
         if ground.hidden:
             return ("?", "magenta"), f"hidden {name}"
         return (_SIGNS[name], name) if name in HAZARDS else (("!", "bright_red"), "hazard")
@@ -67,20 +67,27 @@ def ground_cell(ground: Ground) -> Cell:
     return _MARK_OF.get(ground.terrain, lookalike), _COLOURS.get(ground.terrain, "dim")
 
 
-def initial(creature: Creature) -> str:
-    letter = creature.name[0].upper()
-    return letter if letter.isalpha() and cell_len(letter) == len(letter) == 1 else "X"
+def _letters(scenario: Scenario) -> dict[str, str]:
+    return single_letters([creature.name for creature in (*scenario.foes, *scenario.allies)])
 
 
-def _later_mark(foe: Creature, used: set[str]) -> str:
-    """For where it will stand. A troll cannot have `t` on a map where that is a tumble."""
-    letter = initial(foe).lower()[0]
-    return "+" if letter in used else letter
+def _later_mark(letter: str, used: set[str]) -> str:
+    """For where a foe will stand. A troll cannot have `t` on a map where that is a tumble."""
+    small = letter.lower()[0]
+    return "+" if small in used or small == letter else small
+
+
+def _creature_cells(spaces: Iterable[tuple[Creature, Square]], letters: Mapping[str, str]) -> dict[Square, Cell]:
+    return {at: (letters[each.name], "bold red" if isinstance(each, Foe) else "bold blue") for each, at in spaces}
 
 
 def creature_cells(scenario: Scenario) -> dict[Square, Cell]:
-    sides = [(foe, "bold red") for foe in scenario.foes] + [(ally, "bold blue") for ally in scenario.allies]
-    return {square: (initial(creature), style) for creature, style in sides for square in creature.space}
+    spaces = ((each, square) for each in (*scenario.foes, *scenario.allies) for square in each.space)
+    return _creature_cells(spaces, _letters(scenario))
+
+
+def creature_legend(scenario: Scenario) -> Text:
+    return Text("   ".join(f"{letter} {name}" for name, letter in _letters(scenario).items()), "dim")
 
 
 def _around(encounter: Encounter, squares: Mapping[str, Square], doors: Iterable[int]) -> Surroundings:
@@ -118,15 +125,18 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
     start = plan.start or scenario.mover(plan.mover).at
     now = _around(encounter, plan.foes_before, (each.door for each in plan.so_far if isinstance(each, DoorOpened)))
     later = [_around(encounter, *each) for each in zip(plan.foes_after, plan.doors_after, strict=True)]
-    cells = {board.square(number): ("×", "green") for number in [now, *later][-1].goal.nonzero()[0]}
+    # Any square would do to get away to, and the route shows the best.
+    goal = () if encounter.mover.goal.away else [now, *later][-1].goal.nonzero()[0]
+    cells = {board.square(number): ("×", "green") for number in goal}
     spaces = list(_spaces(now))
     # The route and the foes as they stand now lie over the places that foes will take.
     route = {**_route_cells(plan), start: ("●", "bold green")}
     taken = {*route, *(square for _, square in spaces)}
     to_come = [(foe, square) for around in later for foe, square in _spaces(around) if square not in taken]
     used = {mark for mark, _ in route.values()}
-    cells |= {square: (_later_mark(foe, used), "bold red") for foe, square in to_come}
-    cells |= {square: (initial(each), "bold red" if isinstance(each, Foe) else "bold blue") for each, square in spaces}
+    letters = _letters(encounter.scenario)
+    cells |= {square: (_later_mark(letters[foe.name], used), "bold red") for foe, square in to_come}
+    cells |= _creature_cells(spaces, letters)
     cells |= route
     threatened = now.threats.any(THREATENS).reshape(board.shape)
 
@@ -146,7 +156,7 @@ def text_map(plan: Plan, screen_width: int) -> list[Text]:
         for found in (spaces, to_come)
     )
     grounds = (board[square] for row in rows for column in columns if (square := Square(row, column)) not in cells)
-    legends = _legend(plan, used, list(shown), list(moving)), ground_legend(grounds)
+    legends = _legend(plan, used, letters, list(shown), list(moving)), ground_legend(grounds)
     return [*grid(rows, columns, cell, 2), *filter(None, legends)]
 
 
@@ -176,13 +186,12 @@ def _range_around(needed: list[int], size: int, room: int) -> range:
     return range(first, min(size, max(last + 1, first + room)))
 
 
-def _legend(plan: Plan, used: set[str], shown: list[Creature], moving: list[Creature]) -> Text:
+def _legend(
+    plan: Plan, used: set[str], letters: Mapping[str, str], shown: list[Creature], moving: list[Creature]
+) -> Text:
     entries = [f"● {plan.mover}", *(f"{letter} {gait}" for gait, letter in _GAITS.items() if letter in used)]
     entries += [f"{plan.steps[0].turn % 10} end of turn {plan.steps[0].turn}"] if plan.steps else ["× goal"]
-    names = {initial(creature): creature.name for creature in reversed(shown)}
-    for letter, name in sorted(names.items()):
-        others = sum(initial(creature) == letter for creature in shown) - 1
-        entries.append(f"{letter} {name}" + f" and {others} more" * bool(others))
-    if letters := sorted({_later_mark(foe, used) for foe in moving}):
-        entries.append(f"{' '.join(letters)} where {'it' if len(moving) == 1 else 'they'} will stand")
+    entries += sorted(f"{letters[creature.name]} {creature.name}" for creature in shown)
+    if marks := sorted({_later_mark(letters[foe.name], used) for foe in moving}):
+        entries.append(f"{' '.join(marks)} where {'it' if len(moving) == 1 else 'they'} will stand")
     return Text("   ".join(entries), "dim")

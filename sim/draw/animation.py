@@ -4,10 +4,13 @@ import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
+from sim.board.board import Board
+from sim.board.ground import Ground
 from sim.board.square import Square
-from sim.model.check import Check
+from sim.model.creatures import Mover
 from sim.model.events import (
     Attacked,
     Checked,
@@ -67,6 +70,7 @@ class Snapshot:
     fallen: bool = False
     steps: int = 0  # how many of the animation's steps have been made
     facing: Square | None = None  # the square that the latest check was for
+    sprung: frozenset[Square] = frozenset()  # hidden hazards
 
 
 class Clip(NamedTuple):
@@ -98,7 +102,7 @@ class Animation:
 
     def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None) -> None:
         self.scenario, self.mover = scenario, scenario.mover(mover)
-        events = _steps_before_hazards(events, self.mover.at)
+        events = _steps_before_hazards(events, self.mover, scenario.board)
         self.steps = [event for event in events if isinstance(event, Stepped)]
         self.clips: list[Clip] = []
         snapshot = Snapshot(self.mover.at, str(self.mover.stance), {foe.name: foe.at for foe in scenario.foes})
@@ -106,6 +110,8 @@ class Animation:
         shown = _as_shown(events) or [Ended("arrived", self.mover.at, 0)]
         for number, event in enumerate(shown, 1):
             before, snapshot = snapshot, _after(snapshot, event)
+            if sprung := _sprung(event, snapshot.square.space(self.mover.side), scenario.board):
+                snapshot = replace(snapshot, sprung=snapshot.sprung | sprung)
             self.clips.append(Clip(event, before, snapshot, self.duration, *_timing(event, number == len(shown))))
             self.duration = self.clips[-1].end
 
@@ -130,13 +136,43 @@ class Animation:
         return frames
 
 
-def _steps_before_hazards(events: Sequence[Event], square: Square) -> list[Event]:
+def _is_about(event: Shown, ground: Ground) -> bool:
+    """Whether it is this hazard's roll or its damage."""
+    if isinstance(event, Checked):
+        return event.check.foe is None and f"the {'hidden ' * ground.hidden}{ground.hazard_name}" in event.check.title
+    return isinstance(event, Damaged) and event.source == f"the {ground.hazard_name}"
+
+
+def _sprung(event: Shown, space: list[Square], board: Board) -> set[Square]:
+    """The hidden hazards under the mover that this event gives away."""
+    stopped = isinstance(event, Fell) or (isinstance(event, Ended) and event.outcome == "stalled")
+    hidden = (square for square in space if square in board and board[square].hidden)
+    return {square for square in hidden if stopped or _is_about(event, board[square])}
+
+
+def _entered(events: Sequence[Event], place: int, mover: Mover, board: Board) -> Square | None:
+    """The square of the hazard that an event is about, if the step onto it is still to be told."""
+    if isinstance(event := events[place], Checked):
+        return event.check.square if event.check.kind in ("hazard", "attack") and not event.check.foe else None
+    if not isinstance(event, Damaged):
+        return None
+    onward = next((each for each in islice(events, place, None) if isinstance(each, Stepped | Ended | TurnBegan)), None)
+    if not isinstance(onward, Stepped | Ended):
+        return None
+    grounds = (board[square] for square in onward.square.space(mover.side) if square in board)
+    return onward.square if any(each.when != "ending" and _is_about(event, each) for each in grounds) else None
+
+
+def _steps_before_hazards(events: Sequence[Event], mover: Mover, board: Board) -> list[Event]:
     """A hazard is rolled for before the step into it, which a failure leaves untold. It is seen the other way round."""
     ordered: list[Event] = []
     turn, early = 1, None  # the place in `ordered` of a step that was brought forward
-    for event in events:
+    square = mover.at
+    for place, event in enumerate(events):
         match event:
-            case Checked(Check(kind="hazard", foe=None, square=Square() as there)) if there != square:
+            case Checked() | Damaged() if (
+                early is None and (there := _entered(events, place, mover, board)) and there != square
+            ):
                 early = len(ordered)
                 ordered.append(Stepped(turn, square, there))
                 square = there
@@ -146,7 +182,7 @@ def _steps_before_hazards(events: Sequence[Event], square: Square) -> list[Event
             case Stepped() | Ended():
                 square, early = event.square, None
             case TurnBegan():
-                turn = event.turn
+                turn, early = event.turn, None
         ordered.append(event)
     return ordered
 

@@ -27,7 +27,7 @@ from sim.draw.palette import (
 from sim.draw.scaling import Sheet, scalable
 from sim.draw.sketch import Sketch, canvas, put, regular_polygon, rounded_box, star, translucent
 from sim.draw.text import label, tag, width_of
-from sim.draw.tokens import initials, token_sprite
+from sim.draw.tokens import face_of
 from sim.model.check import Check
 from sim.model.events import (
     Attacked,
@@ -120,10 +120,8 @@ def draw_caption(
     if caption.dice:
         colour = FOE if foe_rolls else shade(MOVER, -0.1)
         icon = roll_sprite(*caption.dice, HEIGHT - 16, colour, settled)
-    elif caption.foes:
-        icon = token_sprite("foe", initials(caption.foes[0]), HEIGHT - 16)
     else:
-        icon = token_sprite("mover", initials(animation.mover.name), HEIGHT - 16)
+        icon = face_of(animation.scenario, (*caption.foes, animation.mover.name)[0], HEIGHT - 16)
     left = sheet.put(icon, midleft=(area.left + 10, area.centery)).right + 12
     turn = max(1, moment.clip.after.turn)
     right = (_draw_status(sheet, area, animation, turn, snapshot.damage) if status else area.right) - 14

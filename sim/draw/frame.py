@@ -15,7 +15,7 @@ from sim.draw.scene import Scene
 from sim.draw.sketch import Sketch, put, star, stroke
 from sim.draw.terrain import draw_door, draw_walls
 from sim.draw.text import outlined, tag
-from sim.draw.tokens import LYING, Token, draw_tokens
+from sim.draw.tokens import LYING, Token, draw_tokens, letters_of
 from sim.draw.trail import check_colour, draw_foes_path, draw_steps
 from sim.draw.view import View
 from sim.model.events import Attacked, Checked, Damaged, DoorOpened, Ended, FoeMoved, FoesWoke, PostureChanged, Stepped
@@ -32,6 +32,12 @@ def _eased(progress: float) -> float:
     return progress * progress * (3 - 2 * progress)
 
 
+def _hand_over_hand(progress: float) -> float:
+    """Three pulls, with a rest after each."""
+    pulls, part = divmod(progress * 3, 1)
+    return min(1, (pulls + _eased(part)) / 3)
+
+
 def mover_at(animation: Animation, moment: Moment) -> Token:
     (clip, progress), snapshot = moment, moment.snapshot
     place, swell = _corner(snapshot.square), math.sin(math.pi * progress)
@@ -41,9 +47,7 @@ def mover_at(animation: Animation, moment: Moment) -> Token:
     swims = "swim" in (clip.after if progress > 0.5 else clip.before).gaits
     match event := clip.event:
         case Stepped(gaits=gaits) if "climb" in gaits:
-            # Hand over hand: three pulls, with a rest after each.
-            pulls, part = divmod(progress * 3, 1)
-            place = _corner(event.origin).lerp(_corner(event.square), min(1, (pulls + _eased(part)) / 3))
+            place = _corner(event.origin).lerp(_corner(event.square), _hand_over_hand(progress))
             scale, spin = 1 + 0.12 * swell, 12 * math.sin(3 * math.pi * progress) * (progress < 1)
         case Stepped(gaits=gaits):
             place = _corner(event.origin).lerp(_corner(event.square), progress)
@@ -80,16 +84,28 @@ def _steps_made(move: FoeMoved, progress: float) -> float:
     return (progress**2 if move.charges else progress) * (len(move.path) - 1)
 
 
+def foe_at(scene: Scene, move: FoeMoved, progress: float) -> Token:
+    """Part of the way along its path: flying if it can, and else climbing or swimming where the ground calls for it."""
+    done, part = divmod(_steps_made(move, progress), 1)
+    foe, board = scene.scenario.foe(move.foe), scene.scenario.board
+    origin, square = (move.path[min(int(done) + each, len(move.path) - 1)] for each in (0, 1))
+    here, there = scene.token_of(foe, origin), scene.token_of(foe, square)
+    climbs = not foe.flies and board[origin].elevation != board[square].elevation
+    place = Vector2(here.x, here.y).lerp((there.x, there.y), _hand_over_hand(part) if climbs else part)
+    token = (there if part > 0.5 else here)._replace(x=place.x, y=place.y, posture="standing")
+    return token._replace(
+        scale=here.scale + (there.scale - here.scale) * part,
+        spin=12 * math.sin((3 if climbs else 2) * math.pi * part) * (climbs or token.swims),
+        lift=max(token.lift, min(1, 6 * progress, 6 * (1 - progress)) * foe.flies),
+    )
+
+
 def _posed(scene: Scene, token: Token, moment: Moment, target: Vector2) -> Token:
     """The token, shifted if it is the foe that is moving or attacking."""
     event, place = moment.clip.event, Vector2(token.x, token.y)
     if isinstance(event, FoeMoved) and event.foe == token.creature.name:
-        done, part = divmod(_steps_made(event, moment.progress), 1)
-        foe, last = scene.scenario.foe(event.foe), len(event.path) - 1
-        here, there = (scene.token_of(foe, event.path[min(int(done) + each, last)]) for each in (0, 1))
-        place = Vector2(here.x, here.y).lerp((there.x, there.y), part)
-        token = token._replace(posture="standing", scale=here.scale + (there.scale - here.scale) * part)
-    elif isinstance(event, Attacked) and event.foe == token.creature.name:
+        return foe_at(scene, event, moment.progress)
+    if isinstance(event, Attacked) and event.foe == token.creature.name:
         place = place.move_towards(target - Vector2(token.creature.side / 2), 0.22 * _lunge(moment.progress))
     return token._replace(x=place.x, y=place.y)
 
@@ -105,7 +121,7 @@ def draw_frame(surface: Surface, view: View, scene: Scene, animation: Animation,
     others = {each.creature.name: _posed(scene, each, moment, target) for each in scene.others}
     if isinstance(move := clip.event, FoeMoved):
         draw_foes_path(surface, view, move, others[move.foe].creature.side, int(_steps_made(move, moment.progress)))
-    draw_tokens(surface, view, [*others.values(), mover])
+    draw_tokens(surface, view, [*others.values(), mover], letters_of(scene.scenario))
     if isinstance(clip.event, Attacked) and clip.event.foe in others:
         _draw_blow(surface, view, others[clip.event.foe], mover, clip.event.result != "miss", moment.progress)
     for token in [others[name] for name in caption_of(clip).foes] or [mover]:

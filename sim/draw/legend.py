@@ -30,20 +30,20 @@ class Entry(NamedTuple):
 
 
 def entries(scene: Scene) -> list[Entry]:
-    scenario = scene.scenario
+    scenario, on_artwork = scene.scenario, bool(scene.board.artwork)
     found = _field_entries(scene.heat, scene.figure) if scene.heat else []
     if scene.plan:
         found += _route_entries(scene.plan)
-    roles = dict.fromkeys(map(role_of, (*scenario.movers, *scenario.foes, *scenario.allies)))
+    roles = dict.fromkeys(map(role_of, scenario.creatures))
     found += [Entry(token_sprite(role, "", ICON), role) for role in roles]
     if scene.asleep:
         found.append(Entry(snore(ICON * 2), "not yet alerted"))
     if scene.threat_counts.any():
-        shading = overlays.threat_edge(ICON) if scene.heat else overlays.threat(ICON)
+        shading = overlays.threat_edge(ICON) if scene.heat else overlays.threat(ICON, on_artwork=on_artwork)
         found.append(Entry(_on_floor(shading), "threatened"))
     if not scene.heat and scene.threatened_later.any():
-        found.append(Entry(_on_floor(overlays.later_threat(ICON)), "threatened later"))
-    if scene.goal is not None and scene.goal.any():
+        found.append(Entry(_on_floor(overlays.later_threat(ICON, on_artwork)), "threatened later"))
+    if (goal := scene.shown_goal) is not None and goal.any():
         found.append(Entry(overlays.goal(ICON, flag=False), "goal"))
     if scene.highlight:
         found.append(Entry(overlays.zone(ICON, VIOLET, tint=0.55), "marked"))

@@ -69,7 +69,7 @@ def gif(
     plan = subject if isinstance(subject, Plan) else None
     scenario, mover = (subject, mover) if isinstance(subject, Scenario) else (subject.scenario, subject.mover)
     animation = Animation(scenario, events, mover)
-    start = Scene.of(scenario.alone(animation.mover.name))
+    start = Scene.of(scenario, animation.mover.name)
     opening = start.with_plan(plan)
     page, view, strip = _page(opening, width, longest=780, caption_height=caption.HEIGHT)
     draw_ground(page, view, start.board)

@@ -10,16 +10,16 @@ from pygame import Rect, Surface, Vector2
 
 from sim.board.board import Board, Mask
 from sim.board.square import Square, column_name
-from sim.draw import overlays, trail
+from sim.draw import overlays, secrets, trail
 from sim.draw.animation import Animation, Snapshot
 from sim.draw.overlays import Figure
 from sim.draw.palette import MUTED, VIOLET
 from sim.draw.sketch import put
 from sim.draw.terrain import draw_ground, draw_walls
 from sim.draw.text import label, width_of
-from sim.draw.tokens import Token, draw_tokens
+from sim.draw.tokens import Token, draw_tokens, letters_of
 from sim.draw.view import View
-from sim.model.creatures import Foe
+from sim.model.creatures import Foe, Mover
 from sim.model.events import Stepped
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP
@@ -36,7 +36,7 @@ _MIN_CELL_FOR_TURNS = 16  # pixels to a square
 @dataclass(frozen=True, eq=False)
 class Scene:
     scenario: Scenario
-    mover: str | None = None  # the other movers are drawn faint
+    mover: str | None = None
     threats: Mapping[str, Collection[Square]] = field(default_factory=dict)
     goal: Mask | None = None
     plan: Plan | None = None
@@ -48,6 +48,12 @@ class Scene:
     asleep: Collection[str] = ()
     opened: frozenset[int] = frozenset()  # doors, since the start
     shows_hidden: bool = True  # hazards, as a GM sees them
+    sprung: frozenset[Square] = frozenset()  # hidden hazards that the players have found
+
+    def __post_init__(self) -> None:
+        if not self.shows_hidden:
+            object.__setattr__(self, "heat", None)  # its odds count hidden hazards
+            object.__setattr__(self, "plan", self.plan and secrets.plan_for_players(self.plan, self.sprung))
 
     @classmethod
     def of(cls, scenario: Scenario, mover: str | None = None) -> "Scene":
@@ -76,7 +82,7 @@ class Scene:
     def board(self) -> Board:
         """The board as it is drawn."""
         board = _with_doors_open(self.scenario.board, self.opened)
-        return board if self.shows_hidden else replace(board, grounds=tuple(each.as_it_seems for each in board.grounds))
+        return board if self.shows_hidden else secrets.as_players_see(board, self.sprung)
 
     @property
     def side(self) -> int:
@@ -94,32 +100,36 @@ class Scene:
             walker = encounter.creatures["walker"][encounter.foes.index(foe)]
             side = int(encounter.walking.sides[walker, encounter.board.number(square)]) or side
         shift, posture = (side - foe.side) / 2, ASLEEP if foe.name in self.asleep else "standing"
-        return Token(foe, square.column + shift, square.row + shift, posture, side / foe.side)
+        token, ground = Token(foe, square.column + shift, square.row + shift, posture), self.scenario.board[square]
+        in_water = ground.terrain == "water"
+        aloft = foe.flies and (in_water or ground.is_chasm)
+        return token._replace(scale=side / foe.side, lift=aloft, swims=in_water and not aloft)
 
     @property
     def others(self) -> list[Token]:
-        """The allies and the foes."""
+        """All but the mover and those that start on its square."""
         foes = (self.token_of(foe, self.moved.get(foe.name, foe.at)) for foe in self.scenario.foes)
-        return [*map(Token.of, self.scenario.allies), *foes]
+        party = (token for token in self._movers if token.creature.name != self.mover)
+        return [*party, *map(Token.of, self.scenario.allies), *foes]
+
+    @property
+    def _movers(self) -> list[Token]:
+        """Those that share a square are alternatives, and lie in a stack with the chosen one, or the first, on top."""
+        stacks: dict[Square, list[Mover]] = {}
+        for mover in sorted(self.scenario.movers, key=lambda mover: mover.name != self.mover):
+            stacks.setdefault(mover.at, []).append(mover)
+        return [Token.of(stack[0])._replace(stacked=len(stack)) for stack in stacks.values()]
 
     @property
     def tokens(self) -> list[Token]:
         """The mover comes last."""
-        scenario = self.scenario
-        movers = sorted(scenario.movers, key=lambda mover: mover.name == self.mover)
-        shown = {mover.at: mover for mover in movers}.values()  # movers are alternatives, so may share a square
-        faint = [Token.of(mover)._replace(opacity=0.45) for mover in shown if mover.name != self.mover]
-        return (
-            faint
-            + self.others
-            + [self._after_steps_made(Token.of(mover)) for mover in movers if mover.name == self.mover]
-        )
+        return self.others + [self._after_steps_made(each) for each in self._movers if each.creature.name == self.mover]
 
     def _after_steps_made(self, mover: Token) -> Token:
         if not (self.plan and self.plan.so_far):
             return mover
         snapshot = Animation(self.scenario, self.plan.so_far, self.mover).end
-        return mover._replace(x=snapshot.square.column, y=snapshot.square.row, posture=snapshot.posture)
+        return mover._replace(x=snapshot.square.column, y=snapshot.square.row, posture=snapshot.posture, stacked=1)
 
     @property
     def _rounds(self) -> list[tuple[tuple[Square, ...], frozenset[int]]]:
@@ -137,19 +147,26 @@ class Scene:
         later[self.threat_counts > 0] = False
         return later
 
+    @property
+    def shown_goal(self) -> Mask | None:
+        """A goal that is a foe is where the foe will be by then. For getting away, it is where the route ends."""
+        if not (self.mover and (self.plan.scenario if self.plan else self.scenario).mover(self.mover).goal.away):
+            return _after(self, *rounds[-1]).goal if (rounds := self._rounds) else self.goal
+        ends = [step.square for step in self.plan.steps[-1:]] if self.plan else []
+        return overlays.tally(self.board, [ends]) > 0
+
     def draw_shading(self, surface: Surface, view: View) -> None:
+        """With the thin walls on top, so that no shading hides them."""
         if self.heat:
             overlays.draw_field(surface, view, self.heat, self.figure)
             overlays.draw_threat_edge(surface, view, self.threat_counts > 0)
         else:
-            view.stamp(surface, np.where(self.threatened_later, 0, -1), lambda _: overlays.later_threat(view.cell))
-            overlays.draw_threat(surface, view, self.threat_counts)
+            overlays.draw_threat(surface, view, self.threat_counts, self.threatened_later, bool(self.board.artwork))
         if self.highlight:
             overlays.draw_zone(surface, view, self.scenario.board, self.highlight, VIOLET, 0.55)
-        # A goal that is a foe is where the foe will be by then.
-        goal = _after(self, *rounds[-1]).goal if (rounds := self._rounds) else self.goal
-        if goal is not None:
+        if (goal := self.shown_goal) is not None:
             overlays.draw_goal(surface, view, goal, flag=not (self.heat or (self.plan and self.plan.steps)))
+        draw_walls(surface, view, self.board.walls)
 
     def draw_route_and_tokens(
         self, surface: Surface, view: View, steps: Sequence[Stepped] = (), mover: Token | None = None
@@ -162,9 +179,10 @@ class Scene:
             trail.draw_foes_path(surface, view, move, foe.side)
             token = self.token_of(foe, move.path[-1])
             places.append((turn, token._replace(posture="standing", opacity=0.55, named=False)))
-        draw_tokens(surface, view, [token for _, token in places])
+        letters = letters_of(self.scenario)
+        draw_tokens(surface, view, [token for _, token in places], letters)
         trail.draw_route(surface, view, self.plan.steps if self.plan else steps, self.side)
-        draw_tokens(surface, view, [*self.tokens[:-1], mover] if mover else self.tokens)
+        draw_tokens(surface, view, [*self.tokens[:-1], mover] if mover else self.tokens, letters)
         for turn, token in places if view.cell >= _MIN_CELL_FOR_TURNS else ():
             corner = token.centre(view) - Vector2(0.3 * view.cell * token.creature.side * token.scale)
             put(surface, trail.foes_turn(turn, view.cell), center=corner)

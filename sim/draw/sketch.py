@@ -1,15 +1,17 @@
 """Smooth shapes: small sprites drawn large and shrunk, and a few that go straight onto a surface."""
 
+import io
 import math
 from collections.abc import Iterable
 from functools import lru_cache
 
 import pygame
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from pygame import Rect, Surface, Vector2
 
 from sim.draw.palette import Colour
 from sim.draw.scaling import scalable
+from sim.errors import BadInput
 
 Point = tuple[float, float]
 
@@ -95,6 +97,17 @@ def put(surface: Surface, sprite: Surface, **anchor: Point | Vector2) -> Rect:
     place = sprite.get_rect(**{name: round(Vector2(point)) for name, point in anchor.items()})
     surface.blit(sprite, place)
     return place
+
+
+def decoded(picture: bytes, longest: int, name: str) -> Surface:
+    """A picture file, upright, and shrunk to at most `longest` pixels a side."""
+    try:
+        image = Image.open(io.BytesIO(picture))
+        image.thumbnail((longest, longest), reducing_gap=1)
+        ImageOps.exif_transpose(image, in_place=True)
+        return pygame.image.frombytes(image.convert("RGBA").tobytes("raw", "BGRA"), image.size, "BGRA")
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise BadInput(f"{name} cannot be read; export it again as PNG, JPEG or WebP") from error
 
 
 def canvas(width: float, height: float) -> Surface:

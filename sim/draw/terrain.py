@@ -1,13 +1,11 @@
 """A whole board: ground, artwork, shadows, cliffs, beams, thin walls and doors."""
 
-import io
 from functools import lru_cache
 from random import Random
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
 from pygame import Rect, Surface, Vector2
 
 from sim.board.board import Artwork, Board, Mask, neighbours
@@ -16,11 +14,10 @@ from sim.board.square import DIRECTIONS
 from sim.board.walls import Door, Wall
 from sim.draw.ledges import draw_ledges
 from sim.draw.palette import GOLD, INK, SKY, faded, mix, shade
-from sim.draw.sketch import Sketch, canvas, put, stroke
+from sim.draw.sketch import Sketch, canvas, decoded, put, stroke
 from sim.draw.textures import DEPTHS
 from sim.draw.tiles import VARIANTS, beam, over_artwork, tile
 from sim.draw.view import EAST, NORTH, SIDES, SOUTH, WEST, View, bits
-from sim.errors import BadInput
 
 _LONGEST_ARTWORK = 4096  # pixels kept of an artwork's longer side
 _STONE, _OAK = "#aab3cc", "#d08a3e"
@@ -31,7 +28,7 @@ _SHADOW_REACH = (0.12, 0.08, 0.08, 0.08, 0.3, 0.3, 0.36, 0.12)
 
 
 def draw_ground(surface: Surface, view: View, board: Board) -> None:
-    """All that stays as it is during a fight, which doors do not."""
+    """All that lies under the shading, which thin walls and doors do not."""
     variants = _variants(board.shape)
     cell, grounds, water = view.cell, (*board.grounds, TERRAINS["water"]), _water(board)
     keys = np.where(water & board.table(_is_plank), len(board.grounds), board.kinds) * VARIANTS + variants
@@ -49,7 +46,6 @@ def draw_ground(surface: Surface, view: View, board: Board) -> None:
     view.stamp(surface, np.where(water & (banks > 0), banks, -1), lambda key: _foam(cell, key))
     draw_ledges(surface, view, board, variants)
     _draw_beams(surface, view, board)
-    draw_walls(surface, view, board.walls)
 
 
 @lru_cache(maxsize=4)
@@ -130,13 +126,7 @@ def _stamp_beams(surface: Surface, view: View, board: Board, keys: NDArray[np.in
 
 @lru_cache(maxsize=2)
 def _decoded(picture: bytes) -> Surface:
-    try:
-        image = Image.open(io.BytesIO(picture))
-        image.thumbnail((_LONGEST_ARTWORK, _LONGEST_ARTWORK), reducing_gap=1)
-        ImageOps.exif_transpose(image, in_place=True)
-        return pygame.image.frombytes(image.convert("RGBA").tobytes("raw", "BGRA"), image.size, "BGRA")
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise BadInput("the map's picture cannot be read; export it again as PNG, JPEG or WebP") from error
+    return decoded(picture, _LONGEST_ARTWORK, "the map's picture")
 
 
 def _draw_artwork(surface: Surface, view: View, artwork: Artwork, shape: tuple[int, int]) -> None:

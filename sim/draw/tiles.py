@@ -78,7 +78,7 @@ def describe(ground: Ground) -> str:
     is_beam = ground.width is not None
     plain = FLOOR if is_beam else ground.usual  # a beam's terrain is only what it is made of
     features = ", ".join(phrase for key, phrase in phrases.items() if getattr(ground, key) != getattr(plain, key))
-    name = "hidden " * ground.hidden + ("hazard" if ground.terrain == "floor" and ground.is_hazard else ground.terrain)
+    name = "hidden " * ground.hidden + (ground.hazard_name if ground.is_hazard else ground.terrain)
     if not features or name == "floor":
         return features or name
     return f"{name}{' ' if is_beam else ', '}{features}"

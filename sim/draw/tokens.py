@@ -1,19 +1,21 @@
 """Creatures: a round blue mover, eight-sided red foes and square green allies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import pygame
-from pygame import Surface, Vector2
+from pygame import Rect, Surface, Vector2
 
+from sim.briefing.initials import initials
 from sim.draw import palette
 from sim.draw.palette import INK, SKY, WHITE, Colour, faded, shade
 from sim.draw.scaling import scalable, text_size
-from sim.draw.sketch import Sketch, canvas, put, regular_polygon, translucent
+from sim.draw.sketch import Sketch, canvas, decoded, put, regular_polygon, translucent
 from sim.draw.text import label, outlined, tag
 from sim.draw.view import View
-from sim.model.creatures import Ally, Creature, Foe, Mover
+from sim.model.creatures import Ally, Creature, Foe, Mover, Picture
+from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP
 
 Role = Literal["mover", "foe", "ally"]
@@ -21,6 +23,9 @@ COLOURS: dict[Role, Colour] = {"mover": palette.MOVER, "foe": palette.FOE, "ally
 _SMALL_SIZES = {"fine": 0.5, "diminutive": 0.6, "tiny": 0.7, "small": 0.86}  # share of a square
 _MIN_CELL_FOR_NAMES = 30  # pixels to a square
 _MIN_CELL_FOR_SNORES = 14
+_MIN_SIZE_FOR_PICTURES = 24  # below which letters say more
+_PICTURE_PIXELS = 512  # kept of a picture's longer side
+_DEEPEST_STACK = 3
 LYING = 70  # degrees
 _ASLEEP_TINT = "#9aa8d8"
 
@@ -38,6 +43,7 @@ class Token(NamedTuple):
     named: bool = True
     lift: float = 0  # from 0 on the ground to 1 in flight
     swims: bool = False
+    stacked: int = 1  # how many movers start on this square
 
     @classmethod
     def of(cls, creature: Creature) -> "Token":
@@ -52,55 +58,80 @@ def role_of(creature: Creature) -> Role:
     return "foe" if isinstance(creature, Foe) else "ally" if isinstance(creature, Ally) else "mover"
 
 
-def initials(name: str) -> str:
-    """
-    >>> initials("Ogre"), initials("orc 12"), initials("Orc Chief")
-    ('O', 'O12', 'OC')
-    """
-    first, *rest = name.split()
-    last = rest[-1] if rest else ""
-    return (first[0] + (last[-2:] if last.isdigit() else last[:1] if last.isascii() else "")).upper()
+def letters_of(scenario: Scenario) -> dict[str, str]:
+    return initials(tuple(creature.name for creature in scenario.creatures))
+
+
+def face_of(scenario: Scenario, name: str, size: int) -> Surface:
+    """A creature's token, for a panel or a caption."""
+    creature = next(each for each in scenario.creatures if each.name == name)
+    return token_sprite(role_of(creature), letters_of(scenario)[name], size, creature.picture)
+
+
+def _shape(sketch: Sketch, role: Role, radius: float, fill: Colour, y: float = 0.48) -> None:
+    if role == "mover":
+        sketch.disc(0.5, y, radius, fill)
+    elif role == "foe":
+        sketch.polygon(regular_polygon(0.5, y, radius * 1.07, 8, 0.5), fill)
+    else:
+        sketch.box(0.5 - radius * 0.94, y - radius * 0.94, radius * 1.88, radius * 1.88, fill, radius * 0.4)
 
 
 @lru_cache(maxsize=512)
 @scalable("size")
-def token_sprite(role: Role, letters: str, size: int) -> Surface:
+def token_sprite(role: Role, letters: str, size: int, picture: Picture | None = None) -> Surface:
+    """With a picture, the rim still tells the side, and the letters move to the top."""
     sketch, colour = Sketch(size), COLOURS[role]
-
-    def shape(radius: float, fill: Colour, y: float = 0.48) -> None:
-        if role == "mover":
-            sketch.disc(0.5, y, radius, fill)
-        elif role == "foe":
-            sketch.polygon(regular_polygon(0.5, y, radius * 1.07, 8, 0.5), fill)
-        else:
-            sketch.box(0.5 - radius * 0.94, y - radius * 0.94, radius * 1.88, radius * 1.88, fill, radius * 0.4)
-
-    shape(0.43, faded(INK, 0.55), 0.54)
+    _shape(sketch, role, 0.43, faded(INK, 0.55), 0.54)
     sketch.blur(0.025)
-    shape(0.425, INK)
-    shape(0.395, shade(colour, 0.55 if role == "foe" else 0.9))
-    shape(0.355, shade(colour, -0.35))
-    shape(0.325, colour, 0.46)
+    _shape(sketch, role, 0.425, INK)
+    _shape(sketch, role, 0.395, shade(colour, 0.55 if role == "foe" else 0.9))
+    _shape(sketch, role, 0.355, shade(colour, -0.35))
+    _shape(sketch, role, 0.325, colour, 0.46)
+    if picture and picture.contents and size >= _MIN_SIZE_FOR_PICTURES:
+        _shape(sketch, role, 0.38, colour)
+        surface = sketch.surface()
+        surface.blit(_cut_out(picture, role, size))
+        put(surface, tag(letters, max(8, round(size * 0.17)), colour), topleft=(0, 0))
+        return surface
     surface = sketch.surface()
     if size >= 12 and letters:
-        height = round(size * (0.42, 0.35, 0.28)[min(3, len(letters)) - 1])
+        height = round(size * (0.42, 0.35, 0.28, 0.21)[min(4, len(letters)) - 1])
         put(surface, label(letters, height, WHITE, True), center=(size / 2, size * 0.455))
     return surface
 
 
-def draw_tokens(surface: Surface, view: View, tokens: Sequence[Token]) -> None:
+@lru_cache(maxsize=256)
+def _middle_of(picture: Picture) -> Surface:
+    whole = decoded(picture.contents, _PICTURE_PIXELS, picture.name)
+    side = min(whole.size)
+    return whole.subsurface(Rect(0, 0, side, side).move_to(center=whole.get_rect().center))
+
+
+def _cut_out(picture: Picture, role: Role, size: int) -> Surface:
+    mask, surface, across = Sketch(size), canvas(size, size), round(size * 0.7)
+    _shape(mask, role, 0.335, WHITE)
+    put(surface, pygame.transform.smoothscale(_middle_of(picture), (across, across)), center=(size / 2, size * 0.48))
+    surface.blit(mask.surface(), special_flags=pygame.BLEND_RGBA_MULT)
+    return surface
+
+
+def draw_tokens(surface: Surface, view: View, tokens: Sequence[Token], letters: Mapping[str, str]) -> None:
     """Later tokens lie on top."""
     sight = surface.get_clip().inflate(6 * view.cell, 6 * view.cell)
     tokens = [token for token in tokens if sight.collidepoint(token.centre(view))]
     for token in tokens:
-        sprite = _sprite(token, view.cell)
+        sprite, across = _sprite(token, letters[token.creature.name], view.cell), view.cell * token.creature.side
+        centre = token.centre(view)
         if token.swims or token.lift:
-            under = _ripples if token.swims else _shadow
-            put(surface, under(view.cell * token.creature.side), center=token.centre(view))
-        put(surface, sprite, center=token.centre(view) - Vector2(0.1, 0.34) * token.lift * view.cell)
-        if token.posture == ASLEEP and view.cell >= _MIN_CELL_FOR_SNORES:
-            corner = token.centre(view) + Vector2(0.3, -0.36) * view.cell * token.creature.side
-            put(surface, snore(view.cell), center=corner)
+            put(surface, (_ripples if token.swims else _shadow)(across), center=centre)
+        for depth in range(min(token.stacked, _DEEPEST_STACK), 1, -1):
+            below = token_sprite(role_of(token.creature), "", _size(token, view.cell))
+            put(surface, below, center=centre - Vector2(0.1, 0.07) * (depth - 1) * view.cell)
+        put(surface, sprite, center=centre - Vector2(0.1, 0.34) * token.lift * view.cell)
+        if view.cell >= _MIN_CELL_FOR_SNORES and (token.posture == ASLEEP or token.stacked > 1):
+            count = tag(f"×{token.stacked}", text_size(view.cell, 0.2, 9, 14), shade(palette.MOVER, 0.8))
+            put(surface, count if token.stacked > 1 else snore(view.cell), center=centre + Vector2(0.3, -0.36) * across)
     if view.cell >= _MIN_CELL_FOR_NAMES:
         for token in tokens:
             if token.named and token.scale * token.creature.side > 0.9:
@@ -141,13 +172,17 @@ def snore(cell: int) -> Surface:
     return surface
 
 
-def _sprite(token: Token, cell: int) -> Surface:
+def _size(token: Token, cell: int) -> int:
     creature = token.creature
-    size = max(
+    return max(
         12 if role_of(creature) == "mover" else 7,
         round(cell * creature.side * _SMALL_SIZES.get(creature.size, 1) * token.scale),
     )
-    sprite = token_sprite(role_of(creature), initials(creature.name), size)
+
+
+def _sprite(token: Token, letters: str, cell: int) -> Surface:
+    creature, size = token.creature, _size(token, cell)
+    sprite = token_sprite(role_of(creature), letters, size, creature.picture)
     if token.posture == ASLEEP:
         sprite = pygame.transform.rotozoom(sprite, 24, 1)
         sprite.fill(_ASLEEP_TINT, special_flags=pygame.BLEND_RGB_MULT)

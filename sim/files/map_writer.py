@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from string import ascii_letters
 from typing import Any
@@ -14,10 +14,9 @@ from sim.board.board import Board
 from sim.board.ground import MARKS, Ground
 from sim.board.walls import Door, Wall
 from sim.errors import BadInput
-from sim.files.artwork import picture_suffix
+from sim.files.artwork import picture_beside
 from sim.files.atomic import write_atomically
 from sim.files.limits import LARGEST_TOML_FILE, MEGABYTE
-from sim.files.reading import exists, holds
 
 _IDEOGRAPHS = range(0x4E00, 0xA000)  # marks enough for any map, once the letters run out
 
@@ -65,21 +64,8 @@ def artwork_beside(board: Board, path: Path) -> Iterator[str | None]:
     if board.artwork is None:
         yield None
         return
-    picture = board.artwork.picture
-    stem, suffix = path.stem.lstrip(".").replace("\\", "_"), picture_suffix(picture)
-    for number in count(1):
-        image = path.with_name(f"{stem}{f'-{number}' if number > 1 else ''}{suffix}")
-        if not image.is_symlink() and (not exists(image) or holds(image, picture)):
-            break
-    is_new = not exists(image)
-    if is_new:
-        write_atomically(image, picture)
-    try:
-        yield image.name
-    except BaseException:
-        if is_new:
-            image.unlink()
-        raise
+    with picture_beside(board.artwork.picture, path) as name:
+        yield name
 
 
 def marked_rows(board: Board, legend: Mapping[str, Ground]) -> tuple[list[str], dict[str, Ground]]:

@@ -16,6 +16,7 @@ from sim.files.map_writer import artwork_beside, write_toml
 from sim.files.maps import is_map, map_of_document
 from sim.files.reading import exists
 from sim.files.scenario import Settings, blank, from_document, keys_beside_settings, locate
+from sim.files.token_pictures import with_pictures_in
 from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
 from sim.model.validation import validated
@@ -27,8 +28,8 @@ _LISTS = {"mover": "movers", "foe": "foes", "ally": "allies", "expect": "expecta
 def save(scenario: Scenario, path: Path | str, origin: Path | str | None = None) -> None:
     """Write a scenario so that `open_file(path)` gives it back. Raises BadInput, and changes nothing, if it cannot.
 
-    `origin` is what it was opened from: a scenario, any map file or a bundled name. Only `path` is written, and a
-    picture beside it if one is needed. A map file can be saved over itself as long as it is still only a map.
+    `origin` is what it was opened from: a scenario, any map file or a bundled name. Only `path` is written, and any
+    pictures that its folder lacks. A map file can be saved over itself as long as it is still only a map.
     """
     path = Path(path)
     if reason := why_not_over(scenario, path, origin) or next((each.cause for each in misplacements(scenario)), ""):
@@ -36,6 +37,7 @@ def save(scenario: Scenario, path: Path | str, origin: Path | str | None = None)
     as_map = _is_map_file(path)
     text, old = (Document.read(path).text, None) if as_map else _starting_point(scenario, path, origin)
     with ExitStack() as undo:
+        scenario = with_pictures_in(path.parent, scenario, undo)
         editor = MapEditor(scenario.board, path, lambda: undo.enter_context(artwork_beside(scenario.board, path)))
         edit = _edit_map_file if old is None else partial(_edit_scenario, old)
         text = edited(text, partial(edit, scenario, editor))

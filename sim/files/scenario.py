@@ -16,6 +16,7 @@ from sim.files.map_table import Overlays
 from sim.files.maps import Map, foreign_map, is_map, map_of_document, map_of_scenario
 from sim.files.mistakes import Mistakes
 from sim.files.reading import exists, holds
+from sim.files.token_pictures import AnyCreature, PictureReader, with_picture
 from sim.model.creatures import Ally
 from sim.model.expect import Expect
 from sim.model.movement import DiagonalRule, Pace
@@ -142,9 +143,10 @@ def open_document(document: Document, need_mover: bool = True) -> Opened:
     tables = _listed_tables(mistakes)
     if need_mover and not tables["mover"]:
         mistakes.add((), "there is no [[mover]] to plan for; add one")
-    movers = _creatures(ruleset.mover, "mover", tables, ruleset, mistakes)
-    foes = _creatures(ruleset.foe, "foe", tables, ruleset, mistakes)
-    allies = _creatures(Ally, "ally", tables, ruleset, mistakes)
+    pictures = PictureReader(document.path.parent)
+    movers = _creatures(ruleset.mover, "mover", tables, ruleset, pictures, mistakes)
+    foes = _creatures(ruleset.foe, "foe", tables, ruleset, pictures, mistakes)
+    allies = _creatures(Ally, "ally", tables, ruleset, pictures, mistakes)
     expected = [mistakes.validate(Expect, table, ("expect", number)) for number, table in enumerate(tables["expect"])]
     if found is None:
         raise BadInput(str(mistakes))
@@ -161,7 +163,7 @@ def open_document(document: Document, need_mover: bool = True) -> Opened:
     )
     _check_placement(scenario, {"mover": movers, "foe": foes, "ally": allies, "expect": expected}, mistakes)
     mistakes.raise_any()
-    return Opened(scenario, found.notes, (document.path, *found.files))
+    return Opened(scenario, found.notes, (document.path, *found.files, *pictures.files))
 
 
 def keys_beside_settings(ruleset: Ruleset) -> tuple[str, ...]:
@@ -206,13 +208,21 @@ def _listed_tables(mistakes: Mistakes) -> dict[str, list[Any]]:
 
 
 def _creatures(
-    model: type[Entry], role: str, tables: dict[str, list[Any]], ruleset: Ruleset, mistakes: Mistakes
-) -> list[Entry | None]:
-    creatures: list[Entry | None] = [None] * len(tables[role])
+    model: type[AnyCreature],
+    role: str,
+    tables: dict[str, list[Any]],
+    ruleset: Ruleset,
+    pictures: PictureReader,
+    mistakes: Mistakes,
+) -> list[AnyCreature | None]:
+    creatures: list[AnyCreature | None] = [None] * len(tables[role])
     for number, table in enumerate(tables[role]):
         with mistakes.at(role, number, "like"):
             filled = roster.filled_in(table, role, ruleset)
             creatures[number] = mistakes.validate(model, filled, (role, number), other_keys=("like",))
+        if creature := creatures[number]:
+            with mistakes.at(role, number, "picture"):
+                creatures[number] = with_picture(creature, pictures.read)
     return creatures
 
 

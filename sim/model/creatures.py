@@ -1,8 +1,9 @@
 """What creatures have in every game. A ruleset adds its own numbers."""
 
+from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple, get_args
 
-from pydantic import Field, model_serializer, model_validator
+from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema, model_serializer, model_validator
 
 from sim.board.ground import Size
 from sim.board.square import Square
@@ -87,12 +88,35 @@ def typed_goal(text: str) -> list[str] | dict[str, Any]:
     return [each for each in text.replace(",", " ").split() if each.lower() != "or"]
 
 
+@dataclass(frozen=True)
+class Picture:
+    """A file as the scenario names it. It has no contents until it has been read."""
+
+    name: str
+    contents: bytes = field(default=b"", repr=False)
+
+    @classmethod
+    def named(cls, value: Any) -> "Picture":
+        if not isinstance(value, str | Picture) or not value:
+            raise BadInput('this is the name of a file, as in "tokens/orc.png"')
+        return cls(value.strip()) if isinstance(value, str) else value
+
+
+PictureFile = Annotated[
+    Picture,
+    PlainValidator(Picture.named),
+    PlainSerializer(lambda picture: picture.name, return_type=str),
+    WithJsonSchema({"type": "string"}),
+]
+
+
 class Creature(Record):
     name: Name
     at: Place = Field(description="its top-left square")
     size: Word[Size] = "medium"
     reach: Reach | None = Field(None, description="in feet; by size if left out")
     reach_weapon: bool = Field(False, description="threatens beyond its reach and out to twice that")
+    picture: PictureFile | None = Field(None, description="for its token: a file in the scenario's folder or below it")
 
     @property
     def side(self) -> int:
@@ -197,7 +221,12 @@ class Mover(Creature):
         size = self.size if self.side == _SIDES[self.size] else "medium"
         near, far = self.reach_band
         return Ally.model_construct(
-            name=self.name, at=self.at, size=size, reach=5 * (near - 1 or far), reach_weapon=near > 1
+            name=self.name,
+            at=self.at,
+            size=size,
+            reach=5 * (near - 1 or far),
+            reach_weapon=near > 1,
+            picture=self.picture,
         )
 
     @property

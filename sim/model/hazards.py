@@ -57,8 +57,7 @@ class Hazard(NamedTuple):
 def hazard_of(ground: Ground, ready_made: Mapping[str, Hazard]) -> Hazard:
     usual = ready_made.get(ground.terrain, Hazard())
     keys = {key: getattr(ground, key) for key in ("save", "dc", "damage", "half", "effect", "when")}
-    name = "hazard" if ground.terrain == "floor" else ground.terrain
     given = {key: value for key, value in keys.items() if value is not None}
     if ground.dc is not None and usual.save == "none":
         given.setdefault("save", "reflex")
-    return usual._replace(**given, name=name, drop=ground.drop, hidden=ground.hidden)
+    return usual._replace(**given, name=ground.hazard_name, drop=ground.drop, hidden=ground.hidden)

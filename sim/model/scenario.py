@@ -33,6 +33,10 @@ class Scenario:
     description: str = ""
     foes_do: Foes = "chase"  # the file's key `foes`
 
+    @property
+    def creatures(self) -> tuple[Creature, ...]:
+        return (*self.movers, *self.foes, *self.allies)
+
     def mover(self, name: str | None = None) -> Mover:
         """The mover of that name, or the first."""
         if not self.movers:

@@ -9,7 +9,7 @@ from pygame import Rect
 from sim.briefing.summary import big_figure, figures, subtitle
 from sim.draw.palette import BAD, EDGE, GOLD, MUTED, TEXT, odds_colour
 from sim.draw.text import label, wrapped
-from sim.draw.tokens import initials, token_sprite
+from sim.draw.tokens import face_of
 from sim.window.controls import HELP
 from sim.window.panel import MARGIN, ROW, Action, Button, Panel
 from sim.window.state.window_state import Overlay, Tab
@@ -106,7 +106,7 @@ def odds(ui: Ui, panel: Panel) -> None:
 
 def _mover(ui: Ui, panel: Panel, name: str, goal: str) -> None:
     state = ui.state
-    face = panel.show(token_sprite("mover", initials(name), 32), topleft=(MARGIN - 2, 9))
+    face = panel.show(face_of(state.scenario, name, 32), topleft=(MARGIN - 2, 9))
     place = Rect(face.right + 6, 10, panel.width - 36, ROW)
     text = f"{name}  →  {goal}"
     if len(state.scenario.movers) == 1:

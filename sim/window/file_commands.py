@@ -161,6 +161,8 @@ class FileCommands:
         artwork = self.state.scenario.board.artwork
         if artwork and holds(path, artwork.picture):
             return "this file is the artwork of this map"
+        if any(each.picture and holds(path, each.picture.contents) for each in self.state.scenario.creatures):
+            return "this file is the picture of a creature"
         return (path.suffix.lower() != ".toml" and destination.why_keep(path, "show")) or "this file exists"
 
     def export_png(self) -> None:

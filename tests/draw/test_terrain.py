@@ -49,7 +49,7 @@ def pattern(surface):
 def drawn(board, cell=40):
     surface = pygame.Surface((board.width * cell, board.height * cell), depth=32)
     terrain.draw_ground(surface, View(0, 0, cell), board)
-    terrain.draw_walls(surface, View(0, 0, cell), board.doors)
+    terrain.draw_walls(surface, View(0, 0, cell), (*board.walls, *board.doors))
     return surface
 
 

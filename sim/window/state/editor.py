@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim.errors import BadInput
-from sim.files import saving
+from sim.files import bundled, saving
 from sim.files.scenario import Opened, blank, open_file
+from sim.files.token_pictures import PictureReader, with_pictures
+from sim.model.creatures import Picture
 from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
 from sim.window.state import game_switch
@@ -56,9 +58,17 @@ class Editor:
 
     def apply(self, scenario: Scenario, gesture: object = None) -> None:
         """Make a change, unless it leaves someone where they cannot be. Those of one gesture are undone together."""
+        scenario = with_pictures(scenario, self._read_picture)
         if scenario != self.scenario:
             remembered = game_switch.after_edit(self._now.remembered, self.scenario, scenario)
             self._push(Version(scenario, remembered), gesture)
+
+    def _read_picture(self, picture: Picture) -> Picture:
+        if picture.contents:
+            return picture
+        if self.path is None or bundled.is_bundled(self.path):
+            raise BadInput("Save the scenario first: a picture is looked for in its folder.")
+        return PictureReader(self.path.parent).read(picture)
 
     def switch_game(self, name: str) -> None:
         self._push(Version(*game_switch.switched(self.scenario, name, self._now.remembered)))

@@ -16,7 +16,7 @@ from sim.window.state.creature_edits import CreatureRef, everyone
 # What each creature was in the games that the scenario has left, oldest first. None stands for the game's options.
 Remembered = Mapping[tuple[str, CreatureRef | None], Record]
 AnyCreature = TypeVar("AnyCreature", bound=Creature)
-_SAME_IN_EVERY_GAME = ("name", "at", "size", "goal")
+_SAME_IN_EVERY_GAME = ("name", "at", "size", "goal", "picture")
 
 
 def switched(scenario: Scenario, name: str, remembered: Remembered) -> tuple[Scenario, Remembered]:

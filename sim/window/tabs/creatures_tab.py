@@ -4,7 +4,7 @@ from functools import partial
 
 from sim.draw.palette import TEXT
 from sim.draw.text import label
-from sim.draw.tokens import initials, role_of, token_sprite
+from sim.draw.tokens import face_of
 from sim.files import roster
 from sim.model.creatures import Creature
 from sim.window.panel import ROW, Button, Panel
@@ -52,7 +52,7 @@ def _goal(ui: Ui) -> Button:
 def _numbers(ui: Ui, panel: Panel, who: CreatureRef, creature: Creature) -> None:
     state = ui.state
     row = panel.row(36)
-    face = panel.show(token_sprite(role_of(creature), initials(creature.name), 36), topleft=row.topleft)
+    face = panel.show(face_of(state.scenario, creature.name, 36), topleft=row.topleft)
     panel.show(label(creature.name, 17, TEXT, True, row.width - 46), midleft=(face.right + 8, row.centery))
     buttons = [Button("‹ Roster", partial(state.select, None)), Button("Remove", state.remove_selected, tip="Delete")]
     panel.buttons(buttons + [_goal(ui)] * (who.role == "mover"))

@@ -47,6 +47,17 @@ def plans() -> list[Row]:
     return [*rows, Row("`sim.plan`, best, cavern", f"{timing}, {proof(plan)}", "3 s, with a bound", is_met)]
 
 
+def turns() -> list[Row]:
+    rows = []
+    for foes in ("hold", "chase"):
+        melee = sim.load(SPEED / "melee.toml").with_foes(foes)
+        sim.turn(melee)
+        timing = beside_peer(lambda melee=melee: sim.turn(replace(melee, board=replace(melee.board))), 9)
+        target, is_met = ("20 Y", timing.ratio <= 20) if foes == "hold" else ("1 s", timing.seconds <= 1)
+        rows.append(Row(f"`sim.turn`, melee, foes {foes}", str(timing), target, is_met))
+    return rows
+
+
 def fields() -> Row:
     movers = [(sim.load(name), name) for name in bundled.listing("scenarios")]
     movers = [(scenario, name, mover.name) for scenario, name in movers for mover in scenario.movers]
@@ -89,4 +100,4 @@ def interrupted() -> Row:
 
 
 def run() -> list[Row]:
-    return [*plans(), fields(), *hard_files(), longer_beam(), interrupted()]
+    return [*plans(), *turns(), fields(), *hard_files(), longer_beam(), interrupted()]

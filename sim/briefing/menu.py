@@ -1,8 +1,11 @@
 """What the mover can do in this turn, in a player's words."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
+from sim.briefing import unproven
 from sim.briefing.lines import Tone
 from sim.chance.percent import percent
 from sim.model.check import Check
@@ -12,6 +15,7 @@ from sim.search.menu import Menu, Option
 from sim.wording import counted, joined, sentence
 
 _KINDS = {"double": "double move", "smallest move": "full-round step", "step through a door": "move", "": "move"}
+_MANNERS = ("run", "evade", "disengage")  # words that name a turn where its kind has no name
 _MOST_NAMED = 3
 _SAFE, _RISKY = 0.75, 0.25  # chances of coming through the whole round unhurt
 
@@ -24,6 +28,7 @@ class Entry(NamedTuple):
     how: str  # "by a 5-foot step"
     end: str  # the square where the turn ends
     squares: str  # the route, as `odds` takes it
+    path: str  # and as it is read out: "I6, tumble J5 K4, then L3"
     rolls: str  # "tumble past Worg, roll 7+"
     left: str  # "a standard action"
     unhurt: str  # the chance, in this turn
@@ -44,19 +49,26 @@ class Entry(NamedTuple):
 
 
 def entries(menu: Menu) -> list[Entry]:
-    """The best first."""
-    return [entry(option) for option in menu.options]
+    """The best first, with a charge after the move that it could replace.
+
+    A flank speaks for an attack by the same route, and a mover that is safe where it stands need not get away.
+    """
+    flanks = {(each.aim.flank, each.route) for each in menu.options if each.aim.flank}
+    options = (each for option in menu.options for each in (option, option.charge) if each)
+    needed = (each for each in options if each.towards or not (each.aim.away and menu.is_safe))
+    return [entry(each) for each in needed if (each.aim.attack, each.route) not in flanks]
 
 
 def entry(option: Option) -> Entry:
     plan, whole = option.plan, option.whole_round
     return Entry(
         option,
-        _title(option),
+        _title(option) + unproven.MARK * (not option.optimal),
         _how(option),
         str(option.end),
         str(option.route),
-        "; ".join(dict.fromkeys(map(_roll, plan.risks))),
+        _path(option),
+        "; ".join(_tallied(filter(None, map(_roll, plan.risks)))),
         option.left,
         percent(option.unhurt),
         percent(plan.deadly) if plan.deadly else "",
@@ -71,14 +83,25 @@ def no_way(menu: Menu) -> str:
     return f"No way to the goal: {menu.why_not_goal}." if menu.why_not_goal else ""
 
 
+def notes(menu: Menu) -> list[str]:
+    """All that is said under the options."""
+    is_proven = all(option.optimal for option in menu.options)
+    doubt = f"{unproven.MARK} The search had to stop, so a better way there may exist." * (not is_proven)
+    safe = f"{menu.mover} is safe for this round by staying put." * menu.is_safe
+    return list(filter(None, (no_way(menu), doubt, safe)))
+
+
 def _title(option: Option) -> str:
     goal = option.towards if option.towards and option.then.turns else option.aim
     name = goal.foe or goal.reach
     place = name or (str(goal.squares[0]) if len(goal.squares) == 1 else "the goal")
     if option.then.turns:
-        return f"Towards {place}"
+        is_waiting = not option.route.steps and all(turn.words in ((), (WAIT,)) for turn in option.route.turns)
+        return f"Towards {place}" if not is_waiting else f"Wait for {place}" if goal.foe else f"Wait, then {place}"
     if goal.away:
         return "Get away" if option.route.steps else "Stay put"
+    if option.is_there and not goal.foe:
+        return f"Stay {'beside' if name else 'at'} {place}"
     return sentence(f"{goal.verb or 'reach'} {place}") + " and act" * goal.act
 
 
@@ -86,17 +109,33 @@ def _how(option: Option) -> str:
     if not option.route.steps:
         words = [word for turn in option.route.turns for word in turn.words if word != WAIT]
         return f"{joined(words)}, " * bool(words) + "without moving"
-    return f"by a {_KINDS.get(option.kind, option.kind)}"
+    named = next((word for word in option.route.turns[0].words if word in _MANNERS), "")
+    kind = _KINDS.get(option.kind or named, option.kind or named)
+    return f"by {'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+
+
+def _path(option: Option) -> str:
+    parts = [word for turn in option.route.turns for word in turn.words if word not in (WAIT, "charge")]
+    marked = False
+    for marks, steps in groupby(option.route.steps, lambda step: step.marks):
+        lead = joined(marks) or "then" * marked
+        parts.append(" ".join((lead, *(str(step.square) for step in steps))).strip())
+        marked = bool(marks)
+    return ", ".join(parts)
 
 
 def _roll(risk: Check | Exposure) -> str:
     if isinstance(risk, Check):
-        return f"{risk.title}, {risk.ask}"
+        return f"{risk.title}, {risk.ask}" * (risk.odds < 1)
     return f"{risk.foe} attacks" if risk.foe else risk.warning
 
 
 def _threats(attacks: tuple[Exposure, ...]) -> str:
-    counts = Counter(attack.foe or "the ground" for attack in attacks)
-    if len(counts) > _MOST_NAMED:
-        return f"{counted(len(attacks), 'attack')} from {joined(counts, most=_MOST_NAMED)}"
-    return joined(name + f" ×{count}" * (count > 1) for name, count in counts.items())
+    foes = [attack.foe or "the ground" for attack in attacks]
+    if len(set(foes)) > _MOST_NAMED:
+        return f"{counted(len(attacks), 'attack')} from {joined(dict.fromkeys(foes), most=_MOST_NAMED)}"
+    return joined(_tallied(foes))
+
+
+def _tallied(texts: Iterable[str]) -> list[str]:
+    return [text + f" ×{count}" * (count > 1) for text, count in Counter(texts).items()]

@@ -15,6 +15,7 @@ from sim.errors import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, BadInput
 # Each leaves its heavy imports until it runs, so that --help is quick.
 COMMANDS = {
     "show": "pictures:show",
+    "turn": "planning:turn",
     "plan": "planning:plan",
     "odds": "planning:odds",
     "field": "planning:field",

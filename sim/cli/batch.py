@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from sim.cli.options import Foes, OptionalOutput, Prefer
+from sim.cli.options import Foes, OptionalOutput, Prefer, Set
 from sim.errors import BAD_INPUT, MISSED_EXPECTATION, BadInput
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ CHASE_TRIALS = 1000
 def batch(
     *paths: str,
     vary: list[str] | None = None,
+    set: Set = None,
     output: OptionalOutput = None,
     resume: bool = False,
     force: bool = False,
@@ -40,7 +41,8 @@ def batch(
     paths
         Scenarios, chases, or folders of them.
     vary
-        A key and its values: acrobatics=0..20, armor=none,light, Ogre.attack=4..12:2, foe.bab=1,3, turns=1..3.
+        A key and its values: acrobatics=0..20, armor=none,light, Ogre.attack=4..12:2, foe.bab=1,3, turns=1..3,
+        "goal=K3,attack Ogre,away".
         May be repeated, for every combination.
     output
         The .csv or .jsonl file for the rows.
@@ -70,7 +72,7 @@ def batch(
     from sim.studies.batch.tasks import Batch
 
     _check_options(output, resume, force, jobs, scheduler)
-    sampling, sweep = _sampling(trials, seed, foes, prefer), Sweep.parse(vary or [])
+    sampling, sweep = _sampling(trials, seed, foes, prefer), Sweep.parse(vary or [], set or [])
     sources = read_sources(paths, sweep, lambda note: warn([note]), [path for path in (output, plot) if path])
     work = Batch(sources, sweep, sampling)
     summary, chart = Summary(), None

@@ -18,7 +18,7 @@ from sim.search.advice import Advice
 from sim.search.answers import Field
 
 _LABEL, _BAR, _CELL = 13, 30, 4  # widths
-_STYLES: dict[Tone, str] = {"plain": "", "good": "green", "warning": "yellow", "bad": "red", "muted": "dim"}
+STYLES: dict[Tone, str] = {"plain": "", "good": "green", "warning": "yellow", "bad": "red", "muted": "dim"}
 # From 0 to 100%, dark to light, so that the order does not rest on hue.
 _SHADES = ("white on #440154", "white on #3b528b", "white on #21918c", "black on #5ec962", "black on #fde725")
 
@@ -40,7 +40,7 @@ def print_plans(advice: Sequence[Advice], detail: bool) -> None:
 
 def _lines(lines: Iterable[Line]) -> Iterator[Text]:
     for line in lines:
-        rows, style = [line.text], _STYLES[line.tone]
+        rows, style = [line.text], STYLES[line.tone]
         if line.chart and not line.text:
             rows = [f"{bar.name:>7} {bar.figure:>6} {'█' * round(bar.length * _BAR)}" for bar in line.chart.bars]
         for place, row in enumerate((*rows, *line.notes)):
@@ -68,7 +68,7 @@ def print_field(field: Field) -> None:
             mark, style = creatures.get(square) or ground_cell(board[square])
             return Text(mark.rjust(_CELL), style)
         chance = float(field.unhurt[square])
-        return Text(_short_percent(chance).rjust(_CELL), _SHADES[int(chance * (len(_SHADES) - 1))])
+        return Text(short_percent(chance).rjust(_CELL), _SHADES[int(chance * (len(_SHADES) - 1))])
 
     say(Text(heading(field), "bold"))
     band = max(1, (console().width - 3) // _CELL) if console().is_terminal else board.width
@@ -80,9 +80,9 @@ def print_field(field: Field) -> None:
     say(*filter(None, (Text(key(field), "dim"), creature_legend(scenario), ground_legend(unreached))), "")
 
 
-def _short_percent(chance: float) -> str:
+def short_percent(chance: float) -> str:
     """
-    >>> [_short_percent(chance) for chance in (1, 0.999, 0.5, 0.001, 0)]
+    >>> [short_percent(chance) for chance in (1, 0.999, 0.5, 0.001, 0)]
     ['100', '>99', '50', '<1', '0']
     """
     if 0 < chance < 0.01:

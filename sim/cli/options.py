@@ -18,7 +18,15 @@ AnyRecord = TypeVar("AnyRecord", bound="Record")
 ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled one.")]
 Mover = Annotated[str | None, Parameter(help="The mover's name.")]
 Goal = Annotated[
-    str | None, Parameter(help='In place of the mover\'s own: K3, "K3 K4", "attack Ogre" or "flank Ogre".')
+    str | None,
+    Parameter(
+        help='In place of the mover\'s own: K3, "K3 K4", "attack Ogre", "flank Ogre", "reach Jozan",'
+        ' "reach Jozan and act" or away.'
+    ),
+]
+Set = Annotated[
+    list[str] | None,
+    Parameter(help="Change a key for this run: Ogre.at=J3, hp=7, turns=1. May be repeated."),
 ]
 Prefer = Annotated[
     Literal["best", "safest", "survive", "fastest", "no-rolls"],
@@ -44,15 +52,24 @@ OptionalOutput = Annotated[Path | None, _OUTPUT]
 
 
 def opened(
-    source: str, mover: str | None = None, goal: str | None = None, foes: Foes = None, drawn_to: Path | None = None
+    source: str,
+    mover: str | None = None,
+    goal: str | None = None,
+    foes: Foes = None,
+    settings: list[str] | None = None,
+    vary: list[str] | None = None,
+    drawn_to: Path | None = None,
+    narrowed: bool = True,
 ) -> "Scenario":
-    """The scenario, narrowed to the chosen mover and goal. If it is only to be drawn, any map will do."""
-    from dataclasses import replace
-
+    """The scenario as the options change it, `narrowed` to the chosen mover. To be drawn, any map will do."""
     from sim.cli.console import explain_compiling, warn
     from sim.files.scenario import open_file, open_scenario
-    from sim.model.creatures import typed_goal
+    from sim.studies.batch.sweep import Sweep
+    from sim.studies.changes import Changes, changed
 
+    sweep = Sweep.parse(vary or [], settings or [])
+    if len(sweep) > 1:
+        raise BadInput("--vary: a picture shows one row; give each key one value, as in acrobatics=5")
     found = open_file(source) if drawn_to else open_scenario(source)
     if drawn_to:
         found.check_output(drawn_to)
@@ -60,15 +77,11 @@ def opened(
     explain_compiling()
     scenario = found.scenario.with_foes(foes)
     with naming(source):
-        scenario = scenario.alone(mover) if mover else scenario
-        if goal:
-            parsed = typed_goal(goal)
-            if isinstance(parsed, dict):
-                finders = {"attack": scenario.foe, "flank": scenario.foe, "reach": scenario.friend}
-                parsed |= {verb: find(parsed[verb]).name for verb, find in finders.items() if verb in parsed}
-            movers = (scenario.with_mover(each.name, goal=parsed).mover() for each in scenario.movers)
-            scenario = replace(scenario, movers=tuple(movers), expectations=())
-    return scenario
+        mover = scenario.mover(mover).name if mover or vary else None
+        aim: Changes = {"goal": goal} if goal else {}
+        options = {"--set": sweep.fixed, "--vary": next(iter(sweep)), "--goal": aim}
+        scenario = changed(scenario, mover, options)
+        return scenario.alone(mover) if mover and narrowed else scenario
 
 
 def validated_options(model: type[AnyRecord], values: dict[str, Any], dashes: str = "--") -> AnyRecord:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from sim.cli.options import Foes, Force, Goal, Mover, Output, Prefer, opened
+from sim.cli.options import Foes, Force, Goal, Mover, Output, Prefer, Set, opened
 from sim.errors import BadInput
 from sim.wording import naming
 
@@ -23,6 +23,7 @@ def show(
     *,
     prefer: Prefer = "best",
     mover: Mover = None,
+    set: Set = None,
     vary: Vary = None,
     seed: Seed = None,
     foes: Foes = None,
@@ -30,10 +31,8 @@ def show(
     """Open the window, to play or to design."""
     from sim.window.app import show
 
-    edited = opened(scenario, mover, foes=foes) if vary or foes else None
-    show(
-        scenario, mover=mover, seed=seed, prefer=prefer, edited=_as_in_row(edited, vary) if edited and vary else edited
-    )
+    edited = opened(scenario, mover, None, foes, set, vary, narrowed=False) if set or vary or foes else None
+    show(scenario, mover=mover, seed=seed, prefer=prefer, edited=edited)
 
 
 def render(
@@ -46,6 +45,7 @@ def render(
     prefer: Prefer = "best",
     mover: Mover = None,
     goal: Goal = None,
+    set: Set = None,
     vary: Vary = None,
     seed: Seed = 0,
     foes: Foes = None,
@@ -59,27 +59,15 @@ def render(
     kind = kind_of(output, ("png", "gif"))
     if field and kind == "gif":
         raise BadInput(f"{output}: --field draws a .png")
-    loaded = opened(scenario, mover, goal, foes, drawn_to=output)
+    loaded = opened(scenario, mover, goal, foes, set, vary, drawn_to=output)
     check_replaceable(output, "render", force)
     with naming(scenario):
-        if vary:
-            loaded = _as_in_row(loaded, vary)
         if kind == "png":
             picture = _still(loaded, route, prefer, field, width)
         else:
             picture = _attempt(loaded, route, prefer, seed or 0, width)
     write_result(output, picture, "render", force)
     say(f"Wrote {output}.")
-
-
-def _as_in_row(scenario: "Scenario", vary: list[str]) -> "Scenario":
-    from sim.studies.batch.sweep import Sweep, check_keys, varied
-
-    sweep = Sweep.parse(vary)
-    if len(sweep) > 1:
-        raise BadInput("--vary: a picture shows one row; give each key one value, as in acrobatics=5")
-    check_keys(scenario, sweep.values)
-    return varied(scenario, scenario.mover().name, next(iter(sweep)))
 
 
 def _plan(scenario: "Scenario", route: str | None, prefer: Prefer) -> "Plan":

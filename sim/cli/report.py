@@ -1,6 +1,6 @@
 """The `report` command."""
 
-from sim.cli.options import Foes, Force, Json, Mover, OptionalOutput, ScenarioName, opened
+from sim.cli.options import Foes, Force, Json, Mover, OptionalOutput, ScenarioName, Set, opened
 from sim.errors import BadInput
 from sim.wording import naming
 
@@ -12,6 +12,7 @@ def report(
     output: OptionalOutput = None,
     mover: Mover = None,
     foes: Foes = None,
+    set: Set = None,
     seconds: float = 30,
     json: Json = False,
     force: Force = False,
@@ -35,7 +36,7 @@ def report(
     if output:
         kind_of(output, ("html", "htm"))
         check_replaceable(output, "report", force)
-    loaded = opened(scenario, mover, foes=foes)
+    loaded = opened(scenario, mover, foes=foes, settings=set)
     with naming(scenario):
         findings = study(loaded, seconds)
     if output:

@@ -34,6 +34,9 @@ class Option:
     left: str = ""  # of the turn's actions
     towards: Goal | None = None  # the mover's own goal, if this is its way there...
     then: Route = field(default_factory=Route)  # ...and the turns that follow, if all goes well
+    is_there: bool = False  # the mover begins the turn where `aim` would have it
+    optimal: bool = True  # false if that way is not proven best
+    charge: "Option | None" = None  # to the same end, where this is not one
 
     @property
     def route(self) -> Route:
@@ -63,6 +66,8 @@ class Option:
             **{key: figures[key] for key in ("route", "unhurt", "afterwards", "checks", "outcomes")},
             "left": self.left,
             **({"towards": str(self.towards), "then": str(self.then)} if self.towards else {}),
+            **({} if self.optimal else {"optimal": False}),
+            **({"charge": self.charge.as_json()} if self.charge else {}),
         }
 
 
@@ -71,6 +76,7 @@ class Menu:
     mover: str
     options: tuple[Option, ...]  # the best first
     why_not_goal: str = ""  # if none of them leads to the mover's own goal
+    is_safe: bool = False  # nothing can hurt the mover in this round if it stays put
 
     def as_json(self) -> dict[str, Any]:
         why_not = {"why_not_goal": self.why_not_goal} if self.why_not_goal else {}
@@ -84,12 +90,16 @@ def menu(scenario: Scenario, mover: str | None, after: Route, rolls: Sequence[in
     maker = _Maker(planner, after, rolls)
     options, (own, why_not) = list(maker.options()), maker.for_the_goal()
     if own:
-        alike = [
-            each for each in options if each.route == own.route and str(each.aim).casefold() == str(own.aim).casefold()
-        ]
-        options = [own, *(each for each in options if each not in alike)]
-    options.sort(key=lambda option: -round(option.whole_round, 9))
-    return Menu(planner.encounter.mover.name, tuple(options), why_not)
+        # A goal that the plan gains in this turn is listed once, by the safest way.
+        same = next((each for each in options if not own.then.turns and _gains(each, own.aim)), None)
+        options = [replace(same, towards=own.towards) if same else own, *(each for each in options if each is not same)]
+    options.sort(key=lambda option: (-round(option.whole_round, 9), -round(option.unhurt, 9)))
+    return Menu(planner.encounter.mover.name, tuple(options), why_not, maker.is_safe)
+
+
+def _gains(option: Option, goal: Goal) -> bool:
+    aim = option.aim.model_copy(update={"act": goal.act and bool(option.left or option.aim.foe)})
+    return str(aim).casefold() == str(goal).casefold()
 
 
 class _Maker:
@@ -101,6 +111,7 @@ class _Maker:
         self.turns = [OneTurn(TurnSearch(acting, UNHURT, tables=tables), self._starts(acting))]
         if tables.met_certain_harm:  # what cannot be done unhurt is done at the least risk
             self.turns.append(OneTurn(TurnSearch(acting, survival(planner.starts[0].downed_at)), self._starts(acting)))
+        self.is_safe = self.turns[0].is_safe_here()
 
     def _starts(self, aiming: Encounter) -> list[Start]:
         first = self.planner.starts[0]
@@ -118,25 +129,29 @@ class _Maker:
             yield from plain
             if plain and not plain[0].left:
                 yield from self._to(Goal(reach=ally.name, act=True))
-        if not (
-            encounter.mover.goal.verb or encounter.mover.goal.away
-        ):  # in this turn, though the plan may take longer
-            yield from self._to(encounter.mover.goal)
-        if choice := next(filter(None, (each.away() for each in self.turns)), None):
-            yield self._option(Goal(away=True), choice.route, choice)
+        own = encounter.mover.goal
+        if own.squares:  # in this turn, though the plan may take longer
+            yield from self._to(own)
+        choice = next(filter(None, (each.away() for each in self.turns)), None)
+        if choice and (own.away or encounter.foes or not self.is_safe):
+            yield replace(self._option(Goal(away=True), choice.route, choice), towards=own if own.away else None)
 
     def _to(self, goal: Goal) -> Iterator[Option]:
         aiming = self.encounter.with_goal(goal)
-        if choice := next(filter(None, (each.to_goal(aiming) for each in self.turns)), None):
-            yield self._option(goal, choice.route, choice, aiming)
+        if choices := next(filter(None, (each.to_goal(aiming) for each in self.turns)), None):
+            best, *charges = (self._option(goal, choice.route, choice, aiming) for choice in choices)
+            yield replace(best, charge=charges[0]) if charges else best
 
     def for_the_goal(self) -> tuple[Option | None, str]:
         """The first turn of the plan."""
         planner, goal = self.planner, self.encounter.mover.goal
         if goal.away:
             return None, ""
-        top = planner.best_odds("best", _FOR_THE_GOAL, patient=False).top
-        plan = None if top else planner.plan()
+        best = planner.best_odds("best", _FOR_THE_GOAL, patient=False)
+        top, upper_bound = best.top, best.upper_bound
+        if not top and upper_bound is not None:
+            return None, "none was found in the time; `plan` searches for longer"
+        plan = None if top else planner.plan()  # there may be a way that is sure to hurt
         route = top.route if top else plan and plan.route
         if not route or not route.turns:
             return None, plan.why_not if plan else ""
@@ -144,7 +159,7 @@ class _Maker:
         aim = goal
         if then.turns and goal.keeps_action:  # under that goal, a route of this one turn would be read as its last
             aim = Goal(squares=(first.steps[-1].square if first.steps else planner.starts[0].square,))
-        return replace(self._option(aim, first), towards=goal, then=then), ""
+        return replace(self._option(aim, first), towards=goal, then=then, optimal=upper_bound is None), ""
 
     def _option(self, aim: Goal, route: Route, choice: Choice | None = None, aiming: Encounter | None = None) -> Option:
         aiming = aiming or self.encounter.with_goal(aim)
@@ -161,7 +176,8 @@ class _Maker:
         assert move
         keeps = acting and not move.kind.is_attack
         left = self.encounter.rules.actions_left(move.words, move.kind, len(move.steps)) if keeps else ""
-        return Option(aim, plan, move.kind.name, left)
+        is_there = bool(aiming.around(start.state).goal[aiming.board.number(start.square)])
+        return Option(aim, plan, move.kind.name, left, is_there=is_there)
 
     def _acting(self, aim: Goal, plan: Plan) -> Timeline | None:
         """The route, made so as to leave an action, if that is just as safe."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from math import prod
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.model.movement import SQUARE
 from sim.model.route import Route
-from sim.model.rules import WAIT
+from sim.model.rules import UNLIMITED, WAIT
+from sim.model.state import Stance
 from sim.play.encounter import Encounter
 from sim.play.start import Start
 from sim.play.steps import opening_risks
@@ -21,7 +23,9 @@ from sim.search.positions import Ends, Placings
 from sim.search.turns import Kinds, TurnSearch, from_nowhere
 
 _DIGITS = 11  # odds that agree this far are equal
+_MARGIN = 1e-9
 _REPLIES_AT_ONCE = 12
+_HIGH_ODDS = 0.75  # of the safest end: `away` looks among these first
 
 
 class Choice(NamedTuple):
@@ -44,27 +48,46 @@ class OneTurn:
             self.kinds = [search.rest_of(start, start.move()) for start in starts]
         self.position, self.placing = self.encounter.board.number(square), self.placings.of(self.state)
         self._found: dict[Kinds, Ends] = {}
+        self._lingering = cache(self._left_by_hazards)
+        self._may_wake = bool(search.near(self.placings.scene(self.placing)[0], self.position)[1])
 
-    def _ends(self, kinds: Kinds, aiming: Encounter | None = None) -> Ends:
-        if aiming or kinds not in self._found:
-            anywhere, as_if_more_followed = (
-                np.ones(self.search.size),
-                replace(kinds, rests=not kinds.kind.spring or not aiming),
-            )
-            start = self.placing, self.position, from_nowhere()
-            found = self.placings.ends(
-                as_if_more_followed, *start, anywhere, arrives=bool(aiming and kinds.kind.spring), aiming=aiming
-            )
-            if aiming:
-                return found._replace(kinds=kinds)
-            self._found[kinds] = found._replace(kinds=kinds)
+    def _ends(self, kinds: Kinds) -> Ends:
+        """The safest on every square. Telling apart the foes that each wakes would make this many times dearer."""
+        if kinds not in self._found:
+            self._found[kinds] = self._search(kinds, wakes=False)
         return self._found[kinds]
 
-    def to_goal(self, aiming: Encounter) -> Choice | None:
-        """The safest; among equals one that leaves the most, then the safest afterwards, then the shortest."""
+    def _search(
+        self,
+        kinds: Kinds,
+        where: Mask | None = None,
+        least: float = 0,
+        aiming: Encounter | None = None,
+        wakes: bool = True,
+    ) -> Ends:
+        """The ends on those positions that have at `least` these odds."""
+        springs = bool(aiming and kinds.kind.spring)
+        found = self.placings.ends(
+            replace(kinds, rests=not springs),  # as if more turns followed
+            self.placing,
+            self.position,
+            from_nowhere(),
+            np.ones(self.search.size) if where is None else where.astype(np.float64),
+            floor=max(least - _MARGIN, 0),
+            arrives=springs,
+            aiming=aiming,
+            wakes=wakes,
+        )
+        return found._replace(kinds=kinds)
+
+    def to_goal(self, aiming: Encounter) -> list[Choice]:
+        """The safest; among equals one that leaves the most, then the safest afterwards, then the shortest.
+
+        The best charge follows, if there is one and the first is not it.
+        """
         goal, around, found = aiming.mover.goal, aiming.around(self.state), []
         if not around.goal.any():
-            return None
+            return []
         for kinds in self.kinds:
             if kinds.rests and goal.keeps_action:
                 continue
@@ -72,15 +95,30 @@ class OneTurn:
                 ends = self._ends(kinds)
                 found.append(_only(ends, around.goal))
             elif goal.foe and not kinds.rests and (not kinds.kind.spring or kinds.kind.spring.foe == around.quarry):
-                ends = self._ends(kinds, aiming)
-                found.append(ends if kinds.kind.spring else _only(ends, around.goal))
+                found.append(self._search(kinds, None if kinds.kind.spring else around.goal, aiming=aiming))
         table = self._table(found)
         if not len(table):
-            return None
-        table = table[table["unhurt"] == table["unhurt"].max()]
-        table = table[table["spends"] == table["spends"].min()]
-        table = table[np.lexsort((table["tie_break"], table["length"]))]
-        return self._best(found, table)
+            return []
+        is_charge = np.array([each.kinds.kind.is_attack and not each.kinds.kind.spring for each in found])
+        choices = [self._safest(found, rows) for rows in (table, table[is_charge[table["source"]]]) if len(rows)]
+        return list({choice.route: choice for choice in choices}.values())
+
+    def _safest(self, found: list[Ends], table: Records) -> Choice:
+        table = _first_rank(table)
+        if self._may_wake:
+            found = [
+                self._waking(found[source], table[table["source"] == source]) for source in np.unique(table["source"])
+            ]
+            table = _first_rank(self._table(found))
+        return self._best(found, table[np.lexsort((table["tie_break"], table["length"]))])
+
+    def _waking(self, found: Ends, rows: Records) -> Ends:
+        """Those rows again, once for each set of foes that can be woken on the way."""
+        if found.kinds.kind.is_attack:
+            return found
+        where = np.zeros(self.search.size, np.bool_)
+        where[rows["position"]] = True
+        return self._search(found.kinds, where, rows["unhurt"][0])
 
     def away(self) -> Choice | None:
         """The best chance of coming through the round; among equals the farthest from the foes."""
@@ -88,6 +126,25 @@ class OneTurn:
         table = self._table(found)
         if not len(table):
             return None
+        if not self._may_wake:
+            return self._farthest(found)
+        # No end that is less safe than a whole round can beat that round.
+        least = table["unhurt"].max() * _HIGH_ODDS
+        choice = self._farthest([self._search(each.kinds, least=least) for each in found])
+        if (whole := choice.unhurt * choice.afterwards) < least:
+            choice = self._farthest([self._search(each.kinds, least=whole) for each in found])
+        return choice
+
+    def is_safe_here(self) -> bool:
+        """Whether the mover can stay where it is and be sure to come through the round."""
+        here = np.arange(self.search.size) == self.position
+        found = [_only(self._ends(kinds), here) for kinds in self.kinds if not kinds.kind.is_attack]
+        table = self._table(found)
+        table = table[(table["unhurt"] == 1) & (table["length"] == table["length"].min(initial=UNLIMITED))]
+        return bool(len(table)) and bool((self._afterwards(found, table) == 1).any())
+
+    def _farthest(self, found: list[Ends]) -> Choice:
+        table = self._table(found)
         order = (
             table["tie_break"],
             table["length"],
@@ -98,48 +155,52 @@ class OneTurn:
         return self._best(found, table[np.lexsort(order)])
 
     def _table(self, found: list[Ends]) -> Records:
-        names = ("source", "end", "position", "spends", "length", "tie_break")
+        names = ("source", "end", "position", "spends", "length", "tie_break", "triggered")
         table = np.zeros(sum(len(each.ends) for each in found), [("unhurt", "f8"), *((name, "i8") for name in names)])
         first = 0
         for source, each in enumerate(found):
             part, ends, first = table[first : first + len(each.ends)], each.ends, first + len(each.ends)
             part["source"], part["end"], part["unhurt"] = source, range(len(ends)), np.round(ends["plain"], _DIGITS)
-            for name in ("position", "length", "tie_break"):
+            for name in ("position", "length", "tie_break", "triggered"):
                 part[name] = ends[name]
             # No more than a step leaves the most in any game, and a charge leaves no choice.
             is_a_step = ends["length"] < 2 * SQUARE
-            part["spends"] = 3 if each.kinds.rests else 2 if each.kinds.kind.line else 1 - is_a_step
+            kind = each.kinds.kind
+            part["spends"] = 3 if each.kinds.rests else 2 if kind.line or kind.ends_on_goal else 1 - is_a_step
         return table
 
     def _best(self, found: list[Ends], table: Records) -> Choice:
         """The first row with the best odds for the whole round. The rows come safest first."""
-        best, row, afterwards = -1.0, table[0], 0.0
-        for first in range(0, len(table), _REPLIES_AT_ONCE):
-            rows = table[first : first + _REPLIES_AT_ONCE]
-            if rows["unhurt"][0] <= best:
-                break
-            for each, leaves in zip(rows, self._afterwards(found, rows), strict=True):
-                if (whole := round(each["unhurt"] * leaves, _DIGITS)) > best:
-                    best, row, afterwards = whole, each, leaves
+        best, row, afterwards, first = -1.0, table[0], 0.0, 0
+        while first < len(table) and table["unhurt"][first] > best:
+            rows = table[first : first + _REPLIES_AT_ONCE + first]
+            first, leaves = first + len(rows), self._afterwards(found, rows)
+            wholes = np.round(rows["unhurt"] * leaves, _DIGITS)
+            if wholes[top := wholes.argmax()] > best:
+                best, row, afterwards = wholes[top], rows[top], float(leaves[top])
         ends = found[row["source"]]
         end = ends.ends[row["end"]]
         return Choice(self.search.route(int(end["trail"])), float(end["plain"]), afterwards, not ends.kinds.rests)
 
-    def _afterwards(self, found: list[Ends], rows: Records) -> list[float]:
-        ends = [(found[source], found[source].ends[end]) for source, end in rows[["source", "end"]].tolist()]
-        placings = [self.placings.after(each.placing, each.sleepers, int(end["triggered"])) for each, end in ends]
-        for placing in set(placings):  # many replies at once are quicker
-            self.placings.replies(placing, rows["position"][np.equal(placings, placing)].tolist())
-        shares = []
-        for placing, (each, end) in zip(placings, ends, strict=True):
-            position, guard, dodged = end[["position", "guard", "dodged"]].item()
-            (reply,) = self.placings.replies(placing, [position])
-            leaves = (1 - dodged) * reply.leaves[guard] + dodged * reply.leaves_without_dodge[guard]
-            shares.append(leaves * self._lingering(each.kinds, position))
+    def _afterwards(self, found: list[Ends], rows: Records) -> NDArray[np.float64]:
+        shares = np.zeros(len(rows))
+        for source, triggered in set(rows[["source", "triggered"]].tolist()):
+            each, alike = found[source], (rows["source"] == source) & (rows["triggered"] == triggered)
+            ends = each.ends[rows["end"][alike]]
+            positions, dodged = ends["position"].tolist(), ends["dodged"]
+            replies = self.placings.replies(self.placings.after(each.placing, each.sleepers, triggered), positions)
+            leaves, without_dodge = np.transpose(
+                [
+                    (reply.leaves[guard], reply.leaves_without_dodge[guard])
+                    for reply, guard in zip(replies, ends["guard"].tolist(), strict=True)
+                ]
+            )
+            lingering = [self._lingering(each.kinds.kind.stance, position) for position in positions]
+            shares[alike] = ((1 - dodged) * leaves + dodged * without_dodge) * lingering
         return shares
 
-    def _lingering(self, kinds: Kinds, position: int) -> float:
-        encounter, stance = self.encounter, kinds.kind.stance
+    def _left_by_hazards(self, stance: Stance, position: int) -> float:
+        encounter = self.encounter
         if not (hazards := encounter.layout.underfoot(encounter.board.square(position)).hazards):
             return 1.0
         (waiting,) = kinds_of(encounter.rules, (WAIT,), stance, False, False)
@@ -155,6 +216,12 @@ class OneTurn:
         across = places[:, POSITION] % width + middle - positions[:, None] % width
         clearance: NDArray[np.float64] = np.hypot(down, across).min(axis=1, initial=np.inf)
         return clearance
+
+
+def _first_rank(table: Records) -> Records:
+    table = table[table["unhurt"] == table["unhurt"].max()]
+    least: Records = table[table["spends"] == table["spends"].min()]
+    return least
 
 
 def _only(found: Ends, positions: Mask) -> Ends:

@@ -165,11 +165,12 @@ class Placings:
         rough: bool = False,
         spare: float = 0,
         aiming: Encounter | None = None,
+        wakes: bool = True,
     ) -> Ends:
         """From the answer `start`, with so many waypoints `passed`. `stay` is the most that each end can be worth.
 
         It is None if no turn can follow. Given `arrivals`, every square is a goal, and they are improved in place.
-        `aiming` is the same fight with the goal that a charge is to have.
+        `aiming` is the same fight with the goal that a charge is to have. Without `wakes`, ends do not tell who woke.
         """
         search, start = self.search, start.copy()
         for _ in range(kinds.kind.rounds - 1):
@@ -194,7 +195,7 @@ class Placings:
         )
         if len(outlook):
             stays *= outlook
-        if not stays.any():
+        if not (wakes and stays.any()):
             scene, sleepers = scene._replace(wakes=scene.wakes[:0]), []
         job = {
             "wanted": wanted,

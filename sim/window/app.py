@@ -64,11 +64,7 @@ def show(
     """
     editor = Editor(path_or_name or DEFAULT_SCENARIO)
     if edited:
-        # A batch's row has one mover and may have no expectations, and saving must not lose the others.
-        (varied,), opened = edited.movers, editor.scenario
-        mover = varied.name
-        movers = tuple(varied if each.name == mover else each for each in opened.movers)
-        editor.apply(replace(edited, movers=movers, expectations=opened.expectations))
+        editor.apply(replace(edited, expectations=editor.scenario.expectations))  # saving must not lose them
     chosen = editor.scenario.movers.index(editor.scenario.mover(mover)) if mover else 0
     app = App(editor, open_display(), drafts_folder())
     app.state.mover_number, app.state.seed, app.state.prefer = chosen, seed, prefer

@@ -64,6 +64,26 @@ def test_a_step_leaves_a_full_round_a_move_one_action_and_a_charge_nothing():
     assert "attack Orc" not in by_aim(scene("." * 16, orc("P1")))
 
 
+def test_a_charge_is_offered_beside_a_move():
+    option = by_aim(scene("." * 5, orc("E1")))["attack Orc"]
+    assert (str(option.route), option.afterwards.unhurt) == ("B1 C1 D1", 0.5)
+    assert (str(option.charge.route), option.charge.left) == ("charge B1 C1 D1", "")
+    assert option.charge.afterwards.unhurt == pytest.approx(0.4)  # 2 off its AC
+
+
+@pytest.mark.parametrize("goal", ["attack orc", "reach Jozan", "reach Jozan and act", "away", "B1"])
+def test_a_goal_gained_in_this_turn_is_listed_once(goal):
+    board = scene("..... .....", orc("E1"), ally=[JOZAN | {"at": "D2"}], goal=goal)
+    options = sim.turn(board).options
+    assert sum(bool(each.towards) for each in options) == 1
+    assert sorted(each.aim.verb for each in options if each.aim.verb) == ["attack", "reach"]
+    assert len(options) == 3 + (goal == "B1")
+
+
+def test_with_no_foe_there_is_nothing_to_get_away_from():
+    assert by_aim(scene("...", goal="C1")).keys() == {"C1"}
+
+
 def test_away_takes_a_risk_now_to_spare_a_worse_one_in_the_foes_turn():
     claws = [{"attack": 4, "damage": 1}] * 3
     slow = orc("A1", attacks=claws, speed=5, reach=10, alert=True)
@@ -89,7 +109,8 @@ def test_in_mid_turn_only_the_rest_of_the_movement_is_left():
 @pytest.mark.parametrize("maker", [boards.d20, boards.d20_hazards, boards.flip, boards.d100], ids=lambda m: m.__name__)
 def test_each_option_is_the_best_of_every_legal_turn_and_has_the_figures_of_odds(maker, seed):
     scenario = with_live_foes(maker, Random(seed).randrange(1000))
-    options = sim.turn(scenario).options
+    menu = sim.turn(scenario)
+    options = menu.options
     assert [each.whole_round for each in options] == pytest.approx(sorted(e.whole_round for e in options)[::-1])
     for option in options:
         aiming = scenario.with_mover(goal=str(option.aim))
@@ -103,4 +124,6 @@ def test_each_option_is_the_best_of_every_legal_turn_and_has_the_figures_of_odds
             plans = [each for each in plans if str(each.route) != "wait"]
         odds = [each.unhurt * (each.afterwards.unhurt if aim == "away" else 1) for each in plans if each.crossing]
         found = [each.whole_round if aim == "away" else each.unhurt for each in options if str(each.aim) == aim]
+        if aim == "away" and not scenario.foes and menu.is_safe:  # there is nothing to get away from
+            found = [1]
         assert max(found, default=0) == pytest.approx(max(odds, default=0)), aim

@@ -11,7 +11,7 @@ from sim.model.events import OUTCOMES
 from sim.model.scenario import Foes, Scenario
 from sim.rules.d100.chase.solve import sample, solve
 from sim.search.planner import DEFAULT, Planner, Preference
-from sim.studies.batch.sweep import NOTHING, Variation, varied
+from sim.studies.changes import NOTHING, Changes, changed
 from sim.studies.trials import Tally, roll_trials
 
 Row = dict[str, Any]
@@ -47,15 +47,17 @@ def trial_columns() -> list[str]:
     return ["trials", "foes", *figures, "went_down", "first_seed", "seeds"]
 
 
-def plan_figures(scenario: Scenario, mover: str, variation: Variation, sampling: Sampling, first_seed: int) -> Row:
-    scenario = varied(scenario.with_foes(sampling.foes), mover, variation)
+def plan_figures(
+    scenario: Scenario, mover: str, options: dict[str, Changes], sampling: Sampling, first_seed: int
+) -> Row:
+    scenario = changed(scenario.with_foes(sampling.foes), mover, options).alone(mover)
     planner = Planner(scenario)
     plan = planner.plan(sampling.prefer)
     row: Row = {"reachable": plan.reachable, "unhurt": float(plan.unhurt), "optimal": plan.optimal}
     row |= {"upper_bound": plan.upper_bound, "why_not": plan.why_not or None}
     row["missed"] = "; ".join(planner.plan("safest").misses()) or None if scenario.expectations else None
     if plan.route is not None:
-        row["turns_taken" if "turns" in variation else "turns"] = plan.turns
+        row["turns_taken" if "turns" in options["--vary"] else "turns"] = plan.turns
         row |= {"route": str(plan.route), scenario.ruleset.unit.name: plan.distance}
         row |= {"expected_damage": plan.expected_damage, **{str(end): float(plan.outcomes[end]) for end in OUTCOMES}}
     if played := plan.played_out:
@@ -82,14 +84,14 @@ def _sampled(name: str, estimate: Estimate | None) -> Row:
     return dict(zip(sampled_columns(name), estimate, strict=True)) if estimate else {}
 
 
-def pursuit_figures(document: Document, variation: Variation, sampling: Sampling, seed: int) -> Row:
+def pursuit_figures(document: Document, options: dict[str, Changes], sampling: Sampling, seed: int) -> Row:
     """A chase with too many pursuers for exact figures has sampled ones alone."""
-    for key, value in variation.items():
+    for key, value in (options["--set"] | options["--vary"]).items():
         document = chase_files.varied(document, key, None if value == NOTHING else value)
     try:
         chase = chase_files.chase_of(replace(document, text=""))  # no line of the file is to blame
     except BadInput as error:
-        raise BadInput(f"{error} (from --vary)") from None
+        raise BadInput(f"{error} (from {' and '.join(option for option in options if options[option])})") from None
     solution = solve(chase, sampling.trials, seed) if sampling.trials else solve(chase, seed=seed)
     row: Row = {}
     if solution.sample is None:

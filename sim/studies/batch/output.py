@@ -17,8 +17,8 @@ from sim.files.atomic import write_atomically
 from sim.files.destination import kind_of
 from sim.files.reading import exists
 from sim.studies.batch.figures import Row
-from sim.studies.batch.sweep import read_value
 from sim.studies.batch.tasks import Batch
+from sim.studies.changes import read_value
 
 _FORMULA = r"\s*[=+\-@＝＋－＠]"
 _TEXT = ("scenario", "mover", "route", "file", "id")

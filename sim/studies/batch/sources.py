@@ -19,7 +19,8 @@ from sim.files.maps import is_map
 from sim.files.scenario import locate, open_document, read
 from sim.model.ruleset import Ruleset
 from sim.model.scenario import Scenario
-from sim.studies.batch.sweep import Sweep, check_keys
+from sim.studies.batch.sweep import Sweep
+from sim.studies.changes import check_keys
 from sim.wording import naming
 
 
@@ -95,7 +96,8 @@ def _source(file: str, sweep: Sweep, warn: Callable[[str], None], outputs: Colle
         opened = open_document(document)
         scenario = replace(opened.scenario, board=replace(opened.scenario.board, artwork=None))
         with naming(file):
-            check_keys(scenario, sweep.values)
+            check_keys(scenario, sweep.fixed, "--set")
+            check_keys(scenario, sweep.values, "--vary")
     except BadInput as error:
         return Source(file, error=str(error), is_broken=bool(path and not opened))
     for output in outputs:

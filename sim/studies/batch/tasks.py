@@ -14,7 +14,8 @@ from sim.model.scenario import Scenario
 from sim.studies.batch import figures
 from sim.studies.batch.figures import Row, Sampling
 from sim.studies.batch.sources import Source, unpack
-from sim.studies.batch.sweep import Sweep, Variation
+from sim.studies.batch.sweep import Sweep
+from sim.studies.changes import Changes
 
 _MOST_ROWS_A_TASK = 32
 _FEWEST_TASKS = 64  # for one file, before a task takes more than one row
@@ -27,7 +28,8 @@ class RowSpec(NamedTuple):
 
     id: str  # a hash of all that the row depends on
     mover: str | None
-    variation: Variation
+    variation: Changes
+    fixed: Changes
 
 
 class Task(NamedTuple):
@@ -77,11 +79,19 @@ class Batch:
 
     def specs(self, source: Source) -> Iterator[RowSpec]:
         if source.error:
-            yield RowSpec(_fingerprint(source.file, source.error), None, {})
+            yield RowSpec(_fingerprint(source.file, source.error), None, {}, {})
         for mover in source.movers:
             for variation in self.sweep:
-                inputs = (release(), source.file, source.digest, mover, variation, self.sampling)
-                yield RowSpec(_fingerprint(*inputs), mover, variation)
+                inputs = (
+                    release(),
+                    source.file,
+                    source.digest,
+                    mover,
+                    variation,
+                    self.sampling,
+                    *self.sweep.fixed.items(),
+                )
+                yield RowSpec(_fingerprint(*inputs), mover, variation, self.sweep.fixed)
 
     def tasks(self, done: Container[str], single: bool) -> Iterator[Task]:
         """The rows whose ids are not in `done`. Quick rows share a task, unless `single`."""
@@ -107,19 +117,19 @@ def run_task(task: Task) -> list[Row]:
 def _row(source: Source, spec: RowSpec, sampling: Sampling) -> Row:
     row: Row = {"scenario": source.name, "mover": spec.mover, **spec.variation, "file": source.file, "id": spec.id}
     try:
-        row |= _figures(source, spec.mover, spec.variation, sampling) if spec.mover else {"error": source.error}
+        row |= _figures(source, spec.mover, spec, sampling) if spec.mover else {"error": source.error}
     except BadInput as error:
         row["error"] = str(error) if source.unit is None else f"{source.file}: {error}"
     return {one_line(key): one_line(value) if isinstance(value, str) else value for key, value in row.items()}
 
 
-def _figures(source: Source, mover: str, variation: Variation, sampling: Sampling) -> Row:
+def _figures(source: Source, mover: str, spec: RowSpec, sampling: Sampling) -> Row:
     # A row's dice depend on nothing but the row, so it is the same in any batch and on any worker.
-    seed = int(_fingerprint(sampling.seed, source.name, mover, sorted(variation.items())), 16) % _SEEDS
-    subject = unpack(source.packed)
+    seed = int(_fingerprint(sampling.seed, source.name, mover, sorted(spec.variation.items())), 16) % _SEEDS
+    subject, options = unpack(source.packed), {"--set": spec.fixed, "--vary": spec.variation}
     if isinstance(subject, Scenario):
-        return figures.plan_figures(subject, mover, variation, sampling, seed)
-    return figures.pursuit_figures(subject, variation, sampling, seed)
+        return figures.plan_figures(subject, mover, options, sampling, seed)
+    return figures.pursuit_figures(subject, options, sampling, seed)
 
 
 def _fingerprint(*values: object) -> str:

@@ -107,7 +107,10 @@ def study(scenario: Scenario, seconds: float) -> Findings:
     proven = all(plan.optimal for plan in plans)  # some studies compare with these
     crossings.optimal = proven and all(each.optimal for each in fields)
     left_out = [mover.name for mover in scenario.movers[len(plans) :]]
-    scenario = replace(scenario, movers=scenario.movers[: len(plans)])
+    studied = scenario.movers[: len(plans)]
+    taken = {square for mover in studied for square in mover.space}
+    party = [each for each in scenario.alone().allies[len(scenario.allies) :] if taken.isdisjoint(each.space)]
+    scenario = replace(scenario, movers=studied, allies=(*scenario.allies, *party))  # those left out still stand there
     safest = {plan.mover: SafestRoute(plan.route, plan.unhurt, plan.turns, plan.distance) for plan in plans}
     return Findings(
         scenario,

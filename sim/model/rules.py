@@ -158,6 +158,7 @@ class Target(NamedTuple):
     below: bool = False  # the attacker has the higher ground
     increments: int = 0  # of a shot's range, after the first
     unseen: bool = False  # it is struck at through a curtain
+    afar: bool = False  # for an attack of opportunity by a foe that `Rules.minds_distance`: they are not adjacent
 
 
 class Rules(ABC):
@@ -240,6 +241,10 @@ class Rules(ABC):
 
     def singles_out(self, foe: Any) -> bool:
         """Whether any answer depends on this foe's name."""
+        return False
+
+    def minds_distance(self, foe: Any) -> bool:
+        """Whether this foe's attacks of opportunity depend on `Target.afar`."""
         return False
 
     def hardness(self, foe: Any) -> tuple[int, ...]:

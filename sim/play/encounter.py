@@ -14,7 +14,7 @@ from sim.board.square import Square
 from sim.model.check import Check
 from sim.model.creatures import Foe, Goal
 from sim.model.events import DoorOpened, FoeMoved, FoesWoke
-from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Risk
+from sim.model.risks import FULL_ATTACK, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Relation
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP, FLAT_FOOTED, STANDING, State, Token
@@ -24,10 +24,8 @@ from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
 from sim.play.replies import FoeTurns
 from sim.play.stage import Stage
 from sim.play.surroundings import Surroundings
-from sim.play.variants import target_of, variant_of
+from sim.play.variants import OWN_TURN_ATTACKS, target_of, variant_of
 from sim.play.walking import turn_kinds, walks
-
-OWN_TURN_ATTACKS = (FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT)  # in the order of their numbers in `threats`
 
 
 class Encounter(Stage):
@@ -89,7 +87,7 @@ class Encounter(Stage):
 
     def attacks(self, foe: int, kind: str, flags: int, guard: Hashable, square: Square) -> tuple[Attack, ...]:
         """A foe's attacks of that kind on a mover at `square`. `flags` are those of `Threats`."""
-        target = target_of(guard, self.layout.underfoot(square).exposure, variant_of(flags), kind == SHOT)
+        target = target_of(guard, self.layout.underfoot(square).exposure, variant_of(flags), kind)
         return self.rules.attacks(self.foes[foe], kind, target)
 
     def foes_round(

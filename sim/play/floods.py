@@ -26,6 +26,7 @@ FOE_STEP = np.dtype(
         ("narrow", "?"),  # it takes a check that can fail
         ("firm", "?"),
         ("door", "?"),
+        ("ledge", "?"),
     ],
     align=True,
 )

@@ -34,6 +34,7 @@ from sim.play.threats import (
     ATTACKS_ONCE,
     CAN_SHOOT,
     CHARGES,
+    CLIMBED,
     FLAGS,
     FLANKS,
     IS_ASLEEP,
@@ -194,17 +195,21 @@ def _nearest(
 
 
 @inlined
-def _can_walk_to(view: View, walking: Walking, foe: Record, who: int, home: int, position: int) -> bool:
-    in_time = paid(walking, walking.visits[FORWARD, position].cost) <= foe.at_most
+def _can_walk_to(view: View, walking: Walking, foe: Record, who: int, home: int, position: int, climbed: int) -> bool:
+    in_time = paid(walking, walking.visits[FORWARD, position].cost) <= foe.at_most + climbed
     return bool(in_time and _is_free(view, walking, foe, who, home, position))
 
 
 @inlined
-def _part_way(view: View, walking: Walking, foe: Record, who: int, foes: int, home: int, target: int) -> int:
+def _part_way(
+    view: View, walking: Walking, foe: Record, who: int, foes: int, home: int, target: int, climbed: int
+) -> int:
     """The square within a turn's walk from which the way on to the target costs least."""
     forward, best = walking.visits[FORWARD], target
-    while not _can_walk_to(view, walking, foe, who, home, best):
+    while not _can_walk_to(view, walking, foe, who, home, best, climbed):
         best = forward[best].parent
+    if climbed:
+        return best
     # That is on the cheapest way there. Any that is as good lies on a way that costs no more than this.
     dearest = foe.at_most + forward[target].cost - forward[best].cost + 2 * walking.grain
     flood_on(view, walking, foe, who, foes, dearest + to_box(walking, target), NOBODY)
@@ -215,7 +220,7 @@ def _part_way(view: View, walking: Walking, foe: Record, who: int, foes: int, ho
         position = finish_next(view, walking, foe, who, foes, BACKWARD, rank[0])
         if position == NOBODY:
             return best
-        if _can_walk_to(view, walking, foe, who, home, position):
+        if _can_walk_to(view, walking, foe, who, home, position, 0):
             way_on, cost = paid(walking, walking.visits[1, position].cost), paid(walking, forward[position].cost)
             its = (way_on, cost, _apart(walking, foe, position, target, walking.sides[foe.walker, target]), position)
             if its < rank:
@@ -253,8 +258,22 @@ def _is_one_easy_step(walking: Walking, foe: Record, home: int, target: int) -> 
         number = walking.step_at[foe.walker, home, direction]
         if number >= 0 and home + walking.offsets[direction] == target:
             step = walking.steps[number]
-            return bool(step.cost[0] == SQUARE and not (step.door or step.narrow))
+            return bool(step.cost[0] == SQUARE and not (step.door or step.narrow or step.ledge))
     return False
+
+
+@inlined
+def _long_climb(walking: Walking, foe: Record, origin: int, target: int) -> int:
+    """The cost of the step from `origin` on the way to the target, if it is a ledge that takes over a turn; or 0."""
+    forward, there = walking.visits[FORWARD], target
+    while there != NOBODY and forward[there].parent != origin:
+        there = forward[there].parent
+    for direction in range(8 * (there != NOBODY)):
+        number = walking.step_at[foe.walker, origin, direction]
+        if number >= 0 and origin + walking.offsets[direction] == there and walking.steps[number].ledge:
+            cost = paid(walking, walking.steps[number].cost[direction & 1])
+            return cost if cost > foe.at_most else 0
+    return 0
 
 
 @inlined
@@ -344,16 +363,30 @@ def _note_door(
 
 @inlined
 def _move(
-    view: View, walking: Walking, places: Places, foe: Record, who: int, foes: int, mover: int, across: int, out: Round
+    view: View,
+    walking: Walking,
+    places: Places,
+    foe: Record,
+    who: int,
+    foes: int,
+    mover: int,
+    across: int,
+    climbed: int,
+    out: Round,
 ) -> int:
-    """Move a foe that does not threaten the mover. Gives the attack that it has time for: FULL if it has stayed."""
+    """Move a foe that does not threaten the mover. Gives the attack that it has time for: FULL if it has stayed.
+
+    `climbed` is the movement that its earlier turns have spent on a ledge, which is lost if it turns away.
+    """
     home, side = places[who, POSITION], places[who, SIDE]
     _aim(walking, foe, home, mover, across)
     end = _cheapest_attack(view, walking, foe, who, foes, home, side, mover, across)
     threatens = end != NOBODY
     if not threatens:
         end = _nearest(view, walking, foe, who, foes, home, side, mover, across)
-    cost, visits = paid(walking, walking.visits[FORWARD, end].cost), walking.visits[FORWARD]
+    if climbed:
+        climbed = min(climbed, max(_long_climb(walking, foe, home, end) - SQUARE, 0))
+    cost, visits = paid(walking, walking.visits[FORWARD, end].cost) - climbed, walking.visits[FORWARD]
     needed = cost + SQUARE * (threatens and foe.far == 0)  # to dart in is one more step
     if not (threatens and needed <= foe.attacking) and _blow(view, places, foe, who, mover, across):
         return MAKES_FULL_ATTACK
@@ -368,7 +401,9 @@ def _move(
     ):
         attack, visits = CHARGES, walking.visits[1]
     elif cost > foe.at_most:
-        end = _part_way(view, walking, foe, who, foes, home, end)
+        target, end = end, _part_way(view, walking, foe, who, foes, home, end, climbed)
+        if _long_climb(walking, foe, end, target):
+            places[who, FLAGS] = CLIMBED * ((climbed + foe.at_most - paid(walking, visits[end].cost)) // SQUARE)
     if end != home:
         paint(view, home, places[who, SIDE], NOBODY)
         places[who, POSITION], places[who, SIDE] = end, walking.sides[foe.walker, end]
@@ -431,6 +466,7 @@ def _take_turns(
     for who in range(opener + 1 - has_to_attack, foes):
         foe, attack, flags = creatures[who], ATTACKS_ONCE if who == opener else NO_ATTACK, 0
         if not places[who, FLAGS] & IS_ASLEEP:
+            climbed = places[who, FLAGS] // CLIMBED * SQUARE
             places[who, FLAGS] = 0  # it has acted, so it is flat-footed no longer
             for moved in (False, True):
                 flags = _blow(view, places, foe, who, mover, across)
@@ -446,7 +482,7 @@ def _take_turns(
                 if foe.holds or flags & THREATENS or (flags & CAN_SHOOT and foe.prefers_shot):
                     attack = attack_in_place(flags)
                     break
-                attack = _move(view, walking, places, foe, who, foes, mover, across, out)
+                attack = _move(view, walking, places, foe, who, foes, mover, across, climbed, out)
         flags |= _from_friends(view, creatures, places, foes, who, flags, mover, across)
         out.attacks[who, 0], out.attacks[who, 1] = attack, flags
         if len(out.opening) and out.opening[0] != NOBODY:

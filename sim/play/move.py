@@ -21,7 +21,7 @@ from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
 from sim.play.steps import opening_risks, take_step
 from sim.play.threats import BLOCKS, REACHES, THREATENS
-from sim.play.variants import OF_OPPORTUNITY
+from sim.play.variants import of_opportunity
 from sim.play.walking import kinds_of, require_finished
 
 BENDS = {0: 0, 1: 1, 7: -1}  # by eighths of a turn clockwise
@@ -269,7 +269,7 @@ class Move:
             except Refused as refusal:
                 raise Refused(f"{refusal}{self._where_foe_will_be(square)}") from None
             if risk:
-                flags = here.get(foe, 0) & OF_OPPORTUNITY
+                flags = of_opportunity(here.get(foe, 0))
                 attacks = (
                     self.encounter.attacks(foe, risk.provokes, flags, self.mode.guard, self.square)
                     if risk.provokes

@@ -1,6 +1,6 @@
 """What never changes in a fight: the board as the mover finds it, and the other creatures' numbers."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import compress
 
 import numpy as np
@@ -16,15 +16,12 @@ from sim.model.state import ASLEEP, FLAT_FOOTED, STANDING, Stance, State, Token
 from sim.play import floods, foes, threats
 from sim.play.doors import Doors, DoorSet, DoorSteps
 from sim.play.layout import Layout
-from sim.play.threats import IS_ASLEEP, IS_FLAT_FOOTED, Places, Threats
+from sim.play.threats import CLIMBED, IS_ASLEEP, IS_FLAT_FOOTED, Places, Threats
 from sim.play.walking import walker_of, walking_of
 
 NO_LIMIT = 1 << 30  # turns
 _SQUARES_KEPT = 500_000  # each remembered position holds tables the size of the map
-_FOE_STANCES = [
-    Stance(conditions=frozenset([ASLEEP] * bool(flags & IS_ASLEEP) + [FLAT_FOOTED] * bool(flags & IS_FLAT_FOOTED)))
-    for flags in range(4)
-]
+_CLIMBED = "climbed "  # a foe's condition that starts so has the squares of movement
 
 
 class Stage:
@@ -83,13 +80,12 @@ class Stage:
             position, side = self.board.number(square), creature.side
             if square != creature.at:
                 side = self.walking.sides[self.creatures[number]["walker"], position]
-            asleep, flat_footed = ASLEEP in stance.conditions, FLAT_FOOTED in stance.conditions
-            rows.append((position, side, IS_ASLEEP * asleep + IS_FLAT_FOOTED * flat_footed))
+            rows.append((position, side, _flags_of(stance)))
         return np.array(rows, np.int32).tobytes()
 
     def tokens_of(self, places: Places) -> tuple[Token, ...]:
         return tuple(
-            Token(self.board.square(position), _FOE_STANCES[flags])
+            Token(self.board.square(position), _stance_of(flags))
             for position, _, flags in places[: len(self.foes)].tolist()
         )
 
@@ -104,7 +100,13 @@ class Stage:
             where = (self.board.number(foe.at), post_range, walker, steps, number, foe.shot_increment)
             moves = self._moves[number]
             traits = (rules.blocks(foe), not moves, moves and self._prefers_shot(foe), foe.opens_doors)
-            fights = (rules.flanking_and_cover, foe.steps_to_full_attack, foe.flies, foe.darts)
+            fights = (
+                rules.flanking_and_cover,
+                foe.steps_to_full_attack,
+                foe.flies,
+                rules.minds_distance(foe),
+                foe.darts,
+            )
             rows.append((attacking, at_most, charging, *reach, *where, foe.threatens, *traits, *fights))
         creatures = np.zeros(len(self.foes) + len(self.scenario.allies), threats.CREATURE)
         creatures[: len(rows)] = rows
@@ -132,6 +134,23 @@ class Stage:
     @cached_property
     def walking(self) -> floods.Walking:
         return walking_of(self.scenario, self.setting, list(self._walkers.values()))
+
+
+@cache
+def _stance_of(flags: int) -> Stance:
+    has = {
+        ASLEEP: flags & IS_ASLEEP,
+        FLAT_FOOTED: flags & IS_FLAT_FOOTED,
+        f"{_CLIMBED}{flags // CLIMBED}": flags // CLIMBED,
+    }
+    return Stance(conditions=frozenset(filter(has.get, has)))
+
+
+@cache
+def _flags_of(stance: Stance) -> int:
+    has = stance.conditions
+    climbed = sum(int(each.removeprefix(_CLIMBED)) for each in has if each.startswith(_CLIMBED))
+    return IS_ASLEEP * (ASLEEP in has) + IS_FLAT_FOOTED * (FLAT_FOOTED in has) + CLIMBED * climbed
 
 
 def unpacked(places: bytes) -> Places:

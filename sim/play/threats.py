@@ -35,6 +35,7 @@ FARTHEST_SIGHT = 120  # squares
 
 POSITION, SIDE, FLAGS = range(3)  # the columns of `Places`
 IS_ASLEEP, IS_FLAT_FOOTED = 1, 2  # its flags
+CLIMBED = 4  # this is added to them for each square of movement spent on a ledge that takes more than a turn
 
 CREATURE = np.dtype(
     [
@@ -44,6 +45,7 @@ CREATURE = np.dtype(
         *((name, "?") for name in ("threatens", "blocks", "holds", "prefers_shot", "opens_doors", "past_cover")),
         ("steps_up", "?"),  # as `Foe.steps_to_full_attack`
         ("flies", "?"),
+        ("minds_distance", "?"),
         ("darts", "?"),  # it has no reach, so on its own turn it steps in from the next square and back
     ],
     align=True,
@@ -55,7 +57,8 @@ INTO_MELEE = FLANKS  # what that flag means for a shot
 ABOVE, SHOT_COVER = 32, 64  # it reaches from higher ground; its shot is past cover
 UNSEEN = 128  # it reaches the mover but cannot see it
 DARTS = 256  # it does not reach the mover, but can dart in
-INCREMENT = 512  # this is added for each increment of a shot's range after the first
+AFAR = 512  # it threatens the mover but is not next to it; only for a foe that `minds_distance`
+INCREMENT = 1024  # this is added for each increment of a shot's range after the first
 REACHES = THREATENS | HAS_COVER | UNSEEN
 
 # The kinds of attack on a foe's own turn, numbered for compiled code.
@@ -223,6 +226,9 @@ def _survey(
                 flags = blow(view, count, foe, who, space, mover, foe.far)
                 if foe.darts and not flags:
                     flags = DARTS * blow(view, count, foe, who, space, mover, 1)
+                if foe.minds_distance and flags & THREATENS:
+                    down, right = y - at // width, x - at % width
+                    flags |= AFAR * (max(down - side, -down - across, right - side, -right - across) > 0)
                 if across and overlap(width, at, side, position, across):
                     found.crowded[position] = True
                     flags |= BLOCKS * foe.blocks

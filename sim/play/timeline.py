@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sim.model.events import Ended, PostureChanged
 from sim.model.movement import SQUARE
 from sim.model.route import Route, Step, Turn
-from sim.model.state import Stance, State
+from sim.model.state import CLIMBING, Stance, State
 from sim.play.encounter import Encounter
 from sim.play.exact import moments_of
 from sim.play.moments import Ending, Line, Moment
@@ -56,6 +56,8 @@ class Timeline:
     @property
     def on_goal(self) -> bool:
         encounter = self.encounter
+        if CLIMBING in self.state.mover.stance.conditions:  # it has still to pull itself up
+            return False
         return self.has_sprung or bool(
             encounter.around(self.state).goal[encounter.board.number(self.state.mover.square)]
         )

@@ -4,10 +4,17 @@ from collections.abc import Hashable
 from typing import Any
 
 from sim.compiled import inlined
+from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT
 from sim.model.rules import Target
-from sim.play.threats import ABOVE, FLANKS, HAS_COVER, INCREMENT, SHOT_COVER, UNSEEN
+from sim.play.threats import ABOVE, AFAR, FLANKS, HAS_COVER, INCREMENT, SHOT_COVER, UNSEEN
 
-OF_OPPORTUNITY = FLANKS | ABOVE  # the flags that count for an attack of opportunity
+OWN_TURN_ATTACKS = (FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT)  # in the order of their numbers in `threats`
+
+
+@inlined
+def of_opportunity(flags: Any) -> Any:
+    """The flags that count for an attack of opportunity. Cover bars one, so its flag is free to stand for AFAR."""
+    return flags & (FLANKS | ABOVE) | HAS_COVER * (flags & AFAR > 0)
 
 
 @inlined
@@ -20,6 +27,7 @@ def variant_of(flags: Any) -> Any:
     )
 
 
-def target_of(guard: Hashable, exposure: Hashable, variant: int, is_shot: bool) -> Target:
-    blow, increments = (0, variant // 4) if is_shot else (variant // 4, 0)
-    return Target(guard, exposure, bool(variant & 1), bool(variant & 2), bool(blow & 1), increments, bool(blow & 2))
+def target_of(guard: Hashable, exposure: Hashable, variant: int, kind: str) -> Target:
+    blow, increments = (0, variant // 4) if kind == SHOT else (variant // 4, 0)
+    cover, afar = (bool(variant & 2), False) if kind in OWN_TURN_ATTACKS else (False, bool(variant & 2))
+    return Target(guard, exposure, bool(variant & 1), cover, bool(blow & 1), increments, bool(blow & 2), afar)

@@ -64,7 +64,7 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
         layout = Layout(board, foe.side, rules, overhangs=rules.is_airborne(rules.guard(STANDING)))
         kinds = [kind for words in rules.gaits if (kind := _ordinary_turn(rules, words))]
         step_at[number] = np.where(layout.entry_at == NO_STEP, NO_STEP, layout.entry_at + len(steps))
-        steps += [_foe_step(rules, kinds, diagonals, foe, entry) for entry in layout.entries]
+        steps += [_foe_step(rules, kinds, diagonals, entry) for entry in layout.entries]
         in_place = (_foe_ways(rules, kinds, Entry(each.leaving, each, left=each.brink)) for each in layout.grounds)
         is_safe_ground = np.array([any(_is_safe(rules, way) for way, _ in each) for each in in_place])
         sides[number] = layout.sides.ravel()
@@ -92,15 +92,14 @@ def _is_safe(rules: Rules, way: Way) -> bool:
     return all(is_safe(risk) or rules.is_routine(risk) for risk in way.risks)
 
 
-def _foe_step(rules: Rules, kinds: list[TurnKind], diagonals: Diagonals, foe: Foe, entry: Entry) -> tuple[object, ...]:
+def _foe_step(rules: Rules, kinds: list[TurnKind], diagonals: Diagonals, entry: Entry) -> tuple[object, ...]:
     """Its movement is that of its best speed, so a step at a lower one costs more of it."""
     most = max(kind.budget for kind in kinds)
     safe, balancing, is_firm = [], [], False
     for way, budget in _foe_ways(rules, kinds, entry._replace(door=False)):
         costs = [diagonals.cost(way.factor, diagonal) + way.vertical * SQUARE for diagonal in (False, True)]
         costs = [cost * most // budget for cost in costs] if budget else []
-        # No foe ends its turn on a wall.
-        if not costs or (entry.rise and diagonals.paid(costs[0]) > foe.movement.at_most and "drop" not in way.gaits):
+        if not costs:
             continue
         if _is_safe(rules, way):
             safe.append(costs)
@@ -110,4 +109,4 @@ def _foe_step(rules: Rules, kinds: list[TurnKind], diagonals: Diagonals, foe: Fo
             balancing.append(costs)
     is_firm |= entry.ground.is_firm and (len(kinds) == 1 or min(safe, default=[0])[0] == SQUARE)
     least = (min(each, default=[0, 0]) for each in (safe or balancing[:1], safe + balancing))
-    return *least, not safe, is_firm and not entry.rise, entry.door
+    return *least, not safe, is_firm and not entry.rise, entry.door, bool(entry.rise)

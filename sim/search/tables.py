@@ -17,10 +17,10 @@ from sim.model.movement import HALF, SQUARE
 from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, Risk, Stop
 from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
-from sim.play.encounter import OWN_TURN_ATTACKS, Encounter
+from sim.play.encounter import Encounter
 from sim.play.steps import opening_risks
 from sim.play.threats import BLOCKS, Records
-from sim.play.variants import OF_OPPORTUNITY, target_of, variant_of
+from sim.play.variants import OWN_TURN_ATTACKS, of_opportunity, target_of, variant_of
 from sim.play.walking import require_finished
 from sim.search.kernel import records
 from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables
@@ -272,7 +272,7 @@ class RuleTables:
             is_foe = threats.foes < len(encounter.foes)
             profiles, flags = self.profiles[threats.foes[is_foe]].T, threats.flags[is_foe]
             positions = threats.positions()[is_foe]
-            for variant in (0, variant_of(flags & OF_OPPORTUNITY), variant_of(flags)):
+            for variant in (0, variant_of(of_opportunity(flags)), variant_of(flags)):
                 occurs[profiles, exposure_at.ravel()[positions], variant] = True
             # A step into a foe's space can provoke from a square that it does not threaten.
             blocks = flags & BLOCKS > 0
@@ -284,13 +284,14 @@ class RuleTables:
         """As [profile, exposure, variant, share]."""
         rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
         variants = np.arange(self._variants)
-        blows = variants < 16 if name in OWN_TURN_ATTACKS else (variants < 8) & (variants & 2 == 0)
+        minds_distance = any(map(rules.minds_distance, self.encounter.foes))
+        blows = variants < 16 if name in OWN_TURN_ATTACKS else (variants < 8) & ((variants & 2 == 0) | minds_distance)
         possible = blows | (name == SHOT)
         found, foes = np.tile([1.0, 0.0, 1.0, 0.0], (*self._occurs.shape, 1)), self._examples
         if not rules.flanking_and_cover:
             possible = variants == 0
         for profile, exposure, variant in np.argwhere(self._occurs & possible).tolist():
-            target = target_of(self.guards.values[guard], exposures[exposure], variant, name == SHOT)
+            target = target_of(self.guards.values[guard], exposures[exposure], variant, name)
             found[profile, exposure, variant] = self.objective.after(rules.attacks(foes[profile][0], name, target))
         if not rules.flanking_and_cover:
             found[:] = found[:, :, :1]

@@ -17,7 +17,7 @@ from sim.model.movement import SQUARE
 from sim.model.risks import EACH_FOE
 from sim.model.route import Route, Step, Turn
 from sim.model.rules import UNLIMITED, WAIT, TurnKind, Words
-from sim.model.state import Stance
+from sim.model.state import CLIMBING, Stance
 from sim.play.doors import DoorSet
 from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Held
@@ -143,7 +143,8 @@ class TurnSearch:
                 )
         for (attacks, opens_doors, *_), members in alike.items():
             kinds, seeds, rows, ways = zip(*members, strict=True)
-            arrives = attacks or not self.encounter.mover.goal.keeps_action
+            hangs = CLIMBING in kinds[0].stance.conditions
+            arrives = (attacks or not self.encounter.mover.goal.keeps_action) and not hangs
             yield Kinds(
                 kinds[0],
                 arrives,

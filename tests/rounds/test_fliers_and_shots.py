@@ -81,3 +81,35 @@ def test_the_planner_shelters_beside_a_feeble_foe():
     feeble = orc("A2", attacks=[BLOW | {"attack": -20}])
     board = scene("........ ........", feeble, archer("H1"), foes="hold", pace="move", speed=10, acrobatics=40)
     safest(board, "B1:fast-tumble / C1:fast-tumble D1", unhurt=0.95 * INTO_MELEE)
+
+
+def waits(rounds):
+    return " / ".join(["wait"] * rounds)
+
+
+@pytest.mark.parametrize(
+    ("keys", "feet", "rounds", "blow"),
+    [
+        ({"fly_speed": 40}, 40, 2, ONE_ATTACK),  # 5 + 85 + 5 ft, which leaves 15 for the second round
+        ({"fly_speed": 40}, 60, 2, NO_ATTACK),  # 135 ft: the second round is a double move
+        ({"fly_speed": 40}, 200, 6, ONE_ATTACK),  # 415 ft
+        ({"climb_speed": 30}, 60, 2, ONE_ATTACK),  # 75 ft, at 60 a round
+        ({"climb": 5}, 30, 3, ONE_ATTACK),  # 135 ft, at a quarter of speed
+    ],
+)
+def test_a_foe_takes_as_many_turns_as_a_cliff_costs(keys, feet, rounds, blow):
+    board = scene("xxx..", orc("E1", **keys), x={"elevation": feet})
+    assert first_foe(board, waits(rounds - 1)) == ("D1", NO_ATTACK)
+    assert first_foe(board, waits(rounds)) == ("B1", blow)
+
+
+def test_the_planner_knows_when_a_flier_will_be_up_the_cliff():
+    board = scene("xxxxxxx .######", orc("A2", fly_speed=40), x={"elevation": 40}, at="C1", speed=5)
+    # It needs 85 ft to A1 and 10 more to C1, so it strikes at a mover on D1 in its second turn.
+    safest(board, "D1 E1 / F1 G1", unhurt=NO_ATTACK)
+    priced(board, "D1 / wait / E1", unhurt=ONE_ATTACK)
+
+
+def test_a_foe_jumps_down_10_ft_but_no_more():
+    assert first_foe(scene("xx...", orc("A1"), at="E1", x={"elevation": 10})) == ("D1", ONE_ATTACK)
+    assert first_foe(scene("xx...", orc("A1"), at="E1", x={"elevation": 15})) == ("B1", NO_ATTACK)

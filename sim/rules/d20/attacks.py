@@ -27,22 +27,19 @@ PER_SIZE = 4  # to either side of a trip in 3.5
 GRAB = 4  # to CMB
 
 
-def attacks_of(acrobat: Acrobat, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
+def attacks_of(acrobat: Acrobat, foe: Foe, kind: str, target: Target, flies: bool = False) -> tuple[Attack, ...]:
+    if kind == STAND_STILL and target.afar and acrobat.house.combat_maneuvers:
+        kind = OPPORTUNITY
     if kind == STANDING_UP:
         target = target._replace(guard=target.guard._replace(prone=True))
     if (foe.ranged and foe.ranged.precise) if kind == SHOT else acrobat.mover.improved_uncanny_dodge:
         target = target._replace(flanked=False)
-    blow = Blow(acrobat, foe, kind, target)
+    blow = Blow(acrobat, foe, kind, target, flies)
     if kind == STAND_STILL:
         return (blow.stand_still(),)
     if kind == SHOT:
         return (blow.attack(foe.ranged),) if foe.ranged else ()
     return tuple(map(blow.attack, foe.full_attack if kind == FULL_ATTACK else (foe,)))
-
-
-def provoked_by_moving(acrobat: Acrobat, foe: Foe) -> str:
-    """Pathfinder's Stand Still works only next to the foe, where a reach weapon does not threaten."""
-    return STAND_STILL if foe.stand_still and not (acrobat.house.combat_maneuvers and foe.reach_weapon) else OPPORTUNITY
 
 
 class Blow(NamedTuple):
@@ -52,6 +49,7 @@ class Blow(NamedTuple):
     foe: Foe
     kind: str
     target: Target
+    flies: bool = False  # the mover does
 
     @property
     def catches_moving(self) -> bool:
@@ -148,7 +146,8 @@ class Blow(NamedTuple):
         if self.balance:
             stay_up = checks.stay_up(mover.balance_bonus, self.target.exposure._replace(balance=self.balance))
             yield Risk(stay_up, fall, warning="a balance check")
-        if weapon.trip and not guard.prone and mover.size_class <= foe.size_class + 1:
+        cannot_be_tripped = guard.prone or (self.flies and self.acrobat.house.combat_maneuvers)
+        if weapon.trip and not cannot_be_tripped and mover.size_class <= foe.size_class + 1:
             yield self._trip(foe.trip_bonus if weapon.trip_bonus is None else weapon.trip_bonus, fall)
         largest = foe.size_class - (not self.acrobat.house.combat_maneuvers)
         largest = SIZES.index(foe.grabs_up_to) if foe.grabs_up_to else largest

@@ -1,17 +1,19 @@
 """Falling, and landing softly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from sim.chance.dice import Dice
 from sim.chance.die import D20
 from sim.chance.percent import percent
+from sim.model.check import Check, Part
 from sim.model.events import Rolled
 from sim.model.risks import Fall
 from sim.model.roller import Harm, Roller
 
 FEET_PER_DIE = 10
 MOST_FALL_DICE = 20
+JUMPING_DOWN = 15  # the DC to take off 10 ft
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Landing(Fall):
     soft_dcs: tuple[int, ...]  # each takes off 10 ft
     harmless_dc: int | None
     knocks_prone: bool = False
+    jump_bonus: int | None = None  # for a jump down, where that is a check of its own
 
     def damage(self, roll: int) -> Dice:
         feet = self.feet
@@ -35,8 +38,14 @@ class Landing(Fall):
         """The damage after each face of the d20."""
         return [self.damage(roll) for roll in D20.weights]
 
+    def _after_jump(self, passed: bool) -> "Landing":
+        return replace(self, feet=max(self.feet - FEET_PER_DIE * passed, 0), jump_bonus=None)
+
     def play(self, roller: Roller) -> Harm:
         damages = self.damages
+        if self.jump_bonus is not None and damages[0].sides:
+            check = Check("landing", "jump down", (Part(JUMPING_DOWN),), self.jump_bonus, "10 ft more of the fall")
+            return self._after_jump(check.passes(roller.test(check))).play(roller)
         dice = damages[0]
         if self.bonus is not None and self.feet >= FEET_PER_DIE:
             cuts = [face for face, (worse, better) in enumerate(pairwise(damages), 2) if better != worse]
@@ -50,5 +59,8 @@ class Landing(Fall):
         soft = sum(not dice.sides for dice in damages)
         if soft == len(damages):
             return "no damage"
+        if self.jump_bonus is not None:
+            jump = f"a jump of {max(JUMPING_DOWN - self.jump_bonus, 1)}+ (DC {JUMPING_DOWN})"
+            return f"{self._after_jump(False)}; after {jump}, {self._after_jump(True)}"
         escape = f"; a soft landing of {21 - soft}+ takes none, {percent(soft / 20)}" if soft else ""
         return f"{'up to ' * (damages[0] != damages[-1])}{damages[0]} damage{escape}"

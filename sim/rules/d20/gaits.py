@@ -154,14 +154,14 @@ class Gaits:
         guard, height, grip = target.guard
         exposure = target.exposure._replace(balance=(), hazard="")
         exposure = exposure._replace(concealment=0) if height else exposure
-        target = target._replace(guard=guard, exposure=exposure)
+        target = target._replace(guard=guard, exposure=exposure, afar=target.afar or height > 5 * foe.side)
         if kind == SHOT and height >= 10 and not any(each.flies for each in self.acrobat.foes):
             target = target._replace(flanked=False)  # it is above the melee
         if kind != SHOT and flying.is_out_of_reach(foe, height):
             if kind not in (FULL_ATTACK, ONE_ATTACK, CHARGE):
                 return ()
             kind, target = SHOT, Target(guard, exposure)
-        attacks = attacks_of(self.acrobat, foe, kind, target)
+        attacks = attacks_of(self.acrobat, foe, kind, target, flies=not grip)
         riders = climbing.when_hurt(self.acrobat, grip) if grip else ()
         return tuple(attack._replace(riders=(*attack.riders, *riders)) for attack in attacks)
 

@@ -1,6 +1,6 @@
 """Long jumps: the run-up, the DC, and what a short one comes to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim.model.check import Check, Part
 from sim.model.risks import Fall, Risk, Stop
@@ -38,6 +38,14 @@ def bonus_of(acrobat: Acrobat, speed: int, had_run_up: bool) -> int:
     house, tens = acrobat.house, int((speed - USUAL_SPEED) / 10)
     for_speed = tens * (house.jump_when_fast if tens > 0 else house.jump_when_slow)
     return (acrobat.jump_bonus or 0) + for_speed + RUN_FEAT * (had_run_up and acrobat.mover.run_feat)
+
+
+def jumping_down(acrobat: Acrobat, speed: int, feet: int) -> Landing:
+    """In 3.5 a Jump check helps, as well as Tumble. Pathfinder has one check for both."""
+    landing = acrobat.landing(feet, on_purpose=True)
+    if acrobat.jump_bonus is None or acrobat.house.jump_is_acrobatics:
+        return landing
+    return replace(landing, jump_bonus=bonus_of(acrobat, speed, had_run_up=False))
 
 
 def run_up_after(acrobat: Acrobat, mode: Mode, entry: Entry) -> int:

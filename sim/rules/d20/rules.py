@@ -23,6 +23,7 @@ from sim.rules.d20.spring import spring_words, springing
 from sim.rules.d20.underfoot import Underfoot
 
 SIZES_APART_TO_PASS = 3
+FOES_JUMP_DOWN = 10  # feet
 TINY = SIZES.index("tiny")
 SAVE_NIMBLE = "save-nimble"
 
@@ -113,8 +114,8 @@ class D20Rules(Rules):
             return below and self.meet(below)
         foe, through = meeting.foe, meeting.relation in ("through", "within")
         provokes = OPPORTUNITY if foe.threatens and (foe.combat_reflexes or not meeting.flat_footed) else ""
-        if provokes and not through:
-            provokes = attacks.provoked_by_moving(self.acrobat, foe)
+        if provokes and foe.stand_still and not through:
+            provokes = attacks.STAND_STILL
         if through and self.mover.size_class <= TINY:  # it slips in with no check, but provokes unless it tumbles
             through = False
         if through and meeting.passing != steps.TUMBLING:
@@ -152,7 +153,9 @@ class D20Rules(Rules):
         return bool(mode and mode.flight) or isinstance(guard, Aloft)
 
     def is_routine(self, risk: Risk) -> bool:
-        """Foes take 10 to climb, and to swim in all but stormy water."""
+        """Foes take 10 to climb, and to swim in all but stormy water. They jump down a low ledge."""
+        if risk.drop:
+            return risk.drop.feet <= FOES_JUMP_DOWN
         check = risk.check
         return bool(check and check.kind in ("climb", "swim") and check.needs <= 10 and "stormy" not in check.title)
 
@@ -162,6 +165,10 @@ class D20Rules(Rules):
 
     def singles_out(self, foe: Foe) -> bool:
         return self.acrobat.singles_out(foe)
+
+    def minds_distance(self, foe: Foe) -> bool:
+        """Pathfinder's Stand Still works only next to the foe."""
+        return foe.stand_still and self.house.combat_maneuvers
 
     def hardness(self, foe: Foe) -> tuple[int, ...]:
         return total(checks.tumble_base(self.house, foe, through=False)), foe.bab

@@ -85,6 +85,8 @@ def take_step(acrobat: Acrobat, mode: Mode, entry: Entry, marks: Words) -> Way:
     if mode.action == "smallest move" and 5 * factor <= mode.speed:
         raise Refused("a double pays for this step")
     run_up = 0 if flight or height or swims else jumps.run_up_after(acrobat, mode, entry)
+    # Nobody withdraws by a kind of movement for which it has no speed.
+    lacks_the_speed = (swims and not acrobat.mover.swim_speed) or (height and not acrobat.mover.climb_speed)
     used = {"tumble": slow, "fast-tumble": fast, "fast-balance": hurries, leap: True}
     return Way(
         factor,
@@ -93,7 +95,7 @@ def take_step(acrobat: Acrobat, mode: Mode, entry: Entry, marks: Words) -> Way:
         _gaits(mode, ground, tumbles, balances, leap),
         risks,
         TUMBLING if tumbles else WALKING,
-        mode.sheltered,
+        mode.sheltered and not lacks_the_speed,
         _tumble_modifiers(acrobat, mode, ground, fast) if tumbles else (),
         releases="jump" if mode.flight and not flight else None,
     )
@@ -202,7 +204,7 @@ def _leaping(acrobat: Acrobat, mode: Mode, entry: Entry, leap: str) -> tuple[tup
         risk, flight = jumps.jump(acrobat, mode, entry)
         return (risk,), 0, flight
     if leap == "drop":
-        landing = acrobat.landing(-entry.rise, on_purpose=True)
+        landing = jumps.jumping_down(acrobat, mode.speed, -entry.rise)
         return (Risk(drop=landing, warning=f"drop {landing.feet} ft: {landing}"),), 0, None
     if leap == "bounce":
         return (Risk(checks.bounce(acrobat.house.wall_bounce or 0, acrobat.mover.bonus), STALL),), 0, None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sim.compiled import inlined
 from sim.model.movement import HALF, SQUARE
 from sim.play.threats import BLOCKS, FLAGS, IS_FLAT_FOOTED, POSITION, REACHES, SIDE, THREATENS, Record
-from sim.play.variants import OF_OPPORTUNITY, variant_of
+from sim.play.variants import of_opportunity, variant_of
 from sim.search.kernel.records import (
     ASIDE,
     ATTACKED,
@@ -218,7 +218,7 @@ def take_risks(
         if risk.attack != NONE:
             spot, guard = tables.spots[label.position], tables.modes[label.mode].guard
             attack = tables.attacks[
-                guard, risk.attack, profile_of(tables, scene, foe), spot.exposure, variant_of(flags & OF_OPPORTUNITY)
+                guard, risk.attack, profile_of(tables, scene, foe), spot.exposure, variant_of(of_opportunity(flags))
             ]
             if risk.slot == STEP_SLOT:
                 undodged, dodged = undodged * attack[0], undodged * attack[1] + dodged * attack[2]

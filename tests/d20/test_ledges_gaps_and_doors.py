@@ -97,7 +97,8 @@ def test_a_drop_onto_a_beam_takes_both_checks():
         ({"rules": "srd35", "ranks": 1}, 11 / 20, 0),
         ({"rules": "srd35", "ranks": 1, "armor": "heavy", "slow_and_steady": True}, 11 / 20, 0),
         ({"rules": "pf1", "load": "heavy"}, 11 / 20, 9 / 20),
-        ({"balance": 20, "jump": 20, "escape_artist": 20}, 11 / 20, 0),
+        ({"balance": 20, "escape_artist": 20}, 11 / 20, 0),
+        ({"jump": 20}, 1, 0),
     ],
 )
 def test_who_lands_softly_and_who_is_left_prone(keys, unhurt, fell):

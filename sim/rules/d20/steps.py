@@ -85,8 +85,9 @@ def take_step(acrobat: Acrobat, mode: Mode, entry: Entry, marks: Words) -> Way:
     if mode.action == "smallest move" and 5 * factor <= mode.speed:
         raise Refused("a double pays for this step")
     run_up = 0 if flight or height or swims else jumps.run_up_after(acrobat, mode, entry)
-    # Nobody withdraws by a kind of movement for which it has no speed.
-    lacks_the_speed = (swims and not acrobat.mover.swim_speed) or (height and not acrobat.mover.climb_speed)
+    # Nobody withdraws by a kind of movement for which it has no speed. With a grip, it is on the wall already.
+    sets_out_climbing = height and not (mode.grip or acrobat.mover.climb_speed)
+    lacks_the_speed = sets_out_climbing or (swims and not acrobat.mover.swim_speed)
     used = {"tumble": slow, "fast-tumble": fast, "fast-balance": hurries, leap: True}
     return Way(
         factor,

@@ -219,7 +219,7 @@ def _after(
     return replace(
         scene,
         threats=threatened_squares(
-            replace(scene.scenario, board=_with_doors_open(scene.scenario.board, opened)), around.places
+            replace(encounter.scenario, board=_with_doors_open(scene.scenario.board, opened)), around.places
         ),
         opened=opened,
         goal=around.goal.reshape(encounter.board.shape),

@@ -49,7 +49,7 @@ def through(scenario: Scenario, route: Route, via: Sequence[Square], mover: str 
 def _joined(route: Route, begun: Turn | None, way_on: Route) -> Route:
     """The first turn of `way_on` finishes the turn that was begun."""
     if begun is None:
-        return way_on
+        return Route((*route.turns[:-1], *way_on.turns))
     first, *later = way_on.turns
     return Route((*route.turns[:-1], Turn(begun.words, begun.steps + first.steps), *later))
 
@@ -59,7 +59,7 @@ def _starts(encounter: Encounter, route: Route) -> list[Start]:
     earlier = Timeline(encounter)
     earlier.add(route.turns[:-1], ends_route=False)
     start = Start(encounter, earlier.state, earlier.turns)
-    if not route.turns:
+    if not route.turns or route.turns[-1] == Turn():  # an empty last turn says that the one before is over
         return [start]
     starts, errors = [], []
     for reading in start.readings(route.turns[-1]):

@@ -11,7 +11,9 @@ from sim.board.square import Square
 from sim.errors import BadInput
 from sim.window.panel import Action
 from sim.window.state import gestures
-from sim.window.state.window_state import Overlay
+from sim.window.state.own_route import OwnRoute
+from sim.window.state.window_state import Overlay, WindowState
+from sim.window.tabs import turn_menu
 from sim.window.ui import Ui
 
 _PAN = 80  # pixels
@@ -20,9 +22,10 @@ _CLICK_SLACK = 5  # pixels that a press can move and still be a click
 HELP = {
     "On the map": (
         ("Hover", "the best route to a square, a foe's threat, or how a DC adds up"),
-        ("Click", "add or remove a waypoint; edit a creature; open a door"),
-        ("Drag", "move a creature or the goal"),
-        ("Right-click", "walk or tumble this step; under Map, pick up this ground"),
+        ("Click a creature", "what the mover can do this turn; under Creatures, edit it"),
+        ("Click", "add or remove a waypoint (Backspace undoes it); open a door"),
+        ("Drag", "move a creature, or the goal: onto a foe to attack, an ally to reach"),
+        ("Right-click", "end a turn here, or tumble; under Map, pick up this ground"),
         ("Wheel, + and −", "zoom; 0 fits the whole map"),
         ("Right-drag, arrows", "pan"),
         ("1, 2, 3", "show threat, odds or turns"),
@@ -31,7 +34,7 @@ HELP = {
         ("Space", "play or pause"),
         ("Full stop, comma", "step on, step back"),
         ("R", "roll a new attempt"),
-        ("Enter", "under Table, go on to the next roll"),
+        ("Enter", "follow the route at the Table; there, go on to the next roll"),
         ("Esc", "stop playing, put the tool down, or drop your own route"),
     ),
     "Editing": (
@@ -66,8 +69,9 @@ def key_action(ui: Ui, event: pygame.Event, typing: bool) -> Action | None:
         pygame.K_PERIOD: state.step,
         pygame.K_COMMA: state.step_back,
         pygame.K_r: partial(state.play, reroll=True),
-        **dict.fromkeys((pygame.K_RETURN, pygame.K_KP_ENTER), state.go_on),
-        pygame.K_ESCAPE: state.cancel,
+        **dict.fromkeys((pygame.K_RETURN, pygame.K_KP_ENTER), partial(_enter, state)),
+        pygame.K_ESCAPE: partial(_escape, state),
+        pygame.K_BACKSPACE: partial(_undo_waypoint, state),
         pygame.K_DELETE: state.remove_selected,
         **dict.fromkeys((pygame.K_F1, pygame.K_h), partial(ui.dialogs.help, HELP)),
         **dict.fromkeys(
@@ -82,6 +86,25 @@ def key_action(ui: Ui, event: pygame.Event, typing: bool) -> Action | None:
         **{pygame.K_1 + place: partial(state.set_overlay, overlay) for place, overlay in enumerate(get_args(Overlay))},
     }
     return None if typing else keys.get(event.key)
+
+
+def _enter(state: WindowState) -> None:
+    if state.tab == "Routes" or state.menu_about:
+        gestures.follow(state)
+    else:
+        state.go_on()
+
+
+def _escape(state: WindowState) -> None:
+    if state.menu_about and not (state.notice.text or state.playback):
+        gestures.close_menu(state)
+    else:
+        state.cancel()
+
+
+def _undo_waypoint(state: WindowState) -> None:
+    if state.tab == "Routes" and isinstance(state.choice, OwnRoute):
+        state.choose(state.choice.earlier)
 
 
 class Mouse:
@@ -115,10 +138,13 @@ class Mouse:
             self.gesture.drag(point)
 
     def _drag(self, event: pygame.Event) -> None:
-        if self.gesture and not self.gesture.pans:
+        is_click = Vector2(event.pos).distance_to(self._pressed or event.pos) <= _CLICK_SLACK
+        if self.gesture and self.state.tool.across and is_click:
+            self.gesture.drag(self.gesture.start)
+        elif self.gesture and not self.gesture.pans:
             with suppress(BadInput):  # a dragged creature waits at the last place where it could stand
                 self.gesture.drag(self.camera.view.in_squares(event.pos))
-        elif self._panned or Vector2(event.pos).distance_to(self._pressed or event.pos) > _CLICK_SLACK:
+        elif self._panned or not is_click:
             self._panned = True
             self.camera.pan(*event.rel)
 
@@ -138,9 +164,19 @@ class Mouse:
     def _choices(self, square: Square) -> dict[str, Action]:
         state, plan = self.state, self.state.plan
         choices: dict[str, Action] = {}
-        if plan and plan.route and state.tab == "Routes":
-            for name, edited in state.own_route.ways_to_enter(square, plan).items():
+        own, who = state.own_route, state.creature_at(square)
+        creature = who and who.within(state.scenario)
+        if state.mover and state.tab == "Routes" and not state.menu_about:
+            if state.scenario.board.can_enter(square) and square != state.mover.at:
+                name = f"{'✓ ' * (square in own.stops)}End a turn on {square}"
+                choices[name] = partial(state.choose, own.toggling_stop(square, plan))
+            for name, edited in own.ways_to_enter(square, plan).items() if plan else ():
                 choices[name] = partial(state.choose, edited)
         if state.mover:
-            choices[f"Make {square} the goal"] = partial(state.set_goal, square)
+            goal = gestures.goal_at(state, square)
+            choices[f"Goal: {goal}" if goal.verb else f"Make {square} the goal"] = partial(state.set_goal, goal)
+            if creature is state.mover:
+                choices["Goal: get away"] = partial(state.set_goal, "away")
+        if who and creature:
+            choices[f"Edit {creature.name}"] = partial(turn_menu.edit, state, who)
         return choices

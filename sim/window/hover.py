@@ -20,6 +20,7 @@ from sim.model.events import Stepped
 from sim.model.hazards import hazard_of
 from sim.play.encounter import Encounter
 from sim.search.answers import Plan
+from sim.window.state.gestures import click_opens_menu
 from sim.window.state.window_state import WindowState
 from sim.wording import counted, sentence
 
@@ -42,13 +43,17 @@ def over_square(state: WindowState, square: Square) -> Hover | None:
     if isinstance(creature, Foe):
         return _over_foe(state, creature)
     if creature:
-        return Hover(creature.name, "Drag to move, click to edit.")
+        return Hover(creature.name, _what_a_click_does(state))
     ground = state.scenario.board[square]
-    found = _route_to(state, square) if state.tab == "Routes" and ground.can_enter else None
+    found = _route_to(state, square) if state.tab == "Routes" and ground.can_enter and not state.menu_about else None
     if not (ground.is_hazard or ground.elevation or ground.face or ground.ceiling or ground.is_wet):
         return found
     name, stakes = sentence(describe(ground)), hazard_words(state, ground)
     return found._replace(text=f"{found.text}\n{stakes or name}".strip()) if found else Hover(name, stakes)
+
+
+def _what_a_click_does(state: WindowState) -> str:
+    return f"Drag to move, click {'for what to do this turn' if click_opens_menu(state) else 'to edit'}."
 
 
 def hazard_words(state: WindowState, ground: Ground) -> str:
@@ -68,6 +73,7 @@ def _over_foe(state: WindowState, foe: Foe) -> Hover | None:
     squares = list(scene.threats[foe.name])
     checks = Encounter(state.scenario, scene.mover).checks_set_by(foe) if scene.mover else []
     lines = [f"{foe.size}, threatens {counted(len(set(squares) - set(foe.space)), 'square')}", *map(str, checks)]
+    lines.append(_what_a_click_does(state))
     return Hover(foe.name, "\n".join(lines), BAD, threatened=squares)
 
 

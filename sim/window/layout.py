@@ -12,7 +12,7 @@ from sim.draw.text import label, width_of
 from sim.draw.tiles import describe
 from sim.window import bars, hover
 from sim.window.panel import MARGIN, Panel
-from sim.window.tabs import creatures_tab, map_tab, routes_tab, rules_tab, table_tab
+from sim.window.tabs import creatures_tab, map_tab, routes_tab, rules_tab, table_tab, turn_menu
 from sim.window.theme import Manager
 from sim.window.ui import Ui
 
@@ -40,11 +40,11 @@ class WindowLayout:
         for panel, fill in ((self.toolbar, bars.toolbar), (self.controls, bars.map_controls), (self.odds, bars.odds)):
             with panel.laid_out():
                 fill(ui, panel)
-        if self._subject != (subject := (state.tab, state.selected)):
+        if self._subject != (subject := (state.tab, state.selected, state.menu_about)):
             self._subject = subject
             self.tab.scroll_to_top()
         with self.tab.laid_out(top=8, scrolls=True) as panel:
-            _TABS[state.tab].lay_out(ui, panel)
+            (turn_menu if state.menu_about else _TABS[state.tab]).lay_out(ui, panel)
         if self.legend.box.visible == bool(state.playback):
             self.legend.box.hide() if state.playback else self.legend.box.show()
         with self.legend.laid_out(scrolls=True) as panel:

@@ -15,13 +15,12 @@ from sim.draw.animation import Animation
 from sim.draw.frame import draw_frame, mover_at
 from sim.draw.palette import BACKDROP, EDGE, GOLD, SKY, WHITE
 from sim.draw.scene import RULER, Scene, draw_rulers
-from sim.draw.sketch import canvas, put, translucent
+from sim.draw.sketch import canvas, translucent
 from sim.draw.terrain import draw_ground, draw_walls
-from sim.draw.text import tag
 from sim.draw.tokens import Token
 from sim.draw.view import View
 from sim.model.creatures import Foe
-from sim.window import hover
+from sim.window import hover, marks
 from sim.window.hover import Hover
 from sim.window.state import gestures, tools
 from sim.window.state.own_route import OwnRoute
@@ -174,12 +173,15 @@ class MapView:
             overlays.draw_zone(screen, view, scene.scenario.board, selected.space, SKY, 0.5)
         if tooltip and tooltip.threatened:
             overlays.draw_zone(screen, view, scene.scenario.board, tooltip.threatened, WHITE, 0.25)
-        if tooltip and tooltip.steps is not None and not isinstance(self.state.choice, OwnRoute):
+        own = self.state.choice if isinstance(self.state.choice, OwnRoute) else None
+        if own and self.state.settled and (best := self.state.answers.plan("best", "extras").result):
+            marks.draw_best(screen, view, best, scene.plan, scene.side)
+        if tooltip and tooltip.steps is not None and not own:
             replace(scene, plan=tooltip.plan).draw_route_and_tokens(screen, view, tooltip.steps)
         else:
             scene.draw_route_and_tokens(screen, view)
-        for square in self.state.own_route.waypoints:
-            put(screen, tag("◆", 10, SKY), bottomright=view.rect(square).bottomright)
+        if own:
+            marks.draw_waypoints(screen, view, own)
 
     def _draw_cursor(
         self, screen: Surface, view: View, mouse: tuple[int, int] | None, gesture: gestures.Gesture | None
@@ -190,7 +192,9 @@ class MapView:
         if gesture and gesture.wall:
             draw_walls(screen, view, (gesture.wall,))
         square = self.square_at(mouse)
-        if square and mouse and state.tool.snaps:
+        if state.tool.across:
+            marks.draw_grid(screen, view, view.bounds(state.scenario.board.shape), gesture)
+        elif square and mouse and state.tool.snaps:
             corner = view.point(*(round(each) for each in view.in_squares(mouse)))
             pygame.draw.aacircle(screen, SKY, corner, 5)
         elif square and not (state.tool is tools.POINTER and state.creature_at(square)):

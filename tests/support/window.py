@@ -53,6 +53,22 @@ def click(app, at, button=pygame.BUTTON_LEFT):
     send(app, pygame.MOUSEBUTTONUP, pos=at, button=button)
 
 
+def drag(app, start, *pixels, release=True):
+    send(app, pygame.MOUSEMOTION, pos=start, rel=(0, 0), buttons=(0, 0, 0))
+    send(app, pygame.MOUSEBUTTONDOWN, pos=start, button=pygame.BUTTON_LEFT)
+    for at in pixels:
+        send(app, pygame.MOUSEMOTION, pos=at, rel=(0, 0), buttons=(1, 0, 0))
+    if release:
+        send(app, pygame.MOUSEBUTTONUP, pos=pixels[-1], button=pygame.BUTTON_LEFT)
+
+
+def pick(app, square, text):
+    """From the menu of a right-click."""
+    click(app, pixel(app, square), pygame.BUTTON_RIGHT)
+    (item,) = (each for each in app.dialogs._parts[-1].item_list if each["text"] == text)
+    click(app, item["button_element"].rect.center)
+
+
 def pixel(app, name):
     return tuple(map(int, app.map.camera.view.centre(Square.parse(name))))
 
@@ -67,6 +83,13 @@ def panel_with(app, name):
 
 def press(app, name):
     click(app, panel_with(app, name).place_of(name).center)
+
+
+def edit(app, square):
+    """Open the form of whoever stands there."""
+    click(app, pixel(app, square))
+    if app.state.menu_about:
+        press(app, "Edit")
 
 
 def half_type(app, name, text):

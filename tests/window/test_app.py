@@ -19,7 +19,7 @@ from sim.model.route import Route
 from sim.play.crossing import Crossing
 from sim.window import hover
 from sim.window.state.own_route import OwnRoute
-from tests.support.window import click, key, pixel, press, send, settle, type_in
+from tests.support.window import edit, key, pixel, press, send, settle, type_in
 
 
 def test_a_hovered_route_that_is_not_proven_is_marked_and_then_improved(app, monkeypatch):
@@ -49,7 +49,7 @@ def test_no_frame_plays_a_plan_out(app, monkeypatch):
 
 
 def test_a_foes_form_has_its_orders_and_the_map_shows_a_guards_bounds(app):
-    click(app, pixel(app, "G2"))
+    edit(app, "G2")
     assert {f"Foe.{key}" for key in ("alert", "holds", "guards", "opens_doors")} <= app.layout.tab.widgets.keys()
     corners = {name: app.map.camera.view.rect(Square.parse(name)).move(9, 9).topleft for name in ("C1", "B1")}
     before = {name: app.screen.get_at(at) for name, at in corners.items()}
@@ -82,7 +82,7 @@ def test_a_badge_tells_of_the_present_plan_though_another_route_was_drawn(app):
 
 
 def test_a_number_and_a_name_in_any_script_are_typed_in(app):
-    click(app, pixel(app, "A2"))
+    edit(app, "A2")
     type_in(app, "Mover.name", "リッダ <b>%{x}")
     type_in(app, "Mover.acrobatics", "+14")
     assert (app.state.mover.name, settle(app.state).unhurt) == ("リッダ <b>%{x}", 1)

@@ -125,7 +125,7 @@ def test_forms_take_what_people_type_and_name_what_is_wrong(state):
     archer = forms.with_typed(orc, "ranged", '{ attack = 5, damage = "1d8" }')
     shown = next(field.text for field in forms.fields_of(archer) if field.key == "ranged")
     assert dict(forms.with_typed(orc, "ranged", shown).ranged) == dict(archer.ranged)
-    for key, text, cause in (("ac", "", "ac: this is missing"), ("speed", "fast", "'fast' is not a number")):
+    for key, text, cause in (("ac", "", "A[Cc]: this is missing"), ("speed", "fast", "'fast' is not a number")):
         with pytest.raises(BadInput, match=cause):
             forms.with_typed(mover, key, text)
 

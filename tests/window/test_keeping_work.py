@@ -7,7 +7,7 @@ from PIL import Image
 import sim
 from sim.window.app import App
 from sim.window.state.editor import Editor
-from tests.support.window import click, half_type, key, pixel, press, run_until, send, settle, type_in
+from tests.support.window import click, edit, half_type, key, pixel, press, run_until, send, settle, type_in
 
 CLOSINGS = {
     "close": lambda app: send(app, pygame.QUIT),
@@ -37,7 +37,7 @@ def resize(app):
 
 @pytest.mark.parametrize("closing", CLOSINGS)
 def test_closing_keeps_a_half_typed_field(app, crossing, closing):
-    click(app, pixel(app, "A2"))
+    edit(app, "A2")
     half_type(app, "Mover.acrobatics", "12")
     CLOSINGS[closing](app)
     press(app, "Save")
@@ -46,7 +46,7 @@ def test_closing_keeps_a_half_typed_field(app, crossing, closing):
 
 @pytest.mark.parametrize("closing", CLOSINGS)
 def test_closing_asks_about_a_value_that_is_refused(app, closing):
-    click(app, pixel(app, "A2"))
+    edit(app, "A2")
     half_type(app, "Mover.acrobatics", "12x")
     CLOSINGS[closing](app)
     press(app, "Correct it")
@@ -70,7 +70,7 @@ def test_closing_asks_about_a_value_that_is_refused(app, closing):
     ],
 )
 def test_a_refused_value_stays_to_be_corrected(app, leave):
-    click(app, pixel(app, "A2"))
+    edit(app, "A2")
     half_type(app, "Mover.acrobatics", "12x")
     leave(app)
     assert "'12x' is not a number" in app.state.notice.text
@@ -89,7 +89,7 @@ def test_escape_drops_a_refused_value(app):
 
 
 def test_two_fields_typed_within_one_frame_are_both_kept(app):
-    click(app, pixel(app, "A2"))
+    edit(app, "A2")
     half_type(app, "Mover.speed", "40")
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_TAB, mod=0, unicode=""))
     pygame.event.post(pygame.Event(pygame.TEXTINPUT, text="11"))
@@ -116,7 +116,7 @@ def test_a_change_on_disk_asks_before_it_replaces_edits(app, crossing):
 
 
 def test_a_change_on_disk_asks_before_it_replaces_a_half_typed_field(app, crossing):
-    click(app, pixel(app, "A2"))
+    edit(app, "A2")
     half_type(app, "Mover.acrobatics", "12")
     rewrite(crossing, "acrobatics = 6", "acrobatics = 10")
     run_until(app, lambda: app.dialogs.open)
@@ -224,7 +224,7 @@ def test_discarded_work_is_not_offered_again(app, drafts):
 
 
 def test_a_crash_keeps_the_very_last_edit(app, drafts, monkeypatch):
-    click(app, pixel(app, "A2"))
+    edit(app, "A2")
     half_type(app, "Mover.acrobatics", "12")
     monkeypatch.setattr(app, "tick", lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):

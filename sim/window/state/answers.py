@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, cast
 
@@ -14,6 +15,7 @@ from sim.model.scenario import Scenario
 from sim.search.answers import Field, Plan
 from sim.search.menu import Menu
 from sim.search.routes import BUDGET
+from sim.window.rewording import reworded
 from sim.window.state.worker import Job, Result, Worker
 
 # Each has a thread of its own, so that a long comparison holds up neither the odds nor the mouse.
@@ -55,7 +57,7 @@ class Answers:
         def work() -> Plan:
             plan = search()
             plan.played_out  # noqa: B018
-            return plan
+            return replace(plan, why_not=reworded(plan.why_not)) if plan.why_not else plan
 
         return self.ask(key, queue, work)
 

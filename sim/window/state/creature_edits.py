@@ -25,6 +25,11 @@ class CreatureRef(NamedTuple):
         creatures = _listed(scenario, self.role)
         return creatures[self.number] if self.number < len(creatures) else None
 
+    def as_goal(self, scenario: Scenario) -> Goal:
+        """A foe is attacked, and anyone else reached."""
+        name = _listed(scenario, self.role)[self.number].name
+        return Goal(attack=name) if self.role == "foe" else Goal(reach=name)
+
 
 def _listed(scenario: Scenario, role: str) -> tuple[Creature, ...]:
     return tuple(getattr(scenario, _LISTS[role]))
@@ -69,13 +74,24 @@ def changed(scenario: Scenario, who: CreatureRef, creature: Creature) -> Scenari
             each.model_copy(update={"mover": creature.name}) if _same(each.mover, old) else each
             for each in scenario.expectations
         ]
-        return replace(scenario, expectations=tuple(renamed))
+        scenario = replace(scenario, expectations=tuple(renamed))
 
     def following(mover: Mover) -> Mover:
-        goal = Goal.model_validate({"attack" if mover.goal.attack else "flank": creature.name})
-        return mover.model_copy(update={"goal": goal}) if _same(mover.goal.foe, old) else mover
+        changes: dict[str, Any] = dict.fromkeys(_keys_naming(mover, who, old), creature.name)
+        if _heads_for(mover, who, old):
+            changes["goal"] = mover.goal.model_copy(update={mover.goal.verb: creature.name})
+        return mover.model_copy(update=changes)
 
-    return replace(scenario, movers=tuple(map(following, scenario.movers))) if who.role == "foe" else scenario
+    return replace(scenario, movers=tuple(map(following, scenario.movers)))
+
+
+def _heads_for(mover: Mover, who: CreatureRef, name: str) -> bool:
+    return _same(mover.goal.foe if who.role == "foe" else mover.goal.reach, name)
+
+
+def _keys_naming(mover: Mover, who: CreatureRef, name: str) -> list[str]:
+    """Other than its goal."""
+    return [key for key, named in mover.foes_named.items() if who.role == "foe" and _same(named, name)]
 
 
 def _same(name: str | None, other: str) -> bool:
@@ -89,12 +105,15 @@ def with_keys(scenario: Scenario, who: CreatureRef, **keys: Any) -> Scenario:
 
 
 def removed(scenario: Scenario, who: CreatureRef) -> Scenario:
-    """A mover that was to attack a removed foe heads for where it stood."""
-    creatures = list(_listed(scenario, who.role))
-    gone = creatures.pop(who.number)
+    """A mover that was to attack or reach it heads for where it stood."""
+    gone = _listed(scenario, who.role)[who.number]
     for number, mover in enumerate(scenario.movers):
-        if who.role == "foe" and _same(mover.goal.foe, gone.name):
-            scenario = with_keys(scenario, CreatureRef("mover", number), goal=gone.at)
+        changes: dict[str, Any] = dict.fromkeys(_keys_naming(mover, who, gone.name))
+        if _heads_for(mover, who, gone.name):
+            changes["goal"] = Goal(squares=(gone.at,), act=mover.goal.act)
+        scenario = changed(scenario, CreatureRef("mover", number), mover.model_copy(update=changes))
+    creatures = list(_listed(scenario, who.role))
+    del creatures[who.number]
     if who.role == "mover":
         kept = [each for each in scenario.expectations if not _same(each.mover, gone.name)]
         scenario = replace(scenario, expectations=tuple(kept))

@@ -11,9 +11,11 @@ from sim.files.token_pictures import PictureReader, with_pictures
 from sim.model.creatures import Picture
 from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
+from sim.window.rewording import reworded
 from sim.window.state import game_switch
 from sim.window.state.game_switch import Remembered
 from sim.window.state.map_edits import blank_board
+from sim.window.state.picture_grid import with_guessed_grid
 
 _BLANK_SIZE = 16, 10
 _UNDO_STEPS = 500
@@ -29,7 +31,7 @@ class Version(NamedTuple):
 class Editor:
     def __init__(self, source: Path | str | None = None) -> None:
         """Open a file or a bundled name; with neither, start on a blank map."""
-        opened = open_file(source) if source else None
+        opened, self.needs_grid = _open(source) if source else (None, False)
         scenario = opened.scenario if opened else replace(blank(blank_board(*_BLANK_SIZE)), name="untitled")
         self.notes = opened.notes if opened else ()
         self.on_disk: Opened | None = None  # what the file now holds, if it has changed and has not been loaded
@@ -122,7 +124,7 @@ class Editor:
             return False
         self._watch(self._files)
         self.on_disk = None
-        opened = open_file(self.path.absolute())
+        opened, _ = _open(self.path.absolute())
         if list(map(Path.absolute, opened.files)) != list(map(Path.absolute, self._files)):
             self._watch(opened.files)
         if not saving.same_scenario(opened.scenario, self._saved):
@@ -146,6 +148,17 @@ class Editor:
             self.on_disk = Opened(self.scenario, self.notes, self._files)
             self._saved = replace(scenario)  # what the edits began from is not known, but it is not this file
         self._push(Version(scenario, {}))
+
+
+def _open(source: Path | str) -> tuple[Opened, bool]:
+    """What the file holds, and whether it is a picture whose grid is only a guess."""
+    try:
+        opened = open_file(source)
+    except BadInput:
+        if guessed := with_guessed_grid(Path(source)):
+            return guessed, True
+        raise
+    return replace(opened, notes=tuple(map(reworded, opened.notes))), False
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -7,8 +7,9 @@ import tomlkit
 
 from sim.errors import BadInput
 from sim.model.creatures import Goal, typed_goal
-from sim.model.validation import validated
+from sim.model.validation import InvalidKeys, validated
 from sim.model.values import Record
+from sim.window.rewording import label_of
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 YES_NO = ("yes", "no")
@@ -28,7 +29,7 @@ def fields_of(record: Record) -> list[FormField]:
     values, found = record.model_dump(mode="json", exclude_none=True), []
     for key, field in type(record).model_fields.items():
         value = getattr(record, key)
-        label = field.title or key.replace("_", " ").capitalize()
+        label = field.title or label_of(key)
         text = str(value) if isinstance(value, Goal) else _as_text(values.get(key))
         listed: Any = field.json_schema_extra or {}
         choices = _choices(field.annotation) or tuple(listed.get("examples", ()))
@@ -66,7 +67,7 @@ def _from_text(text: str, old: Any) -> Any:
         try:
             return tomllib.loads(f"value = {text}")["value"]
         except tomllib.TOMLDecodeError:
-            raise BadInput('write this as in a scenario file, such as [1, 2] or { key = "text" }') from None
+            raise BadInput('this cannot be read; write it like [1, 2] or { attack = 5, damage = "1d8" }') from None
     return text
 
 
@@ -75,4 +76,9 @@ def with_typed(record: AnyRecord, key: str, text: str) -> AnyRecord:
     keys = {name: value for name, value in record.given().items() if name != key}
     if text := text.strip():
         keys[key] = _from_text(text, getattr(record, key))
-    return validated(type(record), keys)
+    try:
+        return validated(type(record), keys)
+    except InvalidKeys as error:
+        labels = {field.key: field.label for field in fields_of(record)}
+        named = (each._replace(place=tuple(labels.get(str(at), at) for at in each.place)) for each in error.mistakes)
+        raise InvalidKeys(*named) from None

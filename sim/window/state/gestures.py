@@ -7,8 +7,11 @@ from sim.board.board import Board
 from sim.board.square import Square
 from sim.board.walls import Door, Wall
 from sim.errors import BadInput
+from sim.model.creatures import Goal
+from sim.search.menu import Option
 from sim.window.state import creature_edits, map_edits, tools
 from sim.window.state.map_edits import Point
+from sim.window.state.picture_grid import Grid, regridded
 from sim.window.state.window_state import WindowState
 
 
@@ -17,7 +20,7 @@ def square_at(point: Point) -> Square:
 
 
 class Gesture:
-    """One press of the mouse, up to its release. `squares` and `wall` show what releasing it now would do."""
+    """One press of the mouse, up to its release. `squares`, `wall` and `grid` show what releasing it now would do."""
 
     pans = False  # whether dragging moves the map instead
 
@@ -30,6 +33,10 @@ class Gesture:
 
     @property
     def wall(self) -> Wall | None:
+        return None
+
+    @property
+    def grid(self) -> Grid | None:
         return None
 
     def drag(self, point: Point) -> None:
@@ -96,14 +103,45 @@ class Eraser(Gesture):
             self.change(map_edits.without_wall(self.board, wall))
 
 
+class GridFitting(Gesture):
+    """A drag gives the size of the picture's squares and where they start. A click only moves the lines there."""
+
+    @property
+    def grid(self) -> Grid | None:
+        grid = Grid.dragged(self.start, self.point, self.state.tool.across)
+        return grid if grid.side else None
+
+    def release(self) -> None:
+        self.state.edit(regridded(self.state.scenario, self.grid or Grid(self.start, 1)))
+
+
+def goal_at(state: WindowState, square: Square) -> Goal:
+    """Whoever stands there, or else the square."""
+    who = state.creature_at(square)
+    if who and who.within(state.scenario) is not state.mover:
+        return who.as_goal(state.scenario)
+    return Goal(squares=(square,))
+
+
+def _is_on_goal(state: WindowState, square: Square) -> bool:
+    """A goal that is not a square is picked up by its gold corners, or by the end of the route."""
+    if not state.mover or square not in state.scenario.board:
+        return False
+    if state.mover.goal.squares:
+        return square in state.mover.goal.squares
+    marked, plan = state.scene.goal, state.plan
+    if plan and plan.steps and plan.steps[-1].square == square:
+        return True
+    return not state.mover.goal.away and marked is not None and bool(marked[square])
+
+
 class Pointer(Gesture):
-    """Drags a creature or a goal. A click selects a creature, opens or shuts a door, or sets a waypoint."""
+    """Drags a creature or a goal. A click asks about a creature, opens or shuts a door, or sets a waypoint."""
 
     def __init__(self, state: WindowState, point: Point) -> None:
         super().__init__(state, point)
         self.who, self.moved = state.creature_at(square_at(point)), False
-        goal = state.mover.goal.squares if state.mover else ()
-        self.goal = goal.index(square_at(point)) if square_at(point) in goal else None
+        self.goal = state.mover.goal if state.mover and _is_on_goal(state, square_at(point)) else None
         creature = self.who and self.who.within(state.scenario)
         self.origin = creature.at if creature else square_at(point)
         self.pans = self.who is None and self.goal is None
@@ -116,24 +154,51 @@ class Pointer(Gesture):
         if self.who:
             at = self.origin.shifted(square.column - start.column, square.row - start.row)
             if at in self.board:
-                state.edit(creature_edits.with_keys(state.scenario, self.who, at=at), self)
-        elif self.goal is not None and state.mover:
-            goal = [square if place == self.goal else each for place, each in enumerate(state.mover.goal.squares)]
-            state.set_goal(goal, self)
+                state.move_creature(self.who, at, self)
+        elif self.goal:
+            goal = goal_at(state, square)
+            if goal.squares and self.goal.squares:
+                goal = Goal(squares=tuple(square if each == start else each for each in self.goal.squares))
+            state.set_goal(goal.model_copy(update={"act": self.goal.act and not goal.foe}), self)
 
     def release(self) -> None:
         state = self.state
         if self.moved:
             return
-        if self.who:
+        if self.who and click_opens_menu(state):
+            if state.at_table and state.at_table.missing:
+                raise BadInput("Type the roll first.")
+            state.menu_about = self.who
+        elif self.who:
             state.select(self.who)
             state.show_tab("Creatures")
         elif isinstance(door := map_edits.wall_near(self.board.doors, self.point), Door):
             self.change(map_edits.toggled(self.board, door))
+        elif state.menu_about:
+            close_menu(state)
         elif state.tab == "Routes":
             state.add_waypoint(square_at(self.point))
         else:
             state.selected = None
+
+
+def click_opens_menu(state: WindowState) -> bool:
+    """Otherwise a click on a creature is for editing it."""
+    return state.mover is not None and state.tab in ("Routes", "Table")
+
+
+def follow(state: WindowState) -> None:
+    """Take the route on the map to the Table."""
+    if isinstance(option := state.choice, Option):
+        state.follow(option.route, option.aim)
+    elif state.plan and state.plan.route:
+        state.follow(state.plan.route)
+
+
+def close_menu(state: WindowState) -> None:
+    state.menu_about = None
+    if isinstance(state.choice, Option):
+        state.choose(None)
 
 
 class Placing(Gesture):
@@ -150,10 +215,8 @@ class Placing(Gesture):
 class GoalSetting(Gesture):
     def release(self) -> None:
         state, square = self.state, square_at(self.point)
-        who = state.creature_at(square)
-        foe = who.within(state.scenario) if who and who.role == "foe" else None
         if square in self.board:
-            state.set_goal({"attack": foe.name} if foe else square)
+            state.set_goal(goal_at(state, square))
             state.set_tool(tools.POINTER)
 
 
@@ -170,4 +233,5 @@ _BY_TOOL = {
 
 def begin(state: WindowState, point: Point) -> Gesture:
     """The gesture that pressing the mouse here starts, with the tool in hand."""
-    return (Placing if state.tool.places else _BY_TOOL[state.tool])(state, point)
+    tool = state.tool
+    return (Placing if tool.places else GridFitting if tool.across else _BY_TOOL[tool])(state, point)

@@ -1,7 +1,10 @@
 """A route of the user's own: waypoints, with the safest way between them, and steps marked by hand."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 
 import sim
 from sim.board.square import Square
@@ -13,6 +16,7 @@ from sim.play.encounter import Encounter
 from sim.play.timeline import Timeline
 from sim.search.answers import Plan
 from sim.search.waypoints import through
+from sim.window.rewording import label_of
 from sim.window.state.answers import Answers
 from sim.window.state.worker import Job
 
@@ -22,12 +26,30 @@ class OwnRoute:
     waypoints: tuple[Square, ...] = ()
     marked: tuple[Step, ...] = ()
     base: Route | None = None  # the route that was marked, until a waypoint changes it
+    stops: frozenset[Square] = frozenset()  # the waypoints on which a turn ends
+    earlier: "OwnRoute | None" = field(default=None, compare=False, repr=False)  # before the last change
+
+    def _with_waypoints(self, waypoints: Sequence[Square], stops: frozenset[Square]) -> "OwnRoute | None":
+        """None if nothing is then left."""
+        changed = OwnRoute(tuple(waypoints), self.marked, None, stops.intersection(waypoints), self._or_none)
+        return changed._or_none
+
+    @property
+    def _or_none(self) -> "OwnRoute | None":
+        return self if self.waypoints or self.marked else None
 
     def toggling(self, waypoint: Square) -> "OwnRoute | None":
-        """With the waypoint added, or taken away. None if nothing is then left."""
-        others = tuple(square for square in self.waypoints if square != waypoint)
-        waypoints = others if waypoint in self.waypoints else (*others, waypoint)
-        return OwnRoute(waypoints, self.marked) if waypoints or self.marked else None
+        """With the waypoint added, or taken away."""
+        others = [square for square in self.waypoints if square != waypoint]
+        return self._with_waypoints(others if waypoint in self.waypoints else [*others, waypoint], self.stops)
+
+    def toggling_stop(self, square: Square, plan: Plan | None) -> "OwnRoute | None":
+        """With a turn ending on the square, or no longer. A step of the plan keeps its place among the waypoints."""
+        waypoints, passed = list(self.waypoints), [step.square for step in plan.steps] if plan else []
+        if square not in waypoints:
+            before = passed[: passed.index(square)] if square in passed else waypoints
+            waypoints.insert(len(list(takewhile(before.__contains__, waypoints))), square)
+        return self._with_waypoints(waypoints, self.stops ^ {square})
 
     def ways_to_enter(self, square: Square, plan: Plan) -> dict[str, "OwnRoute"]:
         """If the plan steps into the square: this route with each of the game's marks put on that step or taken off."""
@@ -38,29 +60,52 @@ class OwnRoute:
         for mark in (*plan.scenario.ruleset.rules.marks, *[CAREFUL] * plan.scenario.board[square].is_hazard):
             # "tumble" and "fast-tumble" are two ways of doing one thing.
             others = tuple(each for each in step.marks if each.split("-")[-1] != mark.split("-")[-1])
-            name = mark.replace("-", " ").capitalize()
+            name = label_of(mark)
             ways |= {f"✓ {name}": others} if mark in step.marks else {name: (*others, mark)}
         kept, base = [each for each in self.marked if each.square != square], self.base or plan.route
-        return {name: replace(self, marked=(*kept, Step(square, marks)), base=base) for name, marks in ways.items()}
+        return {
+            name: replace(self, marked=(*kept, Step(square, marks)), base=base, earlier=self._or_none)
+            for name, marks in ways.items()
+        }
 
     def odds_job(self, answers: Answers) -> Job[Plan]:
         return answers.played(self, "odds", partial(self.price, answers.scenario, answers.mover))
 
     def price(self, scenario: Scenario, mover: str | None) -> Plan:
         encounter, marks = Encounter(scenario, mover), dict(self.marked)
-        route = self.base or through(scenario, Route(), self.waypoints, mover)
-        if route is None:
-            stranded = (
-                square for square in self.waypoints if not through(scenario.with_mover(mover, goal=square), Route(), [])
-            )
-            if square := next(stranded, None):
-                raise BadInput(f"No route reaches your waypoint at {square}. Click it to remove it.")
-            raise BadInput("No route goes on from your last waypoint to the goal.")
+        route = self.base or self._route(scenario, mover)
         turns = [Turn(words, tuple(Step(at, marks.get(at, own)) for at, own in steps)) for words, steps in route.turns]
-        return sim.odds(scenario, split_into_turns(encounter, turns), mover)
+        return sim.odds(scenario, split_into_turns(encounter, turns, self.stops), mover)
+
+    def _route(self, scenario: Scenario, mover: str | None) -> Route:
+        """Found from one end of a turn to the next, since the foes answer each."""
+        route = Route()
+        via: list[Square] = []
+        for square in self.waypoints:
+            if square in self.stops:
+                leg = through(scenario.with_mover(mover, goal=square), route, via)
+                if leg is None:
+                    raise _stranded(scenario, mover, via, f"No turn can end on {square}. Click it to remove it.")
+                route, via = Route((*leg.turns, Turn())), []
+            else:
+                via.append(square)
+        if route.turns and not via:
+            with suppress(IllegalRoute):  # the last turn may leave no action for an attack
+                if Timeline.of(Encounter(scenario, mover), ended := Route(route.turns[:-1])).on_goal:
+                    return ended
+        if (whole := through(scenario, route, via, mover)) is None:
+            raise _stranded(scenario, mover, via, "No route goes on from your last waypoint to the goal.")
+        return whole
 
 
-def split_into_turns(encounter: Encounter, turns: list[Turn]) -> Route:
+def _stranded(scenario: Scenario, mover: str | None, via: list[Square], otherwise: str) -> BadInput:
+    for square in via:
+        if not through(scenario.with_mover(mover, goal=square), Route(), []):
+            return BadInput(f"No route reaches your waypoint at {square}. Click it to remove it.")
+    return BadInput(otherwise)
+
+
+def split_into_turns(encounter: Encounter, turns: list[Turn], stops: Collection[Square] = ()) -> Route:
     """The same steps, with those that no longer fit in their turn carried into the next."""
     timeline, waiting = Timeline(encounter), list(turns)
     while waiting:
@@ -73,6 +118,7 @@ def split_into_turns(encounter: Encounter, turns: list[Turn]) -> Route:
                 if kept <= 1:
                     raise
         if steps[kept:]:
-            following = waiting.pop(0).steps if waiting and not waiting[0].words else ()
+            joins = waiting and not waiting[0].words and steps[-1].square not in stops
+            following = waiting.pop(0).steps if joins else ()
             waiting.insert(0, Turn((), steps[kept:] + following))
     return Route(tuple(timeline.played))

@@ -18,6 +18,7 @@ from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
 from sim.search.answers import Field, Plan
+from sim.search.menu import Option
 from sim.window.state import creature_edits, tools
 from sim.window.state.answers import Answers, Queue
 from sim.window.state.creature_edits import CreatureRef
@@ -68,9 +69,11 @@ class WindowState:
         self._answers = Answers(self._workers, self.scenario, self.mover.name if self.mover else None)
         self._forget_routes()
         self.show_tab("Routes" if self.mover else "Creatures" if editor.path else "Map")
+        if editor.needs_grid:
+            self.tab, self.tool = "Map", tools.GRID
 
     def _forget_routes(self) -> None:
-        self.choice: Route | OwnRoute | None = None  # shown instead of the preferred route
+        self.choice: Route | OwnRoute | Option | None = None  # shown instead of the preferred route
         self.table: TablePlay | None = None
         self.playback: Playback | None = None
         self._attempt: Attempt | None = None
@@ -110,6 +113,9 @@ class WindowState:
         answers = self.answers
         if not self.mover:
             return None
+        if isinstance(self.choice, Option):
+            option = self.choice
+            return answers.played((option.aim, option.route), "odds", lambda: option.plan)
         if self.at_table:
             return self.at_table.onward(answers, self.prefer)
         if isinstance(self.choice, OwnRoute):
@@ -170,6 +176,7 @@ class WindowState:
 
     def show_tab(self, tab: Tab) -> None:
         self.tab = tab
+        self.menu_about: CreatureRef | None = None  # who was clicked for the menu of this turn
         self.set_tool(tools.BRUSH if tab == "Map" else tools.POINTER)
 
     def set_tool(self, tool: tools.Tool) -> None:
@@ -216,7 +223,7 @@ class WindowState:
             self.editor.switch_game(name)
             self.notify(f"Any numbers that you have not typed for {name} come from the roster: check them.")
 
-    def choose(self, choice: str | Route | OwnRoute | None) -> None:
+    def choose(self, choice: str | Route | OwnRoute | Option | None) -> None:
         """Show the route of a preference, or another."""
         self._forget_routes()
         self.prefer, self.choice = (choice, None) if isinstance(choice, str) else (self.prefer, choice)

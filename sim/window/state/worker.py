@@ -7,6 +7,7 @@ from queue import SimpleQueue
 from typing import Generic, TypeVar
 
 from sim.errors import BadInput
+from sim.window.rewording import reworded
 
 Result = TypeVar("Result")
 
@@ -14,7 +15,7 @@ Result = TypeVar("Result")
 def message_for(error: Exception) -> str:
     """The window shows this and stays open, even for a bug, so that unsaved work is not lost."""
     if isinstance(error, BadInput | OSError):
-        return str(error)
+        return reworded(str(error))
     traceback.print_exception(error)
     return f"This is a fault in tumblegrid: {error!r}. Your work can still be saved."
 

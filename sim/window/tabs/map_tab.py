@@ -6,22 +6,27 @@ from functools import partial
 import numpy as np
 from pygame import Rect
 
+from sim.board.board import Artwork
 from sim.board.ground import MARKS, TERRAINS, Ground
 from sim.chance.dice import Dice
-from sim.draw.palette import BAD
+from sim.draw.palette import BAD, TEXT
 from sim.draw.text import label
 from sim.draw.tiles import describe, swatch
 from sim.errors import BadInput
-from sim.files.map_table import GroundKeys
+from sim.files.map_table import GroundKeys, ImportOptions
 from sim.window.hover import hazard_words
 from sim.window.panel import Button, Panel
+from sim.window.rewording import reworded
 from sim.window.state import map_edits, tools
-from sim.window.tabs.form import form
+from sim.window.state.forms import FormField, with_typed
+from sim.window.state.picture_grid import Grid, regridded, square_pixels
+from sim.window.tabs.form import form, line
 from sim.window.ui import Ui
 from sim.wording import sentence
 
 _HINT = 42  # pixels, so that what lies below stays put
 _ACROSS = 9
+_IN_A_DRAG = (1, 2, 3, 5, 10, 20)
 _MOST_SWATCHES = 54
 GROUNDS = (
     *TERRAINS.values(),
@@ -42,20 +47,46 @@ GROUNDS = (
 
 def lay_out(ui: Ui, panel: Panel) -> None:
     state = ui.state
+    artwork = state.scenario.board.artwork
+    if artwork and state.tool.across:
+        _grid(ui, panel, artwork)
+        return
     _size(ui, panel)
-    panel.buttons(
-        [Button(tool.name, partial(state.set_tool, tool), tool is state.tool, tool.hint) for tool in tools.MAP_TOOLS]
-    )
+    at_hand = (*tools.MAP_TOOLS, tools.GRID) if artwork else tools.MAP_TOOLS
+    panel.buttons([Button(tool.name, partial(state.set_tool, tool), tool is state.tool, tool.hint) for tool in at_hand])
     top = panel.y
     panel.text(state.tool.hint)
     panel.y = top + _HINT
     _swatches(ui, panel)
     panel.heading(f"Ground: {describe(state.brush.ground)}")
     if state.brush.fault:
-        panel.text(sentence(state.brush.fault), BAD)
+        panel.text(sentence(reworded(state.brush.fault)), BAD)
     elif stakes := hazard_words(state, state.brush.ground):
         panel.text(stakes)
     form(ui, panel, state.brush, state.set_brush, _first_keys(state.brush))
+
+
+def _grid(ui: Ui, panel: Panel, artwork: Artwork) -> None:
+    state, board = ui.state, ui.state.scenario.board
+    panel.text("Fit the grid to the picture", TEXT, 17)
+    panel.text("Drag across one of its squares, from corner to corner. A drag along several is more exact.", TEXT)
+    panel.heading("Squares in the drag")
+    counts = [tools.GRID._replace(across=count) for count in _IN_A_DRAG]
+    panel.buttons([Button(str(tool.across), partial(state.set_tool, tool), tool == state.tool) for tool in counts])
+    panel.text("A click moves the lines to cross there. The wheel zooms.")
+    panel.heading(f"Now {board.width} × {board.height} squares")
+    pixels = FormField("pixels", "Pixels to a square", f"{round(square_pixels(artwork), 1):g}", (), "")
+    line(ui, panel, pixels, partial(_set_square_pixels, ui, artwork))
+    done = Button("Done", partial(state.set_tool, tools.BRUSH), tip="Go on to paint the walls", style="@primary")
+    panel.y += 6
+    panel.buttons([done])
+    panel.text("A picture says nothing of walls, so paint them next. Then place the creatures.")
+
+
+def _set_square_pixels(ui: Ui, artwork: Artwork, text: str) -> None:
+    pixels = with_typed(ImportOptions(), "square_pixels", text).square_pixels
+    if pixels:
+        ui.state.edit(regridded(ui.state.scenario, Grid((0, 0), pixels / square_pixels(artwork))))
 
 
 def _first_keys(brush: GroundKeys) -> tuple[str, ...]:

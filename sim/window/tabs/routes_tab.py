@@ -13,6 +13,7 @@ from sim.search.advice import Advice
 from sim.search.answers import Plan
 from sim.search.planner import Preference
 from sim.window.panel import Button, Panel
+from sim.window.state.gestures import follow
 from sim.window.state.own_route import OwnRoute
 from sim.window.state.window_state import PREFERENCES
 from sim.window.state.worker import Job
@@ -59,9 +60,25 @@ def _side_by_side(ui: Ui, panel: Panel) -> None:
         _option(panel, "Yours", state.shown, Button("", partial(state.choose, None), True, "Click to drop your route"))
         if state.plan and state.plan.turns > (limit := state.scenario.turns or state.plan.turns):
             panel.text(f"Your route takes more than the {counted(limit, 'turn')} that the scenario allows.", BAD)
-        panel.text("Click a waypoint to remove it, and right-click a step to walk or tumble it. Esc drops your route.")
+        _own_route(ui, panel, state.choice)
     else:
-        panel.text("Each is played out, second tries included. Click the map to set waypoints of your own.")
+        panel.text("Click a creature for what to do this turn, or squares for a route of your own.")
+        if state.plan and state.plan.route:
+            panel.buttons([_follow(ui)])
+
+
+def _follow(ui: Ui) -> Button:
+    return Button("Follow it at the Table", partial(follow, ui.state) if ui.state.can_play else None, tip="Enter")
+
+
+def _own_route(ui: Ui, panel: Panel, own: OwnRoute) -> None:
+    state = ui.state
+    undo = Button(
+        "Undo", partial(state.choose, own.earlier), tip="Your last waypoint or mark (Backspace)", key="Unmark"
+    )
+    drop = Button("Drop", partial(state.choose, None), tip="Your whole route (Esc)")
+    panel.buttons([_follow(ui)._replace(style="@primary"), undo, drop])
+    panel.text("Right-click a square to end a turn there, or a step to tumble it. Click a waypoint to remove it.")
 
 
 def _by_turns(ui: Ui, panel: Panel) -> None:
@@ -86,5 +103,5 @@ def _option(panel: Panel, name: str, job: Job[Plan] | None, button: Button) -> N
         figures = list(zip(summary.cells(plan), colours, strict=True))
     for right, (text, colour) in zip(_COLUMNS, figures, strict=False):
         panel.show(label(text, 13, colour, True), midright=(row.left + right, row.centery))
-    tip = summary.footnote(plan) if plan else ""
+    tip = (plan and summary.footnote(plan)) or "Played out, second tries included"
     panel.button(row, button._replace(style="@frame", key=name, tip=button.tip or tip))

@@ -151,13 +151,13 @@ class RuleTables:
             for bend in (None, *mode.watched_bends):
                 first, kept = len(self._ways), list[Way]()
                 for way in self.layout.ways(mode, index, bend):
-                    if way.risks and not self._risks_of(way.risks)[2]:
+                    if not (toll := self._risks_of(way.risks)[2] if way.risks else 1):
                         continue
                     after = self._mode(way.mode, steps_left and steps_left - 1, False, straight)
                     alike = (each for each in kept if (each.mode, each.risks) == (way.mode, way.risks))
                     plainer = next((each for each in alike if each.factor <= way.factor), None)
                     self._add_way(way, after, plainer)
-                    self._note(way, index, straight)
+                    self._note(way, index, straight, toll)
                     kept.append(way)
                     reached.add((after, entry.ground.leaving))
                 by_bend[bend] = first, len(self._ways)
@@ -170,17 +170,18 @@ class RuleTables:
         first, last, _ = self._risks_of(way.risks) if way.risks else (0, 0, 1)
         releases = NONE if way.releases is None else self.slots(way.releases)
         wastes = plainer is not None and way.factor > plainer.factor and any(risk.lasts for risk in way.risks)
-        costs = (diagonals.cost(way.factor, diagonal) + way.vertical * SQUARE for diagonal in (False, True))
+        rising = way.vertical * SQUARE
+        costs = diagonals.cost(way.factor, False) + rising, diagonals.cost(way.factor, True) + rising
         numbers = mode, self._passings(way.passing), total(way.modifiers), first, last, releases, len(way.marks)
         self._ways.append((*costs, *numbers, way.sheltered, plainer is not None, wastes))
         self.marks.append(way.marks)
-        self.unseen.append(prod(self.objective.after_risk(risk)[0] for risk in way.risks if risk.hidden))
+        self.unseen.append(prod([self.objective.after_risk(risk)[0] for risk in way.risks if risk.hidden]))
 
-    def _note(self, way: Way, entry: int, straight: bool) -> None:
+    def _note(self, way: Way, entry: int, straight: bool, toll: float) -> None:
         """What the cuts need to know of all the ways into a square."""
         ground = id(self.layout.entries[entry].ground)
         self._factors[entry] = min(self._factors[entry] or way.factor, way.factor)
-        self._tolls[ground] = max(self._tolls.get(ground, 0), self._risks_of(way.risks)[2] if way.risks else 1)
+        self._tolls[ground] = max(self._tolls.get(ground, 0), toll)
         self._guards_on.setdefault(ground, set()).add(self.guards(way.mode.guard) if not straight else 0)
         self._asked.add((self._passings(way.passing), not way.sheltered))
         for risk in way.risks:
@@ -283,16 +284,14 @@ class RuleTables:
     def _attack(self, guard: int, kind: int) -> NDArray[np.float64]:
         """As [profile, exposure, variant, share]."""
         rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
-        variants = np.arange(self._variants)
-        minds_distance = any(map(rules.minds_distance, self.encounter.foes))
-        blows = variants < 16 if name in OWN_TURN_ATTACKS else (variants < 8) & ((variants & 2 == 0) | minds_distance)
-        possible = blows | (name == SHOT)
-        found, foes = np.tile([1.0, 0.0, 1.0, 0.0], (*self._occurs.shape, 1)), self._examples
-        if not rules.flanking_and_cover:
-            possible = variants == 0
-        for profile, exposure, variant in np.argwhere(self._occurs & possible).tolist():
+        most = 1 if not rules.flanking_and_cover else None if name == SHOT else 16 if name in OWN_TURN_ATTACKS else 8
+        found = np.empty((*self._occurs.shape, 4))
+        found[:] = 1, 0, 1, 0
+        for profile, exposure, variant in np.argwhere(self._occurs[..., :most]).tolist():
+            foe = self._examples[profile][0]
             target = target_of(self.guards.values[guard], exposures[exposure], variant, name)
-            found[profile, exposure, variant] = self.objective.after(rules.attacks(foes[profile][0], name, target))
+            if not target.afar or rules.minds_distance(foe):
+                found[profile, exposure, variant] = self.objective.after(rules.attacks(foe, name, target))
         if not rules.flanking_and_cover:
             found[:] = found[:, :, :1]
         if found[..., 3].any():

@@ -15,6 +15,7 @@ from sim.rules.d20.acrobat import Acrobat
 from sim.rules.d20.bonds import ENTANGLED
 from sim.rules.d20.creatures import Foe
 from sim.rules.d20.guards import Guard, Hold
+from sim.rules.d20.underfoot import Exposure
 
 STANDING_UP, STAND_STILL = "standing up", "Stand Still"  # kinds of attack of opportunity, besides the plain one
 LEAST_DAMAGE = 1
@@ -25,6 +26,9 @@ COVER = PRONE_TO_A_SHOT = TOTAL_DEFENSE = 4  # to AC
 TRAINED_DEFENSE = 6
 PER_SIZE = 4  # to either side of a trip in 3.5
 GRAB = 4  # to CMB
+_NAMES = {kind: kind for kind in (SHOT, CHARGE, STAND_STILL)}
+_NAMES |= dict.fromkeys((OPPORTUNITY, STANDING_UP), "attack of opportunity")
+_NO_DICE = Dice()
 
 
 def attacks_of(acrobat: Acrobat, foe: Foe, kind: str, target: Target, flies: bool = False) -> tuple[Attack, ...]:
@@ -32,7 +36,7 @@ def attacks_of(acrobat: Acrobat, foe: Foe, kind: str, target: Target, flies: boo
         kind = OPPORTUNITY
     if kind == STANDING_UP:
         target = target._replace(guard=target.guard._replace(prone=True))
-    if (foe.ranged and foe.ranged.precise) if kind == SHOT else acrobat.mover.improved_uncanny_dodge:
+    if target.flanked and (foe.ranged and foe.ranged.precise if kind == SHOT else acrobat.mover.improved_uncanny_dodge):
         target = target._replace(flanked=False)
     blow = Blow(acrobat, foe, kind, target, flies)
     if kind == STAND_STILL:
@@ -58,9 +62,11 @@ class Blow(NamedTuple):
     @property
     def balance(self) -> tuple[Part, ...]:
         """The DC to stay up, if the mover is balancing. In Pathfinder it does so on grease only while it moves."""
-        exposure, is_still = self.target.exposure, self.acrobat.house.pathfinder_spells and not self.catches_moving
-        on_grease = exposure.hazard == "grease" and not (is_still or self.target.guard.prone)
-        return exposure.balance or (Part(hazards.GREASE_DC, "grease"),) * on_grease
+        exposure: Exposure = self.target.exposure
+        if exposure.balance or exposure.hazard != "grease":
+            return exposure.balance
+        is_still = self.acrobat.house.pathfinder_spells and not self.catches_moving
+        return () if is_still or self.target.guard.prone else (Part(hazards.GREASE_DC, "grease"),)
 
     @property
     def loses_dex(self) -> bool:
@@ -108,23 +114,21 @@ class Blow(NamedTuple):
 
     def attack(self, weapon: creatures.Attack) -> Attack:
         mover, target = self.acrobat.mover, self.target
-        names = {OPPORTUNITY: "attack of opportunity", STANDING_UP: "attack of opportunity"}
-        name = self.kind if self.kind in (SHOT, CHARGE, STAND_STILL) else names.get(self.kind, "attack")
-        notes = {"into melee" if self.kind == SHOT else "flanking": target.flanked}
-        notes |= {"past cover": target.cover, "from higher ground": target.below}
-        notes[f"at {PER_INCREMENT * target.increments} for range"] = bool(target.increments)
-        title = ", ".join((f"{self.foe.name}'s {name}", *filter(notes.get, notes)))
+        title = f"{self.foe.name}'s {_NAMES.get(self.kind, 'attack')}"
+        title += (", into melee" if self.kind == SHOT else ", flanking") * target.flanked
+        title += ", past cover" * target.cover + ", from higher ground" * target.below
+        title += f", at {PER_INCREMENT * target.increments} for range" if target.increments else ""
         ac = (mover.ac_to_touch if weapon.touch else mover.ac) + self.to_defense + COVER * target.cover
         against = "touch AC" if weapon.touch else "AC"
         check = Check("attack", title, (Part(ac),), weapon.attack + self.to_hit, foe=self.foe.name, dc_name=against)
         return Attack(
             check,
-            check._replace(naturals=True).cut,
+            min(max(ac - check.bonus, 2), 20),  # a 1 misses and a 20 hits
             weapon.damage,
             LEAST_DAMAGE,
             Critical(weapon.crit_range, weapon.crit_multiplier),
             max(TOTAL_CONCEALMENT * target.unseen, target.exposure.concealment, mover.concealment),
-            extra=weapon.extra_damage or Dice(),
+            extra=weapon.extra_damage or _NO_DICE,
             riders=() if self.kind == STAND_STILL else tuple(self._riders(weapon)),
         )
 
@@ -141,6 +145,8 @@ class Blow(NamedTuple):
         return attack._replace(riders=(Risk(save, BLOCK, opposed=foe.damage, warning=warning),))
 
     def _riders(self, weapon: creatures.Attack) -> Iterator[Risk]:
+        if not (self.balance or weapon.trip or weapon.grab or weapon.dc is not None):
+            return
         mover, foe, guard = self.acrobat.mover, self.foe, self.target.guard
         fall = self.acrobat.landing(self.target.exposure.drop)
         if self.balance:

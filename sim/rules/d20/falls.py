@@ -1,6 +1,7 @@
 """Falling, and landing softly."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from sim.chance.dice import Dice
@@ -38,14 +39,14 @@ class Landing(Fall):
         """The damage after each face of the d20."""
         return [self.damage(roll) for roll in D20.weights]
 
-    def _after_jump(self, passed: bool) -> "Landing":
+    def after_jump(self, passed: bool) -> "Landing":
         return replace(self, feet=max(self.feet - FEET_PER_DIE * passed, 0), jump_bonus=None)
 
     def play(self, roller: Roller) -> Harm:
         damages = self.damages
         if self.jump_bonus is not None and damages[0].sides:
             check = Check("landing", "jump down", (Part(JUMPING_DOWN),), self.jump_bonus, "10 ft more of the fall")
-            return self._after_jump(check.passes(roller.test(check))).play(roller)
+            return self.after_jump(check.passes(roller.test(check))).play(roller)
         dice = damages[0]
         if self.bonus is not None and self.feet >= FEET_PER_DIE:
             cuts = [face for face, (worse, better) in enumerate(pairwise(damages), 2) if better != worse]
@@ -55,12 +56,17 @@ class Landing(Fall):
         return roller.hurt("the fall", dice) if dice.sides else "unharmed"
 
     def __str__(self) -> str:
-        damages = self.damages
-        soft = sum(not dice.sides for dice in damages)
-        if soft == len(damages):
-            return "no damage"
-        if self.jump_bonus is not None:
-            jump = f"a jump of {max(JUMPING_DOWN - self.jump_bonus, 1)}+ (DC {JUMPING_DOWN})"
-            return f"{self._after_jump(False)}; after {jump}, {self._after_jump(True)}"
-        escape = f"; a soft landing of {21 - soft}+ takes none, {percent(soft / 20)}" if soft else ""
-        return f"{'up to ' * (damages[0] != damages[-1])}{damages[0]} damage{escape}"
+        return _in_words(self)
+
+
+@lru_cache(256)  # each kind of step off a ledge asks
+def _in_words(landing: Landing) -> str:
+    damages = landing.damages
+    soft = sum(not dice.sides for dice in damages)
+    if soft == len(damages):
+        return "no damage"
+    if landing.jump_bonus is not None:
+        jump = f"a jump of {max(JUMPING_DOWN - landing.jump_bonus, 1)}+ (DC {JUMPING_DOWN})"
+        return f"{landing.after_jump(False)}; after {jump}, {landing.after_jump(True)}"
+    escape = f"; a soft landing of {21 - soft}+ takes none, {percent(soft / 20)}" if soft else ""
+    return f"{'up to ' * (damages[0] != damages[-1])}{damages[0]} damage{escape}"

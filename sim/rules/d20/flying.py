@@ -1,8 +1,8 @@
 """Flight: over any ground, and up out of the reach of foes that cannot follow."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache, partial
-from math import ceil
+from functools import cache
+from math import ceil, inf
 from typing import NamedTuple
 
 from sim.board.ground import FLOOR
@@ -49,7 +49,8 @@ class Flier:
         self.acrobat = Acrobat(mover.model_copy(update={"speed": mover.fly_speed}), acrobat.house, acrobat.foes)
         clearances = [clearance(foe) for foe in acrobat.foes if not foe.fly_speed] or [0]
         self.levels = sorted({0, min(clearances), max(clearances)})
-        self._through_air = cache(partial(steps.take_step, self.acrobat))  # the air is alike over all ground
+        self._clear_of_all = inf if any(foe.fly_speed for foe in acrobat.foes) else self.levels[-1]
+        self._flown = cache(self._fly)  # the air is alike over all ground
         self._air = [underfoot([FLOOR], acrobat.house, squeezed) for squeezed in (False, True)]
         self.rises = [rise for rise in climbing.rises_between(grounds) if rise > 0]
         elevations = [ground.elevation for ground in grounds] or [0]
@@ -84,11 +85,14 @@ class Flier:
 
     def marks_for(self, mode: Mode, entry: Entry) -> list[Words]:
         choices: list[Words] = [(), *((mark,) for mark in MARKS if self._height_after(mode, entry, (mark,))[2])]
-        return steps.with_tumbling(self.acrobat, mode, choices)
+        if self._level(mode.height) < self._clear_of_all:
+            return steps.with_tumbling(self.acrobat, mode, choices)
+        # No foe reaches this height, so only a step that ends lower can meet one.
+        lower = [marks for marks in choices if self._height_after(mode, entry, marks)[0] < self._clear_of_all]
+        return list(dict.fromkeys(choices + steps.with_tumbling(self.acrobat, mode, lower)))
 
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
         ground: Underfoot = entry.ground
-        assert isinstance(mode.guard, Aloft)
         height, vertical, mark = self._height_after(mode, entry, marks)
         if ground.tight:
             raise Refused("{there} is too tight to fly through")
@@ -98,8 +102,15 @@ class Flier:
             raise Refused(f"a {mode.action} gains and loses no height")
         if mode.grip and (mark or mode.grip.rise != entry.rise):
             raise Refused("{there} is not the top of the cliff that is being flown up")
-        air = Entry(Leaving(), self._air[bool(ground.exposure.squeezed and self.acrobat.mover.side > 1)], 0, entry.door)
-        way = self._through_air(mode, air, tuple(each for each in marks if each in steps.TUMBLES))
+        squeezed = bool(ground.exposure.squeezed and self.acrobat.mover.side > 1)
+        tumbles = tuple(each for each in marks if each in steps.TUMBLES)
+        return self._flown(mode, squeezed, entry.door, tumbles, height, vertical, mark)
+
+    def _fly(
+        self, mode: Mode, squeezed: bool, door: bool, tumbles: Words, height: int, vertical: int, mark: str
+    ) -> Way:
+        assert isinstance(mode.guard, Aloft)
+        way = steps.take_step(self.acrobat, mode, Entry(Leaving(), self._air[squeezed], 0, door), tumbles)
         level = self._level(height)
         return way._replace(
             mode=way.mode._replace(height=height, guard=mode.guard._replace(height=level)),

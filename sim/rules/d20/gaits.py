@@ -104,9 +104,9 @@ class Gaits:
     def _walking(self, acrobat: Acrobat, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:
         kinds = []
         for kind in turns.turn_kinds(acrobat, self.setting.pace, words, stance, attacks_next):
-            speed = acrobat.speed_in(kind.stance)
-            mode = kind.mode._replace(speed=speed, may_jump=self._may_jump and kind.mode.is_straight)
-            kinds.append(kind._replace(mode=mode))
+            speed, may_jump = acrobat.speed_in(kind.stance), self._may_jump and kind.mode.is_straight
+            is_plain = speed == kind.mode.speed and not may_jump
+            kinds.append(kind if is_plain else kind._replace(mode=kind.mode._replace(speed=speed, may_jump=may_jump)))
         return kinds
 
     def _swimming(self, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:

@@ -1,5 +1,6 @@
 """The conditions that the mover can be in, and how it meets attacks in them."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from sim.model.state import Stance
@@ -52,6 +53,7 @@ class Guard(NamedTuple):
 READY = Guard()
 
 
+@lru_cache(256)
 def guard_in(stance: Stance) -> Guard:
     holds = holds_in(stance)
     bonds, grappler = {hold.bond for hold in holds}, max((hold.grappler for hold in holds), default="")

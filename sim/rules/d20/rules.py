@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -46,6 +47,7 @@ class D20Rules(Rules):
         self.moving = gaits.Gaits(self.acrobat, setting)
         self.gaits = ((), *((word,) for word in self.moving.words))
         self.leaves_ground = self.moving.leaves_ground
+        self._turn, self._risk_of = cache(self.moving.turn), cache(partial(hazards.risk_of, self.acrobat))
 
     def underfoot(self, grounds: Sequence[Ground], squeezed: bool) -> Underfoot:
         ignored = self.mover.ignores
@@ -71,7 +73,7 @@ class D20Rules(Rules):
         if spring := next((word for word in words if word in self._springs), None):
             moves = self.turn(tuple(word for word in words if word != spring), stance, True, engaged)
             return springing(self.mover, self._springs.index(spring), moves, self.house.spring_takes_the_turn)
-        return self.moving.turn(words, stance, attacks_next)
+        return self._turn(words, stance, attacks_next)
 
     def marks_for(self, mode: Mode, entry: Entry) -> Iterable[Words]:
         if mode.gait == "fly" and self.moving.flier:
@@ -147,7 +149,7 @@ class D20Rules(Rules):
         return self.moving.guard(stance)
 
     def risk_of(self, hazard: Hazard) -> Risk:
-        return hazards.risk_of(self.acrobat, hazard)
+        return self._risk_of(hazard)
 
     def is_airborne(self, guard: Guard | Aloft, mode: Mode | None = None) -> bool:
         return bool(mode and mode.flight) or isinstance(guard, Aloft)

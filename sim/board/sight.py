@@ -46,7 +46,8 @@ class View(NamedTuple):
         lines = np.array([(*line, 1) for line in cover] + [(*line, 0) for line in curtains], np.float64).reshape(-1, 5)
         solid: NDArray[Any] = np.zeros((board.height + 2, board.width + 2), np.bool_)
         solid[1:-1, 1:-1] = board.solid
-        _join_to_walls(lines[:, :4], solid)
+        if len(lines):
+            _join_to_walls(lines[:, :4], solid)
         occupants = np.full(solid.shape, NOBODY, np.int32)
         return cls(solid, occupants, board.steps_past(cover), lines, np.empty_like(lines), heights_of(board))
 

@@ -10,6 +10,7 @@ from sim.briefing.summary import big_figure, figures, subtitle
 from sim.draw.palette import BAD, EDGE, GOLD, MUTED, TEXT, odds_colour
 from sim.draw.text import label, wrapped
 from sim.draw.tokens import face_of
+from sim.search.menu import Option
 from sim.window.controls import HELP
 from sim.window.panel import MARGIN, ROW, Action, Button, Panel
 from sim.window.state.window_state import Overlay, Tab
@@ -79,7 +80,8 @@ def map_controls(ui: Ui, panel: Panel) -> None:
 def odds(ui: Ui, panel: Panel) -> None:
     state = ui.state
     if state.mover:
-        _mover(ui, panel, state.mover.name, str(state.mover.goal))
+        aim = state.choice.aim if isinstance(state.choice, Option) else state.mover.goal
+        _mover(ui, panel, state.mover.name, str(aim))
     job, top = state.shown, 50
     if job and job.result:
         (figure, caption), colour = big_figure(job.result), odds_colour(figures(job.result).unhurt)

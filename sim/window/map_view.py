@@ -20,6 +20,7 @@ from sim.draw.terrain import draw_ground, draw_walls
 from sim.draw.tokens import Token
 from sim.draw.view import View
 from sim.model.creatures import Foe
+from sim.search.menu import Option
 from sim.window import hover, marks
 from sim.window.hover import Hover
 from sim.window.state import gestures, tools
@@ -111,6 +112,8 @@ class MapView:
     def draw(self, screen: Surface, mouse: tuple[int, int] | None, gesture: gestures.Gesture | None) -> None:
         state, view = self.state, self.camera.view
         scene, playback = state.scene, state.playback
+        if isinstance(state.choice, Option) and state.mover and state.choice.aim != state.mover.goal:
+            scene = replace(scene, goal=None)  # this turn is for something else
         under = state.scene_after(playback.moment.snapshot) if playback else scene
         screen.blit(self._base(screen, view, under), self.area, self.area)
         whole = self.camera.area.contains(view.bounds(state.scenario.board.shape))
@@ -193,7 +196,12 @@ class MapView:
             draw_walls(screen, view, (gesture.wall,))
         square = self.square_at(mouse)
         if state.tool.across:
-            marks.draw_grid(screen, view, view.bounds(state.scenario.board.shape), gesture)
+            is_guess = state.editor.needs_grid and not state.editor.can_undo  # and would only hide the picture's lines
+            bounds = view.bounds(state.scenario.board.shape)
+            if not is_guess or (gesture and gesture.grid):
+                marks.draw_grid(screen, view, bounds, gesture)
+            if square and mouse and not gesture:
+                marks.draw_crosshair(screen, bounds, mouse)
         elif square and mouse and state.tool.snaps:
             corner = view.point(*(round(each) for each in view.in_squares(mouse)))
             pygame.draw.aacircle(screen, SKY, corner, 5)

@@ -18,6 +18,10 @@ from sim.window.state.picture_grid import Grid
 _CLOSEST_LINES = 4  # pixels
 
 
+def _text_size(view: View) -> int:
+    return max(10, view.cell // 6)
+
+
 def draw_best(screen: Surface, view: View, best: Plan, own: Plan | None, side: int) -> None:
     """Faint, and named where it parts from the user's route."""
     faint = canvas(*screen.get_clip().bottomright)
@@ -25,13 +29,23 @@ def draw_best(screen: Surface, view: View, best: Plan, own: Plan | None, side: i
     screen.blit(translucent(faint, 0.5))
     shared = {step.square for step in own.steps} if own else set()
     if apart := [step.square for step in best.steps if step.square not in shared]:
-        put(screen, tag("Best", 11, WHITE), midbottom=view.centre(apart[len(apart) // 2], side) - Vector2(0, 6))
+        put(
+            screen,
+            tag("Best", _text_size(view), WHITE),
+            midbottom=view.centre(apart[len(apart) // 2], side) - Vector2(0, 6),
+        )
 
 
 def draw_waypoints(screen: Surface, view: View, own: OwnRoute) -> None:
     for number, square in enumerate(own.waypoints, 1):
-        text = f"{'■' if square in own.stops else '◆'} {number}"
-        put(screen, tag(text, 10, SKY), bottomright=view.rect(square).bottomright)
+        text = "end" if square in own.stops else f"◆ {number}"
+        put(screen, tag(text, _text_size(view), SKY), bottomright=view.rect(square).bottomright)
+
+
+def draw_crosshair(screen: Surface, area: Rect, mouse: tuple[int, int]) -> None:
+    """Long lines, to be laid along the picture's own."""
+    pygame.draw.line(screen, GOLD, (area.left, mouse[1]), (area.right, mouse[1]))
+    pygame.draw.line(screen, GOLD, (mouse[0], area.top), (mouse[0], area.bottom))
 
 
 def draw_grid(screen: Surface, view: View, area: Rect, gesture: Gesture | None) -> None:

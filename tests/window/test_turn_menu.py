@@ -7,6 +7,7 @@ import pytest
 
 import sim
 from sim.board.square import Square
+from sim.briefing.menu import entries
 from sim.window.state import creature_edits
 from sim.window.state.creature_edits import CreatureRef
 from tests.support.window import click, drag, key, pick, pixel, press, run_until, settle, type_in
@@ -57,7 +58,7 @@ def ask_about(app, square):
     """The options, from the top of the menu down."""
     click(app, pixel(app, square))
     run_until(app, lambda: "Option 0" in app.layout.tab.widgets)
-    options = app.state.answers.menu().result.options
+    options = [entry.option for entry in entries(app.state.answers.menu().result)]
     return {name: options[int(name.split()[1])] for name in app.layout.tab.widgets if name.startswith("Option")}
 
 

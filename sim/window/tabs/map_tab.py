@@ -73,7 +73,7 @@ def _grid(ui: Ui, panel: Panel, artwork: Artwork) -> None:
     panel.heading("Squares in the drag")
     counts = [tools.GRID._replace(across=count) for count in _IN_A_DRAG]
     panel.buttons([Button(str(tool.across), partial(state.set_tool, tool), tool == state.tool) for tool in counts])
-    panel.text("A click moves the lines to cross there. The wheel zooms.")
+    panel.text("Then a click shifts the lines. The wheel zooms.")
     panel.heading(f"Now {board.width} × {board.height} squares")
     pixels = FormField("pixels", "Pixels to a square", f"{round(square_pixels(artwork), 1):g}", (), "")
     line(ui, panel, pixels, partial(_set_square_pixels, ui, artwork))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from sim.briefing.menu import Entry, entries, no_way
+from sim.briefing.menu import Entry, entries, notes
 from sim.draw.palette import BAD, MUTED, TEXT
 from sim.draw.text import label, wrapped
 from sim.model.creatures import Creature
@@ -25,7 +25,8 @@ def lay_out(ui: Ui, panel: Panel) -> None:
     creature = who and who.within(state.scenario)
     buttons = [Button("‹ Back", partial(close_menu, state), tip="Esc")]
     if who and creature and creature is not state.mover and who.role == "mover":
-        buttons.append(Button(f"Plan for {creature.name}", partial(state.select, who), key="Plan for"))
+        switch = partial(setattr, state, "mover_number", who.number)
+        buttons.append(Button(f"Plan for {creature.name}", switch, key="Plan for"))
     if who and creature:
         buttons.append(Button(f"Edit {creature.name}", partial(edit, state, who), key="Edit"))
     panel.buttons(buttons, panel.row(26, 2))
@@ -46,7 +47,8 @@ def lay_out(ui: Ui, panel: Panel) -> None:
         _section(state, panel, "Or else", [each for each in listed if each not in first])
     else:
         _section(state, panel, "This turn", listed)
-    panel.text(reworded(no_way(job.result)), BAD)
+    for note in notes(job.result):
+        panel.text(reworded(note), TEXT)
 
 
 def edit(state: WindowState, who: CreatureRef) -> None:
@@ -75,10 +77,11 @@ def _entry(state: WindowState, panel: Panel, entry: Entry, key: str) -> None:
     option, chosen = entry.option, state.choice is entry.option
     lines = [
         (f"{sentence(entry.how)}, {'to' if option.route.steps else 'on'} {entry.end}", MUTED),
-        (sentence(entry.rolls) and f"{sentence(entry.rolls)}: unhurt {entry.unhurt}", TEXT),
+        (entry.path if chosen and len(option.route.steps) > 1 else "", TEXT),
+        (entry.rolls and f"{sentence(entry.rolls)}: unhurt {entry.unhurt}", TEXT),
+        (entry.danger and f"A fall or downed on the way: {entry.danger}", BAD),
         (entry.left and f"Leaves {entry.left}", MUTED),
         (f"Then {entry.afterwards}", MUTED),
-        (entry.danger and f"A fall or downed: {entry.danger}", BAD),
     ]
     parts = [
         label(part, 12, colour) for text, colour in lines if text for part in wrapped(text, 12, panel.width - 2 * _PAD)

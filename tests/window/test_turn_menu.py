@@ -148,6 +148,12 @@ def test_a_turn_can_end_on_the_goal(app):
     assert turn_ends(app) == ["J3"]
 
 
+def test_a_turn_that_ends_beside_the_foe_keeps_the_attack(app):
+    pick(app, "E1", "Goal: attack Orc")
+    pick(app, "D1", "End a turn on D1")
+    assert turn_ends(app) == ["D1"]
+
+
 def test_a_turn_cannot_end_on_an_ally(app):
     pick(app, "C5", "End a turn on C5")
     settle(app.state)

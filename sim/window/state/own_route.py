@@ -1,7 +1,6 @@
 """A route of the user's own: waypoints, with the safest way between them, and steps marked by hand."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
@@ -83,16 +82,16 @@ class OwnRoute:
         via: list[Square] = []
         for square in self.waypoints:
             if square in self.stops:
+                # Where it is the goal too, that turn is the last, and may be a charge or have to leave an action.
+                whole = through(scenario, route, [*via, square], mover) if square == self.waypoints[-1] else None
+                if whole and whole.steps and whole.steps[-1].square == square:
+                    return whole
                 leg = through(scenario.with_mover(mover, goal=square), route, via)
                 if leg is None:
                     raise _stranded(scenario, mover, via, f"No turn can end on {square}. Click it to remove it.")
                 route, via = Route((*leg.turns, Turn())), []
             else:
                 via.append(square)
-        if route.turns and not via:
-            with suppress(IllegalRoute):  # the last turn may leave no action for an attack
-                if Timeline.of(Encounter(scenario, mover), ended := Route(route.turns[:-1])).on_goal:
-                    return ended
         if (whole := through(scenario, route, via, mover)) is None:
             raise _stranded(scenario, mover, via, "No route goes on from your last waypoint to the goal.")
         return whole

@@ -53,8 +53,7 @@ def turns() -> list[Row]:
         melee = sim.load(SPEED / "melee.toml").with_foes(foes)
         sim.turn(melee)
         timing = beside_peer(lambda melee=melee: sim.turn(replace(melee, board=replace(melee.board))), 9)
-        target, is_met = ("20 Y", timing.ratio <= 20) if foes == "hold" else ("1 s", timing.seconds <= 1)
-        rows.append(Row(f"`sim.turn`, melee, foes {foes}", str(timing), target, is_met))
+        rows.append(Row(f"`sim.turn`, melee, foes {foes}", str(timing), "20 Y", timing.ratio <= 20))
     return rows
 
 

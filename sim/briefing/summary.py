@@ -84,6 +84,8 @@ def headline(plan: Plan) -> str:
         return f"{plan.mover} reaches {end} {unhurt_words(plan)} {odds} ({length(plan)})"
     # After a setback the mover may end on another of the goal's squares.
     aim = f"gets to {goal}" if goal.verb or goal.act else f"reaches {goal if len(goal.squares) == 1 else 'the goal'}"
+    if goal.reach:
+        aim = f"reaches {goal.reach}" + " with an action left" * goal.act
     if goal.away:
         end, whole = plan.steps[-1].square if plan.steps else plan.start, plan.unhurt * plan.afterwards.unhurt
         odds = f"{unhurt_words(plan)} {percent(whole)} of the time"
@@ -120,6 +122,8 @@ def big_figure(plan: Plan) -> tuple[str, str]:
     if not plan.reachable:
         return "No route", "" if plan.optimal else f"found; {unproven.in_short(plan)}"
     found, words = figures(plan), unhurt_words(plan).removeprefix("with ")
+    if plan.crossing and plan.scenario.mover(plan.mover).goal.away:
+        return percent(plan.unhurt * plan.afterwards.unhurt), f"{words} for the whole round"
     words += " at the first try" * (not plan.crossing and not plan.so_far)
     return found.in_short(found.unhurt), _clauses(words, unproven.in_short(plan))
 

@@ -59,9 +59,12 @@ def opened(
     settings: list[str] | None = None,
     vary: list[str] | None = None,
     drawn_to: Path | None = None,
-    narrowed: bool = True,
+    keep: Literal["chosen", "one", "party"] = "chosen",
 ) -> "Scenario":
-    """The scenario as the options change it, `narrowed` to the chosen mover. To be drawn, any map will do."""
+    """The scenario as the options change it. If it is only to be drawn, any map will do.
+
+    Of its movers it will `keep` the "chosen" one or else all, that "one" or else the first, or the whole "party".
+    """
     from sim.cli.console import explain_compiling, warn
     from sim.files.scenario import open_file, open_scenario
     from sim.studies.batch.sweep import Sweep
@@ -77,11 +80,11 @@ def opened(
     explain_compiling()
     scenario = found.scenario.with_foes(foes)
     with naming(source):
-        mover = scenario.mover(mover).name if mover or vary else None
+        mover = scenario.mover(mover).name if mover or vary or keep == "one" else None
         aim: Changes = {"goal": goal} if goal else {}
         options = {"--set": sweep.fixed, "--vary": next(iter(sweep)), "--goal": aim}
         scenario = changed(scenario, mover, options)
-        return scenario.alone(mover) if mover and narrowed else scenario
+        return scenario.alone(mover) if mover and keep != "party" else scenario
 
 
 def validated_options(model: type[AnyRecord], values: dict[str, Any], dashes: str = "--") -> AnyRecord:

@@ -31,7 +31,7 @@ def show(
     """Open the window, to play or to design."""
     from sim.window.app import show
 
-    edited = opened(scenario, mover, None, foes, set, vary, narrowed=False) if set or vary or foes else None
+    edited = opened(scenario, mover, None, foes, set, vary, keep="party") if set or vary or foes else None
     show(scenario, mover=mover, seed=seed, prefer=prefer, edited=edited)
 
 

@@ -29,7 +29,7 @@ def turn(
     from sim.cli.console import print_json
     from sim.cli.menu import print_menu
 
-    loaded = opened(scenario, mover, goal, foes, set)
+    loaded = opened(scenario, mover, goal, foes, set, keep="one")
     with naming(scenario):
         menu = sim.turn(loaded, after=after, rolls=read_rolls(rolls))
     if json:
@@ -91,7 +91,7 @@ def odds(
     from sim.cli.console import print_json
     from sim.search.advice import Advice
 
-    loaded = opened(scenario, mover, goal, foes, set)
+    loaded = opened(scenario, mover, goal, foes, set, keep="one")
     with naming(scenario):
         priced = sim.odds(loaded, route, after=after, rolls=read_rolls(rolls))
     if json:

@@ -71,6 +71,8 @@ def _goal_mistakes(scenario: Scenario) -> Iterator[Misplacement]:
             if square not in scenario.board:
                 yield Misplacement("mover", number, "goal", f"the goal {off_the_map(square, scenario.board)}")
         try:
+            if mover.goal.reach and scenario.friend(mover.goal.reach) == mover.as_ally:
+                raise BadInput(f"{mover.name} cannot reach itself")
             if mover.goal.reach and scenario.friend(mover.goal.reach).name not in (
                 each.name for each in scenario.alone(mover.name).allies
             ):

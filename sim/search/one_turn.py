@@ -25,7 +25,7 @@ from sim.search.turns import Kinds, TurnSearch, from_nowhere
 _DIGITS = 11  # odds that agree this far are equal
 _MARGIN = 1e-9
 _REPLIES_AT_ONCE = 12
-_HIGH_ODDS = 0.75  # of the safest end: `away` looks among these first
+_HIGH_ODDS = 0.75  # `away` looks first among the ends that are at least this safe
 
 
 class Choice(NamedTuple):
@@ -91,9 +91,10 @@ class OneTurn:
         for kinds in self.kinds:
             if kinds.rests and goal.keeps_action:
                 continue
-            if not kinds.kind.is_attack:
-                ends = self._ends(kinds)
-                found.append(_only(ends, around.goal))
+            if kinds.rests and not kinds.kind.is_attack:  # a whole turn goes too far to search every square
+                found.append(self._search(kinds, around.goal, wakes=False))
+            elif not kinds.kind.is_attack:
+                found.append(_only(self._ends(kinds), around.goal))
             elif goal.foe and not kinds.rests and (not kinds.kind.spring or kinds.kind.spring.foe == around.quarry):
                 found.append(self._search(kinds, None if kinds.kind.spring else around.goal, aiming=aiming))
         table = self._table(found)
@@ -122,29 +123,25 @@ class OneTurn:
 
     def away(self) -> Choice | None:
         """The best chance of coming through the round; among equals the farthest from the foes."""
-        found = [self._ends(kinds) for kinds in self.kinds if not (kinds.kind.is_attack and not kinds.rests)]
-        table = self._table(found)
-        if not len(table):
-            return None
-        if not self._may_wake:
-            return self._farthest(found)
+        every = [kinds for kinds in self.kinds if kinds.rests or not kinds.kind.is_attack]
+        choice = self._farthest([self._search(kinds, least=_HIGH_ODDS) for kinds in every])
         # No end that is less safe than a whole round can beat that round.
-        least = table["unhurt"].max() * _HIGH_ODDS
-        choice = self._farthest([self._search(each.kinds, least=least) for each in found])
-        if (whole := choice.unhurt * choice.afterwards) < least:
-            choice = self._farthest([self._search(each.kinds, least=whole) for each in found])
+        if (whole := choice.unhurt * choice.afterwards if choice else 0) < _HIGH_ODDS:
+            choice = self._farthest([self._search(kinds, least=whole) for kinds in every])
         return choice
 
     def is_safe_here(self) -> bool:
         """Whether the mover can stay where it is and be sure to come through the round."""
         here = np.arange(self.search.size) == self.position
-        found = [_only(self._ends(kinds), here) for kinds in self.kinds if not kinds.kind.is_attack]
+        found = [self._search(kinds, here, least=1) for kinds in self.kinds if not kinds.kind.is_attack]
         table = self._table(found)
         table = table[(table["unhurt"] == 1) & (table["length"] == table["length"].min(initial=UNLIMITED))]
         return bool(len(table)) and bool((self._afterwards(found, table) == 1).any())
 
-    def _farthest(self, found: list[Ends]) -> Choice:
+    def _farthest(self, found: list[Ends]) -> Choice | None:
         table = self._table(found)
+        if not len(table):
+            return None
         order = (
             table["tie_break"],
             table["length"],

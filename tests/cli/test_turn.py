@@ -2,11 +2,15 @@
 
 import csv
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+import sim
+from sim.briefing import summary
 from sim.cli.app import run
+from sim.files.saving import save
 
 CASES = Path(__file__).parents[1] / "cases"
 FIGHT, MELEE = str(CASES / "faults/foes/fight.toml"), str(CASES / "speed/melee.toml")
@@ -75,6 +79,7 @@ def test_set_moves_foes_allies_and_the_rest_of_the_party(ask):
     ("setting", "message"),
     [
         ("at=D4", "--set at: say whose square it is, as in Rogue.at=D4"),
+        ("Rogue.goal=reach rogue", "--set: Rogue cannot reach itself"),
         ("Trol.at=D3", "--set Trol.at: nobody is named 'Trol'; did you mean 'Troll'?"),
         ("Worg.at=E5", "--set: Fighter cannot stand at E5: Worg is on E5"),
         ("hp", "--set 'hp': write a key, =, and its value"),
@@ -83,7 +88,7 @@ def test_set_moves_foes_allies_and_the_rest_of_the_party(ask):
     ],
 )
 def test_a_mistake_in_set_names_the_option(ask, setting, message):
-    assert message in ask("turn", FIGHT, "--set", setting, status=2)
+    assert message in ask("plan", FIGHT, "--set", setting, status=2)
 
 
 def test_a_batch_varies_the_goal_and_keeps_what_is_set_out_of_its_columns(ask, tmp_path):
@@ -93,6 +98,20 @@ def test_a_batch_varies_the_goal_and_keeps_what_is_set_out_of_its_columns(ask, t
     assert "Cleric.at" not in rows[0]
     assert [row["route"].rpartition(" ")[2] for row in rows[:3]] == ["B4", "H5", ""]  # the worg threatens B5
     assert float(rows[3]["unhurt"]) == 1
+
+
+def test_reach_and_away_are_saved_studied_and_drawn(ask, tmp_path):
+    fight, path = sim.load(FIGHT), tmp_path / "fight.toml"
+    goals = "away", "reach Cleric and act"
+    movers = tuple(mover.with_keys(goal=goal) for mover, goal in zip(fight.movers, goals, strict=True))
+    save(replace(fight, movers=movers), path)
+    assert tuple(str(mover.goal) for mover in sim.load(path).movers) == goals
+    findings = ask("report", path, "--seconds", "0.1", "--json")["findings"]
+    assert "comes through the round unhurt 23%" in findings[0]
+    assert findings[1].startswith("Fighter reaches Cleric with an action left")
+    assert "They take Rogue's goal to be K2." in findings
+    assert summary.big_figure(sim.plan(sim.load(path)))[0] == "23%"
+    assert "Wrote" in ask("render", path, "--goal", "D5", "--width", "200", "-o", tmp_path / "party.gif")
 
 
 def test_a_varied_square_moves_only_the_mover_of_the_row(ask, tmp_path):

@@ -22,6 +22,8 @@ _PLAYED = ("arrived", "downed", "fell", "stuck", "expected_damage", "expected_ro
 PLAN_COLUMNS = (
     "expected_damage",
     *OUTCOMES,
+    "afterwards_unhurt",
+    "afterwards_downed",
     "unhurt_with_retries",
     *(f"played_{name}" for name in _PLAYED),
     "optimal",
@@ -60,6 +62,7 @@ def plan_figures(
         row["turns_taken" if "turns" in options["--vary"] else "turns"] = plan.turns
         row |= {"route": str(plan.route), scenario.ruleset.unit.name: plan.distance}
         row |= {"expected_damage": plan.expected_damage, **{str(end): float(plan.outcomes[end]) for end in OUTCOMES}}
+        row |= {"afterwards_unhurt": plan.afterwards.unhurt, "afterwards_downed": plan.afterwards.downed}
     if played := plan.played_out:
         row["unhurt_with_retries"] = plan.unhurt_with_retries
         row |= {f"played_{name}": figure for name, figure in played.as_json().items()}

@@ -86,10 +86,21 @@ class Findings:
         }
 
 
+def _with_a_square_for_away(scenario: Scenario, plan: Plan) -> Scenario:
+    """The studies are of getting somewhere, so they take the square to which the mover gets away."""
+    mover = scenario.mover(plan.mover)
+    if not mover.goal.away:
+        return scenario
+    aimed = mover.with_keys(goal=plan.steps[-1].square if plan.steps else mover.at)
+    return replace(scenario, movers=tuple(aimed if each is mover else each for each in scenario.movers))
+
+
 def study(scenario: Scenario, seconds: float) -> Findings:
     """The clock starts after the first mover's plans and field, which are always made and may wait for the compiler."""
     expected, scenario = scenario, replace(scenario, foes_do="hold")  # the studies take the foes to hold
-    strategies, plans, fields = [Planner(expected).plan()], [Planner(scenario).plan("safest")], [field(scenario)]
+    strategies = [Planner(expected).plan()]
+    scenario = _with_a_square_for_away(scenario, strategies[0])
+    plans, fields = [Planner(scenario).plan("safest")], [field(scenario)]
     deadline, budgets = time.monotonic() + seconds, {}
 
     def budget(name: str, optimal: bool = True) -> TimeBudget:
@@ -102,6 +113,7 @@ def study(scenario: Scenario, seconds: float) -> Findings:
         for mover in scenario.movers[1:MOST_MOVERS]:
             crossings.check_time()
             strategies.append(Planner(expected, mover.name).plan())
+            scenario = _with_a_square_for_away(scenario, strategies[-1])
             plans.append(Planner(scenario, mover.name).plan("safest"))
             fields.append(field(scenario, mover.name))
     proven = all(plan.optimal for plan in plans)  # some studies compare with these

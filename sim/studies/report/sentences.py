@@ -22,6 +22,9 @@ def crossings(findings: Findings) -> Iterator[str]:
     if findings.left_out:
         yield f"This report leaves out {joined(findings.left_out)}; ask for one with --mover."
     yield _basis(findings)
+    for plan in findings.strategies:
+        if plan.scenario.mover(plan.mover).goal.away:
+            yield f"They take {plan.mover}'s goal to be {findings.scenario.mover(plan.mover).goal}."
 
 
 def _basis(findings: Findings) -> str:

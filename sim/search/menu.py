@@ -150,7 +150,7 @@ class _Maker:
         best = planner.best_odds("best", _FOR_THE_GOAL, patient=False)
         top, upper_bound = best.top, best.upper_bound
         if not top and upper_bound is not None:
-            return None, "none was found in the time; `plan` searches for longer"
+            return None, "the short search had to stop, though a whole plan may find one"
         plan = None if top else planner.plan()  # there may be a way that is sure to hurt
         route = top.route if top else plan and plan.route
         if not route or not route.turns:

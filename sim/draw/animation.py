@@ -100,12 +100,14 @@ class Moment(NamedTuple):
 class Animation:
     """The events of one attempt, or of a whole crossing with its setbacks."""
 
-    def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None) -> None:
-        self.scenario, self.mover = scenario, scenario.mover(mover)
+    def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None, turn: int = 0) -> None:
+        self.scenario, self.mover = scenario, scenario.alone(mover).mover()
         events = _steps_before_hazards(events, self.mover, scenario.board)
         self.steps = [event for event in events if isinstance(event, Stepped)]
         self.clips: list[Clip] = []
-        snapshot = Snapshot(self.mover.at, str(self.mover.stance), {foe.name: foe.at for foe in scenario.foes})
+        snapshot = Snapshot(
+            self.mover.at, str(scenario.stance_of(self.mover)), {foe.name: foe.at for foe in scenario.foes}, turn=turn
+        )
         self.duration = 0.0
         shown = _as_shown(events) or [Ended("arrived", self.mover.at, 0)]
         for number, event in enumerate(shown, 1):

@@ -20,7 +20,7 @@ from sim.draw.text import label, width_of
 from sim.draw.tokens import Token, draw_tokens, letters_of
 from sim.draw.view import View
 from sim.model.creatures import Foe, Mover
-from sim.model.events import Stepped
+from sim.model.events import FoeMoved, Stepped
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP
 from sim.play.encounter import Encounter
@@ -49,6 +49,7 @@ class Scene:
     opened: frozenset[int] = frozenset()  # doors, since the start
     shows_hidden: bool = True  # hazards, as a GM sees them
     sprung: frozenset[Square] = frozenset()  # hidden hazards that the players have found
+    offered: Sequence[FoeMoved] = ()  # the foes' next moves in a fight
 
     def __post_init__(self) -> None:
         if not self.shows_hidden:
@@ -66,7 +67,7 @@ class Scene:
         # A foe that has the mover in plain sight is about to act, so it is not drawn asleep.
         start = encounter.start
         asleep = encounter.sleepers(encounter.foes_round(start, encounter.rules.guard(start.mover.stance), 1)[0])
-        threats = threatened_squares(scenario)
+        threats = threatened_squares(scenario, encounter.around(start).places if scenario.progress else None)
         return cls(scenario, encounter.mover.name, threats, encounter.goal, encounter=encounter, asleep=asleep)
 
     def after(self, snapshot: Snapshot) -> "Scene":
@@ -96,7 +97,7 @@ class Scene:
     def token_of(self, foe: Foe, square: Square) -> Token:
         """A foe that has to squeeze there is drawn smaller."""
         side, encounter = foe.side, self.encounter
-        if encounter and side > 1 and square != foe.at:
+        if encounter and side > 1 and square != self.scenario.post_of(foe) and not encounter.is_static:
             walker = encounter.creatures["walker"][encounter.foes.index(foe)]
             side = int(encounter.walking.sides[walker, encounter.board.number(square)]) or side
         shift, posture = (side - foe.side) / 2, ASLEEP if foe.name in self.asleep else "standing"
@@ -118,7 +119,7 @@ class Scene:
         stacks: dict[Square, list[Mover]] = {}
         for mover in sorted(self.scenario.movers, key=lambda mover: mover.name != self.mover):
             stacks.setdefault(mover.at, []).append(mover)
-        return [Token.of(stack[0])._replace(stacked=len(stack)) for stack in stacks.values()]
+        return [Token.of(stack[0])._replace(stacked=len(stack), posture=str(self.scenario.stance_of(stack[0]))) for stack in stacks.values()]
 
     @property
     def tokens(self) -> list[Token]:
@@ -174,7 +175,7 @@ class Scene:
         """`steps` are drawn if there is no plan. `mover` replaces the mover's token."""
         draw_walls(surface, view, self.board.doors)
         places = []
-        for turn, move in self.plan.foe_moves if self.plan else ():
+        for turn, move in self.plan.foe_moves if self.plan else [(0, move) for move in self.offered]:
             foe = self.scenario.foe(move.foe)
             trail.draw_foes_path(surface, view, move, foe.side)
             token = self.token_of(foe, move.path[-1])
@@ -183,7 +184,7 @@ class Scene:
         draw_tokens(surface, view, [token for _, token in places], letters)
         trail.draw_route(surface, view, self.plan.steps if self.plan else steps, self.side)
         draw_tokens(surface, view, [*self.tokens[:-1], mover] if mover else self.tokens, letters)
-        for turn, token in places if view.cell >= _MIN_CELL_FOR_TURNS else ():
+        for turn, token in places if self.plan and view.cell >= _MIN_CELL_FOR_TURNS else ():
             corner = token.centre(view) - Vector2(0.3 * view.cell * token.creature.side * token.scale)
             put(surface, trail.foes_turn(turn, view.cell), center=corner)
         if self.plan:

@@ -15,7 +15,7 @@ from sim.files.map_editing import MapEditor, same_board
 from sim.files.map_writer import artwork_beside, write_toml
 from sim.files.maps import is_map, map_of_document
 from sim.files.reading import exists
-from sim.files.scenario import Settings, blank, from_document, keys_beside_settings, locate
+from sim.files.scenario import Settings, blank, from_document, keys_beside_settings, locate, open_document
 from sim.files.token_pictures import with_pictures_in
 from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
@@ -25,11 +25,14 @@ from sim.wording import naming
 _LISTS = {"mover": "movers", "foe": "foes", "ally": "allies", "expect": "expectations"}
 
 
-def save(scenario: Scenario, path: Path | str, origin: Path | str | None = None) -> None:
+def save(
+    scenario: Scenario, path: Path | str, origin: Path | str | None = None, around: tuple[str, str] = ("", "")
+) -> None:
     """Write a scenario so that `open_file(path)` gives it back. Raises BadInput, and changes nothing, if it cannot.
 
     `origin` is what it was opened from: a scenario, any map file or a bundled name. Only `path` is written, and any
     pictures that its folder lacks. A map file can be saved over itself as long as it is still only a map.
+    `around` is text to put before and after it.
     """
     path = Path(path)
     if reason := why_not_over(scenario, path, origin) or next((each.cause for each in misplacements(scenario)), ""):
@@ -40,7 +43,7 @@ def save(scenario: Scenario, path: Path | str, origin: Path | str | None = None)
         scenario = with_pictures_in(path.parent, scenario, undo)
         editor = MapEditor(scenario.board, path, lambda: undo.enter_context(artwork_beside(scenario.board, path)))
         edit = _edit_map_file if old is None else partial(_edit_scenario, old)
-        text = edited(text, partial(edit, scenario, editor))
+        text = edited(text, partial(edit, scenario, editor)).join(around)
         _check_reads_back(Document.parse(text, path), scenario)
         write_toml(path, text)
 
@@ -127,6 +130,6 @@ def _check_reads_back(document: Document, scenario: Scenario) -> None:
     else:
         tidy = Settings(title=scenario.title, description=scenario.description)
         wanted = replace(scenario, title=tidy.title, description=tidy.description)
-        same = same_scenario(from_document(document, need_mover=False), wanted)
+        same = same_scenario(open_document(document, False, scenario.progress).scenario, wanted)
     if not same:
         raise BadInput(f"{document.path}: not saved, because it would not open as it is now; undo the last change")

@@ -22,8 +22,8 @@ from sim.model.expect import Expect
 from sim.model.movement import DiagonalRule, Pace
 from sim.model.placement import misplacements
 from sim.model.ruleset import Ruleset
-from sim.model.scenario import Foes, Scenario
-from sim.model.values import Prose, Record, Word, number_in
+from sim.model.scenario import Foes, Progress, Scenario
+from sim.model.values import Prose, Record, Word, number_in, plain_key
 
 Entry = TypeVar("Entry", bound=Record)
 
@@ -79,6 +79,15 @@ class Opened:
             raise BadInput(f"{output}: this file is part of the map, and would be lost; choose another name")
 
 
+class IsAFight(BadInput):
+    def __init__(self, document: Document) -> None:
+        super().__init__(f"{document.path}: this is a saved fight; resume it with `tumblegrid show {document.path}`")
+        self.document = document
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BadInput, self.args
+
+
 def load(source: Path | str) -> Scenario:
     """The scenario in a file, or the bundled one of that name."""
     return open_scenario(source).scenario
@@ -132,8 +141,12 @@ def locate(source: Path | str, *kinds: bundled.Kind) -> Path:
     raise BadInput(f"{source}: there is no such file, nor a bundled one; {hint}")
 
 
-def open_document(document: Document, need_mover: bool = True) -> Opened:
-    """Check all of a file's data, and raise its mistakes together."""
+def open_document(document: Document, need_mover: bool = True, progress: Progress | None = None) -> Opened:
+    """Check all of a file's data, and raise its mistakes together. A saved fight has to be given its `progress`."""
+    if progress:
+        document = replace(
+            document, data={key: each for key, each in document.data.items() if plain_key(key) != "fight"}
+        )
     _refuse_other_kinds(document)
     mistakes = Mistakes(document, _MISPLACED)
     ruleset = _ruleset(mistakes)
@@ -159,6 +172,7 @@ def open_document(document: Document, need_mover: bool = True) -> Opened:
         _valid(allies),
         expectations=_valid(expected),
         name=document.path.stem,
+        progress=progress,
         **settings.attributes(),
     )
     _check_placement(scenario, {"mover": movers, "foe": foes, "ally": allies, "expect": expected}, mistakes)
@@ -186,6 +200,8 @@ def _refuse_other_kinds(document: Document) -> None:
     path = document.path
     if "chase" in document or "quarry" in document:
         raise BadInput(f"{path}: this is a chase, not a scenario; run `tumblegrid chase {path}`")
+    if "fight" in document:
+        raise IsAFight(document)
     if is_map(document):
         raise BadInput(f'{path}: this is a map, with no [[mover]]; name it in a scenario: map = "{path.name}"')
 

@@ -1,7 +1,7 @@
 """What creatures have in every game. A ruleset adds its own numbers."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, get_args
 
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema, model_serializer, model_validator
 
@@ -215,6 +215,17 @@ class Foe(Creature):
 
 class Mover(Creature):
     goal: Goal
+    hit_points_key: ClassVar[str] = "hp"
+
+    @property
+    def hit_points(self) -> int | None:
+        return getattr(self, self.hit_points_key, None)
+
+    def wounded(self, damage: int) -> Self:
+        """With that much less to lose. One that it would down is left the least that it can have."""
+        if self.hit_points is None or self.downed_at is None:
+            return self
+        return self.model_copy(update={self.hit_points_key: self.hit_points - min(damage, self.downed_at - 1)})
 
     @property
     def as_ally(self) -> Ally:

@@ -24,6 +24,7 @@ def misplacements(scenario: Scenario) -> Iterator[Misplacement]:
     """Movers that share a square are alternatives. A goal that cannot be entered is merely unreachable."""
     roles = {"foe": scenario.foes, "ally": scenario.allies, "mover": scenario.movers}
     holders: dict[Square, Creature] = {}
+    in_fight = scenario.progress is not None
     for role, creatures in roles.items():
         names: set[str] = set()
         for number, creature in enumerate(creatures):
@@ -31,10 +32,10 @@ def misplacements(scenario: Scenario) -> Iterator[Misplacement]:
                 cause = f"another {role} is named {creature.name!r}; give each a name of its own"
                 yield Misplacement(role, number, "name", cause, creature.at)
             names.add(creature.name.casefold())
-            if cause := _why_not_there(creature, scenario.board, holders):
+            if cause := _why_not_there(creature, scenario.board, holders, in_fight):
                 yield Misplacement(role, number, "at", cause, creature.at)
-            elif role != "mover":
-                holders.update(dict.fromkeys(creature.space, creature))
+            elif role != "mover" or in_fight:
+                holders.update(dict.fromkeys(_space(creature, scenario.board, in_fight), creature))
     yield from _goal_mistakes(scenario)
     yield from _unknown_movers(scenario)
 
@@ -43,23 +44,28 @@ def off_the_map(square: Square, board: Board) -> str:
     return f"{square} is off the map, which runs from A1 to {board.last_square}"
 
 
-def _why_not_there(creature: Creature, board: Board, holders: dict[Square, Creature]) -> str:
-    space = creature.space
-    if isinstance(creature, Mover) and not all(square in board and not board[square].is_wall for square in space):
-        space = creature.at.space((creature.side + 1) // 2)  # squeezed
-    for square in space:
-        if obstacle := _obstacle(square, board, holders):
+def _space(creature: Creature, board: Board, in_fight: bool) -> list[Square]:
+    fits = all(square in board and not board[square].is_wall for square in creature.space)
+    squeezes = not fits and (in_fight or isinstance(creature, Mover))
+    return creature.at.space((creature.side + 1) // 2) if squeezes else creature.space
+
+
+def _why_not_there(creature: Creature, board: Board, holders: dict[Square, Creature], in_fight: bool) -> str:
+    for square in _space(creature, board, in_fight):
+        if obstacle := _obstacle(square, board, holders, in_fight):
             verb = "stand at" if square == creature.at else f"fit, being {creature.size}, at"
             return f"{creature.name} cannot {verb} {creature.at}: {obstacle}"
     return ""
 
 
-def _obstacle(square: Square, board: Board, holders: dict[Square, Creature]) -> str:
+def _obstacle(square: Square, board: Board, holders: dict[Square, Creature], in_fight: bool) -> str:
     if square not in board:
         return off_the_map(square, board)
     if square in holders:
         return f"{holders[square].name} is on {square}"
     ground = board[square]
+    if in_fight and not ground.is_wall:  # it may have flown there, or fallen
+        return ""
     if ground.is_wall or ground.is_chasm:
         return f"{square} is a {ground.terrain}"
     return "" if ground.can_enter else f"{square} is steeper than {STEEPEST_SLOPE}°"

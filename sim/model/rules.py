@@ -231,6 +231,10 @@ class Rules(ABC):
         """The keys that the mover has not and this map has a use for, each with a value that would do."""
         return {}
 
+    def conditions(self) -> Mapping[str, tuple[str, ...]]:
+        """Those that a GM can put the mover in, by what the table would call each."""
+        return {}
+
     def is_routine(self, risk: Risk) -> bool:
         """Whether a foe passes this without a roll, although the mover could fail it."""
         return False

@@ -1,19 +1,32 @@
 """A map, the creatures on it, and the rules of the table."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from sim.board.board import Board
+from sim.board.square import Square
 from sim.errors import BadInput, suggest
 from sim.model.creatures import Ally, Creature, Foe, Mover
 from sim.model.expect import Expect
 from sim.model.movement import DiagonalRule, Pace
 from sim.model.ruleset import Ruleset
+from sim.model.state import DOWNED, Stance
 from sim.model.values import Record
 from sim.wording import naming
 
 Foes = Literal["chase", "hold"]
 Named = TypeVar("Named", bound=Creature)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What a fight has done to creatures that their own keys cannot say, by name."""
+
+    stances: Mapping[str, Stance] = field(default_factory=dict, hash=False)  # of movers
+    damage: Mapping[str, int] = field(default_factory=dict, hash=False)  # that movers have taken
+    posts: Mapping[str, Square] = field(default_factory=dict, hash=False)  # where foes began
+    climbs: Mapping[str, frozenset[str]] = field(default_factory=dict, hash=False)  # as conditions, of foes on a cliff
 
 
 @dataclass(frozen=True)
@@ -32,6 +45,7 @@ class Scenario:
     title: str = ""
     description: str = ""
     foes_do: Foes = "chase"  # the file's key `foes`
+    progress: Progress | None = None  # once a fight has begun
 
     @property
     def creatures(self) -> tuple[Creature, ...]:
@@ -50,17 +64,32 @@ class Scenario:
         """An ally, or a mover as one."""
         return _named((*self.allies, *(mover.as_ally for mover in self.movers)), name, "ally or mover")
 
+    def stance_of(self, mover: Mover) -> Stance:
+        return self.progress.stances.get(mover.name, mover.stance) if self.progress else mover.stance
+
+    def is_down(self, mover: Mover) -> bool:
+        return self.stance_of(mover) == DOWNED
+
+    def post_of(self, foe: Foe) -> Square:
+        return self.progress.posts.get(foe.name, foe.at) if self.progress else foe.at
+
     def alone(self, name: str | None = None) -> "Scenario":
-        """With that mover alone, and the rest of its party as allies. Movers that share a square are alternatives."""
-        mover = self.mover(name)
-        if len(self.movers) == 1:
+        """With that mover alone, and the rest of its party as allies. Movers that share a square are alternatives.
+
+        Any damage that the mover has taken comes off its hit points.
+        """
+        mover, progress = self.mover(name), self.progress
+        if progress and progress.damage:
+            mover, progress = mover.wounded(progress.damage.get(mover.name, 0)), replace(progress, damage={})
+        elif len(self.movers) == 1:
             return self
         party, taken = list(self.allies), set(mover.space)
         for other in self.movers:
             if taken.isdisjoint(other.space) and all(square in self.board for square in other.space):
-                party.append(other.as_ally)
+                helpless = {"reach": 0, "reach_weapon": False} if self.is_down(other) else {}
+                party.append(other.as_ally.model_copy(update=helpless))
                 taken.update(other.space)
-        return replace(self, movers=(mover,), allies=tuple(party))
+        return replace(self, movers=(mover,), allies=tuple(party), progress=progress)
 
     def with_foes(self, foes_do: Foes | None) -> "Scenario":
         """With the foes told to chase or to hold. If that is a change, what the file expects no longer applies."""

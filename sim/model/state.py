@@ -6,6 +6,7 @@ from sim.board.square import Square
 
 ASLEEP, FLAT_FOOTED = "asleep", "flat-footed"  # the conditions of a foe that every game has
 CLIMBING = "climbing"
+SEEN = ("bound", CLIMBING, "slowed")  # the conditions that an onlooker can tell
 
 
 class Stance(NamedTuple):
@@ -22,11 +23,12 @@ class Stance(NamedTuple):
 
     def __str__(self) -> str:
         """What an onlooker would see."""
-        seen = ("bound", CLIMBING, *["slowed"] * (self.posture == "standing"))
+        seen = SEEN if self.posture == "standing" else SEEN[:-1]
         return next((each for each in seen if each in self.conditions), self.posture)
 
 
 STANDING, PRONE = Stance(), Stance("prone")
+DOWNED = Stance("downed")  # of a mover that is out of a fight
 
 
 class Token(NamedTuple):

@@ -11,7 +11,7 @@ from sim.model.movement import SQUARE
 from sim.play import floods, foes
 from sim.play.doors import DoorSet, DoorSteps
 from sim.play.stage import Stage
-from sim.play.threats import Places
+from sim.play.threats import Places, Records
 
 
 class Replies(NamedTuple):
@@ -31,9 +31,21 @@ class FoeTurns:
         self.stage, self._walking_with = stage, lru_cache(stage.most_kept)(self._walking_when_open)
 
     def replies(
-        self, places: Places, open_doors: DoorSet, movers: NDArray[np.intp], with_paths: bool = False
+        self,
+        places: Places,
+        open_doors: DoorSet,
+        movers: NDArray[np.intp],
+        with_paths: bool = False,
+        only: int | None = None,
     ) -> Replies:
-        """Where the foes go and what they do, against a mover that ends its turn on each of those positions."""
+        """Where the foes go and what they do, against a mover that ends its turn on each of those positions.
+
+        With `only`, no other foe moves.
+        """
+        creatures = self.stage.creatures
+        if only is not None:
+            creatures = creatures.copy()
+            creatures["holds"] |= np.arange(len(creatures)) != only
         count, after = len(self.stage.foes), np.repeat(places[None], len(movers), axis=0)
         longest = max(foe.movement.at_most for foe in self.stage.foes) // SQUARE * 2 + 3 if with_paths else 0
         attacks = np.empty((len(movers), count, 2), np.int32)
@@ -41,12 +53,13 @@ class FoeTurns:
         rows = np.empty((len(movers), 2), np.int64)
         rows[:, 0], rows[:, 1] = movers, self.stage.layout.sides.ravel()[movers]
         replies = Replies(after, attacks, paths, {})
-        self._play_on(replies, rows, 0, open_doors)
+        self._play_on(replies, creatures, rows, 0, open_doors)
         return replies
 
     def _play_on(
         self,
         replies: Replies,
+        creatures: Records,
         movers: NDArray[np.int64],
         first: int,
         open_doors: DoorSet,
@@ -61,7 +74,7 @@ class FoeTurns:
         foes.take_turns(
             view,
             walking,
-            self.stage.creatures,
+            creatures,
             len(self.stage.foes),
             movers,
             replies.places[part],
@@ -74,7 +87,9 @@ class FoeTurns:
             steps = self._door_steps_of_foes[self.stage.creatures["walker"][who]]
             doors = steps.doorways[steps.at[position, direction]] - open_doors
             replies.opened.setdefault(first + index, {})[who] = doors
-            self._play_on(replies, movers[index : index + 1], first + index, open_doors | doors, who, bool(attacks))
+            self._play_on(
+                replies, creatures, movers[index : index + 1], first + index, open_doors | doors, who, bool(attacks)
+            )
 
     @cached_property
     def _door_steps_of_foes(self) -> list[DoorSteps]:

@@ -38,20 +38,26 @@ class Stage:
         chases = scenario.foes_do == "chase"
         self._moves = [chases and foe.threatens and foe.top_speed > 0 and not foe.holds for foe in self.foes]
         self._walkers = {walker_of(foe): foe for foe in compress(self.foes, self._moves)}
+        kinds = list(self._walkers)
+        self._walker_of = [
+            kinds.index(walker_of(foe)) if moves else 0 for foe, moves in zip(self.foes, self._moves, strict=True)
+        ]
         # Where no foe can move or gain anything by waking, only the mover carries from one turn to the next.
         self.is_static = not (any(self._moves) or (chases and any(foe.stance != STANDING for foe in self.foes)))
         self.limit = NO_LIMIT if scenario.turns is None else scenario.turns
         self.start = State(
-            Token(self.mover.at, self.mover.stance),
-            tuple(
-                Token(foe.at, foe.stance if self.is_static or foe.alert else foe.stance.gaining(ASLEEP))
-                for foe in self.foes
-            ),
+            Token(self.mover.at, scenario.stance_of(self.mover)),
+            tuple(map(self._token_at_start, self.foes)),
             tuple(Token(ally.at) for ally in scenario.allies),
             self.doors.open_at_first,
         )
         self.most_kept = max(4, _SQUARES_KEPT // self.board.kinds.size)  # of anything the size of the map
         self.places_of, self.threats = lru_cache(1024)(self._places_of), lru_cache(self.most_kept)(self._threats)
+
+    def _token_at_start(self, foe: Foe) -> Token:
+        progress = self.scenario.progress
+        stance = foe.stance._replace(conditions=foe.stance.conditions.union(progress.climbs.get(foe.name, ()) if progress else ()))
+        return Token(foe.at, stance if self.is_static or foe.alert else stance.gaining(ASLEEP))
 
     @cached_property
     def layout(self) -> Layout:
@@ -78,10 +84,15 @@ class Stage:
             zip((*self.foes, *self.scenario.allies), (*tokens, *self.start.allies), strict=True)
         ):
             position, side = self.board.number(square), creature.side
-            if square != creature.at:
-                side = self.walking.sides[self.creatures[number]["walker"], position]
+            if square != creature.at or self._has_walked(number):
+                side = self.walking.sides[self._walker_of[number], position] or side
             rows.append((position, side, _flags_of(stance)))
         return np.array(rows, np.int32).tobytes()
+
+    def _has_walked(self, number: int) -> bool:
+        """Whether a foe has come to its square earlier in the fight, and so may be squeezing."""
+        moves = number < len(self.foes) and self._moves[number]
+        return moves and self.foes[number].at != self.scenario.post_of(self.foes[number])
 
     def tokens_of(self, places: Places) -> tuple[Token, ...]:
         return tuple(
@@ -94,10 +105,17 @@ class Stage:
         rules, rows = self.rules, []
         for number, foe in enumerate(self.foes):
             post_range = floods.NO_POST if foe.guards is None else foe.guards // 5
-            walker = list(self._walkers).index(walker_of(foe)) if self._moves[number] else 0
+            walker = self._walker_of[number]
             attacking, at_most, charging, steps = foe.movement if self._moves[number] else FoeMovement(0, 0)
             reach = (foe.side, *foe.reach_band, foe.shot_range * foe.threatens)
-            where = (self.board.number(foe.at), post_range, walker, steps, number, foe.shot_increment)
+            where = (
+                self.board.number(self.scenario.post_of(foe)),
+                post_range,
+                walker,
+                steps,
+                number,
+                foe.shot_increment,
+            )
             moves = self._moves[number]
             traits = (rules.blocks(foe), not moves, moves and self._prefers_shot(foe), foe.opens_doors)
             fights = (

@@ -37,7 +37,8 @@ class Everywhere(NamedTuple):
 
 def field(scenario: Scenario, name: str | None = None, budget: float = BUDGET) -> Field:
     # Every square is a plain goal here, whatever the mover's own is.
-    alone, mover = scenario.alone(name), scenario.mover(name)
+    alone = scenario.alone(name)
+    mover = alone.mover()
     mover = mover.model_copy(update={"goal": Goal.model_construct(squares=(mover.at,))})
     encounter, board = Encounter(replace(alone, movers=(mover,))), scenario.board
     start = Start(encounter, encounter.start)

@@ -67,7 +67,9 @@ def show(
         editor.apply(replace(edited, expectations=editor.scenario.expectations))  # saving must not lose them
     chosen = editor.scenario.movers.index(editor.scenario.mover(mover)) if mover else 0
     app = App(editor, open_display(), drafts_folder())
-    app.state.mover_number, app.state.seed, app.state.prefer = chosen, seed, prefer
+    app.state.seed, app.state.prefer = seed, prefer
+    if mover:
+        app.state.mover_number = chosen
     app.files.offer_draft()
     app.plays_when_ready = not app.dialogs.open
     interval = sys.getswitchinterval()
@@ -269,7 +271,7 @@ class App:
         if self._outdated:
             self._outdated = False
             self._lay_out()
-            pygame.display.set_caption(f"{state.editor.name}{'*' * state.editor.unsaved} - tumblegrid")
+            pygame.display.set_caption(f"{state.editor.name}{'*' * state.unsaved} - tumblegrid")
         self.manager.update(elapsed)
         with self._showing_errors():
             self.map.draw(screen, None if self.dialogs.open else self.mouse.at, self.mouse.gesture)

@@ -38,8 +38,8 @@ def toolbar(ui: Ui, panel: Panel) -> None:
         _menu(ui, panel, "Export", lambda: more),
     ]
     history = [
-        Button("Undo", editor.undo if editor.can_undo else None, tip="Ctrl+Z"),
-        Button("Redo", editor.redo if editor.can_redo else None, tip="Ctrl+Y"),
+        Button("Undo", ui.state.undo if ui.state.can_undo else None, tip="Ctrl+Z"),
+        Button("Redo", ui.state.redo if ui.state.can_redo else None, tip="Ctrl+Y"),
     ]
     right = area.width - MARGIN
     panel.buttons([Button("Help", partial(ui.dialogs.help, HELP), tip="F1")], Rect(right - 58, top, 58, ROW))
@@ -47,7 +47,7 @@ def toolbar(ui: Ui, panel: Panel) -> None:
     panel.buttons(commands, Rect(right - 566, top, 360, ROW))
     title = label(ui.state.scenario.title or editor.name, 19, TEXT, True, right - 660)
     title_place = panel.show(title, midleft=(MARGIN, area.height // 2))
-    if editor.unsaved:
+    if ui.state.unsaved:
         panel.show(label("unsaved", 12, GOLD), midleft=(title_place.right + 10, area.height // 2 + 2))
     panel.block(Rect(0, area.height - 1, area.width, 1), EDGE)
 
@@ -93,6 +93,10 @@ def odds(ui: Ui, panel: Panel) -> None:
     elif state.at_table and state.at_table.missing:
         panel.show(label("Your roll", 24, GOLD, True), topleft=(MARGIN, top - 7))
         detail, top = f"{sentence(state.at_table.missing.dice)}: type it in below.", top + 28
+    elif state.table and not job:
+        lost = state.table.fight.is_lost
+        panel.show(label("All are down" if lost else "The foes' turns", 24, BAD, True), topleft=(MARGIN, top - 7))
+        detail, top = "" if lost else "Each goes for the nearest mover that it can strike.", top + 28
     elif job and job.error:
         detail = job.error
     else:

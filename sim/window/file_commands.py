@@ -11,6 +11,7 @@ from sim.draw import picture
 from sim.errors import BadInput
 from sim.files import bundled, destination
 from sim.files.document import Document
+from sim.files.fight import SUFFIX as FIGHT_SUFFIX
 from sim.files.reading import holds
 from sim.window.dialogs import Dialogs
 from sim.window.panel import Action, Panel
@@ -33,7 +34,7 @@ class FileCommands:
 
     @property
     def _folder(self) -> Path:
-        path = self.state.editor.path
+        path = self.state.editor.fights.path or self.state.editor.path
         return path.absolute().parent if path and not bundled.is_bundled(path) else Path.cwd()
 
     def _when_typing_is_taken(self, action: Action) -> None:
@@ -52,14 +53,23 @@ class FileCommands:
             action()
 
     def _when_work_is_safe(self, action: Action) -> None:
+        def ask_about_fight() -> None:
+            if not self.state.editor.fights.unsaved:
+                ask()
+                return
+            text = "The fight at the Table will be lost unless you save it. A saved fight opens where it left off."
+            self.dialogs.ask("Save the fight?", text, {"Save": partial(self._save_fight, ask), "Discard": ask})
+
         def ask() -> None:
             if not self.state.editor.unsaved:
                 action()
                 return
             text = f"The changes to “{self.state.editor.name}” will be lost unless you save them."
-            self.dialogs.ask("Save your changes?", text, {"Save": partial(self.save, action), "Discard": action})
+            self.dialogs.ask(
+                "Save your changes?", text, {"Save": partial(self._save_scenario, action), "Discard": action}
+            )
 
-        self._when_typing_is_taken(ask)
+        self._when_typing_is_taken(ask_about_fight)
 
     def open(self, source: Path | None) -> None:
         """None is a blank map."""
@@ -84,7 +94,8 @@ class FileCommands:
             draft.delete()
             self.offer_draft()
 
-        text = f"tumblegrid stopped before your changes to “{draft.name}” were saved ({draft.written:%d %b, %H:%M})."
+        work = f"fight in “{draft.name}” was" if draft.has_fight else f"changes to “{draft.name}” were"
+        text = f"tumblegrid stopped before your {work} saved ({draft.written:%d %b, %H:%M})."
         restore = partial(self._when_work_is_safe, partial(self._restore, draft))
         answers: dict[str, Action] = {"Restore": restore, "Discard": discard, "Not now": draft.release}
         self.dialogs.ask("Restore your unsaved work?", text, answers, cancel=False)
@@ -116,26 +127,50 @@ class FileCommands:
         )
         editor.load_from_disk()
 
-    def save(self, then: Action = _nothing) -> None:
+    def save(self) -> None:
+        """The fight, if one is on."""
+        (self._save_fight if self.state.table else self._save_scenario)(_nothing)
+
+    def save_as(self) -> None:
+        (self._save_fight_as if self.state.table else self._save_scenario_as)(_nothing)
+
+    def _save_fight(self, then: Action) -> None:
+        if path := self.state.editor.fights.path:
+            self._save_fight_to(then, path)
+        else:
+            self._save_fight_as(then)
+
+    def _save_fight_as(self, then: Action) -> None:
+        self._choose("Save the fight", FIGHT_SUFFIX, partial(self._save_fight_to, then))
+
+    def _save_fight_to(self, then: Action, path: Path) -> None:
+        self.state.editor.fights.save(path)
+        self._saved(path, then)
+
+    def _save_scenario(self, then: Action) -> None:
         editor = self.state.editor
         if not (editor.path and editor.saves_in_place):
-            self.save_as(then)
+            self._save_scenario_as(then)
             return
         with suppress(BadInput):  # a file that is gone is written again, and saving refuses a broken one
             editor.read_if_changed()
         write = partial(self._save_to, then, editor.path)
         if editor.on_disk:
             text = f"Another program has changed “{editor.name}”. Saving over it loses those changes."
-            self._ask_to_replace(text, write, partial(self.save_as, then))
+            self._ask_to_replace(text, write, partial(self._save_scenario_as, then))
         else:
             write()
 
-    def save_as(self, then: Action = _nothing) -> None:
+    def _save_scenario_as(self, then: Action) -> None:
         self._choose("Save the scenario", ".toml", partial(self._save_to, then))
 
     def _save_to(self, then: Action, path: Path) -> None:
         self.state.editor.save(path)
-        self._drafts.discard()
+        self._saved(path, then)
+
+    def _saved(self, path: Path, then: Action) -> None:
+        if not self.state.unsaved:
+            self._drafts.discard()
         self.state.notify(f"Saved {path}")
         then()
 
@@ -147,7 +182,8 @@ class FileCommands:
         editor = self.state.editor
 
         def chosen(path: Path) -> None:
-            path = path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
+            if not path.name.lower().endswith(suffix):
+                path = path.with_name((path.stem if suffix.endswith(path.suffix) else path.name) + suffix)
             if os.path.lexists(path):
                 again = partial(self._choose, title, suffix, write)
                 self._ask_to_replace(f"{path}: {self._what_is_at(path)}.", partial(write, path), again)

@@ -174,6 +174,11 @@ class Panel:
         self.manager.set_focus_set(line)
         line.select_range, line.edit_position = [0, len(line.get_text())], len(line.get_text())
 
+    def focus_on(self, key: str) -> None:
+        line = self.widgets[key].element
+        assert isinstance(line, UITextEntryLine)
+        self.focus(line)
+
     def leave_on(self, key: pygame.Event) -> None:
         """Enter and Tab take what was typed, and Escape drops it. Tab goes on to the next line in sight."""
         if key.key not in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB, pygame.K_ESCAPE):

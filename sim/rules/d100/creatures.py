@@ -1,6 +1,6 @@
 """The numbers of a d100 mover and its foes, and the scenario's [d100] table."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -30,6 +30,7 @@ class Mover(_ArmsLength, creatures.Mover):
     armor_points: Score = 0
     dodge: Characteristic | None = Field(None, description="the whole target; no dodge if left out")
     wounds: Score | None = Field(None, description="never downed if left out")
+    hit_points_key: ClassVar[str] = "wounds"
 
     @property
     def side(self) -> int:

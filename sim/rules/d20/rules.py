@@ -17,7 +17,7 @@ from sim.rules.d20 import attacks, checks, flying, gaits, hazards, steps, turns
 from sim.rules.d20.acrobat import Acrobat
 from sim.rules.d20.attacks import STANDING_UP
 from sim.rules.d20.creatures import Foe, Mover
-from sim.rules.d20.guards import Guard
+from sim.rules.d20.guards import SLOWED, Guard, Hold
 from sim.rules.d20.house import House
 from sim.rules.d20.modes import Aloft, Mode
 from sim.rules.d20.spring import spring_words, springing
@@ -56,6 +56,20 @@ class D20Rules(Rules):
 
     def lacks(self) -> dict[str, Any]:
         return self.moving.lacks
+
+    def conditions(self) -> dict[str, tuple[str, ...]]:
+        web = self.hazards["web"].dc or 20
+        found: dict[str, tuple[str, ...]] = {
+            SLOWED: (SLOWED,),
+            "in a net": Hold("net", 0).conditions,
+            "in a web": Hold("web", web).conditions,
+        }
+        for foe in self.setting.foes:
+            if self.house.combat_maneuvers and foe.cmd is not None:
+                found[f"grappled by {foe.name}"] = Hold("grapple", foe.cmd).conditions
+            elif foe.grapple is not None:
+                found[f"grappled by {foe.name}"] = Hold("grapple", foe.grapple, foe.name).conditions
+        return found
 
     def openers(self, stance: Stance) -> Iterable[Words]:
         return self.moving.openers(stance, self._walkers_openers)

@@ -28,7 +28,12 @@ Workers = dict[Queue, Worker]
 class Answers:
     """Asking starts the work, once, and gives its job."""
 
-    def __init__(self, workers: Workers, scenario: Scenario, mover: str | None) -> None:
+    def __init__(
+        self, workers: Workers, scenario: Scenario, mover: str | None, after: Route, rolls: tuple[int, ...]
+    ) -> None:
+        """`after` and `rolls` are the steps and the dice of a turn that has begun at the Table."""
+        self.after, self.rolls = after, rolls
+        self._so_far: dict[str, Any] = {"after": after, "rolls": rolls}
         self.scenario, self.mover = scenario, mover
         self._workers = workers
         self._jobs: dict[Hashable, Job[Any]] = {}
@@ -62,10 +67,10 @@ class Answers:
         return self.ask(key, queue, work)
 
     def plan(self, prefer: Any, queue: Queue = "odds") -> Job[Plan]:
-        return self.played(prefer, queue, partial(sim.plan, self.scenario, self.mover, prefer=prefer))
+        return self.played(prefer, queue, partial(sim.plan, self.scenario, self.mover, prefer=prefer, **self._so_far))
 
     def menu(self) -> Job[Menu]:
-        return self.ask("menu", "field", partial(sim.turn, self.scenario, self.mover))
+        return self.ask("menu", "field", partial(sim.turn, self.scenario, self.mover, **self._so_far))
 
     def quick_field(self) -> Job[Field]:
         """Its routes are legal and its odds exact, but against foes that move they may not be the best."""
@@ -75,7 +80,7 @@ class Answers:
         return self.ask("field", "field", partial(sim.field, self.scenario, self.mover))
 
     def odds(self, route: Route) -> Job[Plan]:
-        return self.played(route, "odds", partial(sim.odds, self.scenario, route, self.mover))
+        return self.played(route, "odds", partial(sim.odds, self.scenario, route, self.mover, **self._so_far))
 
     def _hovering(self, key: Hashable, square: Square, queue: Queue, work: Callable[[], Result]) -> Job[Result]:
         """Only the work for the latest square is kept."""

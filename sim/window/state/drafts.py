@@ -12,16 +12,29 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from sim.errors import BadInput
+from sim.files import fight as fight_file
 from sim.files import saving
 from sim.files.atomic import write_atomically
+from sim.files.document import Document
 from sim.files.scenario import open_file
 from sim.model.scenario import Scenario
 from sim.window.state.editor import Editor
+from sim.window.state.table_play import FightHistory, TablePlay
 from sim.window.state.worker import Job, Worker
 
-_SCENARIO, _ABOUT = "draft.toml", "about.json"
+_SCENARIO, _FIGHT, _ABOUT = "draft.toml", "draft.fight.toml", "about.json"
+_DRAFTS = "draft*.toml"
+
+
+class Work(NamedTuple):
+    """What is not saved. The rest is None."""
+
+    scenario: Scenario | None
+    table: TablePlay | None
+    about: dict[str, str]
 
 
 class Draft:
@@ -41,13 +54,27 @@ class Draft:
         self._lock.close()
 
     def delete(self) -> None:
-        (self.folder / _SCENARIO).unlink(missing_ok=True)  # while it is still locked, so that it is never offered
+        for file in self._files:
+            file.unlink()  # while it is still locked, so that it is never offered
         self.release()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def write(self, scenario: Scenario, about: dict[str, str]) -> None:
-        write_atomically(self.folder / _ABOUT, json.dumps(about))
-        saving.save(scenario, self.folder / _SCENARIO)
+    @property
+    def _files(self) -> list[Path]:
+        return list(self.folder.glob(_DRAFTS))
+
+    @property
+    def has_fight(self) -> bool:
+        return self.folder / _FIGHT in self._files
+
+    def write(self, work: Work) -> None:
+        write_atomically(self.folder / _ABOUT, json.dumps(work.about))
+        if work.table:
+            fight_file.save(work.table.fight, work.table.log, self.folder / _FIGHT)
+        if work.scenario:
+            saving.save(work.scenario, self.folder / _SCENARIO)
+        for name in [_FIGHT] * (not work.table) + [_SCENARIO] * (not work.scenario):
+            (self.folder / name).unlink(missing_ok=True)
 
     @property
     def _about(self) -> dict[str, str]:
@@ -62,16 +89,19 @@ class Draft:
 
     @property
     def written(self) -> datetime:
-        return datetime.fromtimestamp((self.folder / _SCENARIO).stat().st_mtime)
+        return datetime.fromtimestamp(max(file.stat().st_mtime for file in self._files))
 
     def restored(self) -> Editor:
         """The work as an unsaved edit of its file, or of a blank map if that no longer opens."""
-        scenario = replace(open_file(self.folder / _SCENARIO).scenario, name=self.name)
         try:
             editor = Editor(self._about.get("file"))
         except BadInput:
             editor = Editor()
-        editor.restore(scenario, self._about.get("fingerprint", ""))
+        if self.folder / _SCENARIO in self._files:
+            scenario = replace(open_file(self.folder / _SCENARIO).scenario, name=self.name)
+            editor.restore(scenario, self._about.get("fingerprint", ""))
+        if self.has_fight:
+            editor.fights = FightHistory(TablePlay(*fight_file.read(Document.read(self.folder / _FIGHT))))
         return editor
 
 
@@ -81,14 +111,14 @@ class Drafts:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._own: Draft | None = None
-        self._kept: tuple[Scenario, dict[str, str]] | None = None
+        self._kept: Work | None = None
         self._worker = Worker(lambda: None)  # a large map takes longer to write than a frame lasts
         self._job: Job[None] | None = None
 
     def abandoned(self) -> Draft | None:
         """The latest draft whose window has gone. It stays locked until it is released, deleted or adopted."""
         with suppress(OSError):
-            for file in sorted(self._root.glob(f"*/{_SCENARIO}"), key=lambda file: -file.stat().st_mtime):
+            for file in sorted(self._root.glob(f"*/{_DRAFTS}"), key=lambda file: -file.stat().st_mtime):
                 with suppress(sqlite3.Error):
                     return Draft(file.parent)
         return None
@@ -105,19 +135,20 @@ class Drafts:
         finished, self._job = self._job, None
         if finished and finished.error:
             raise BadInput(f"Your unsaved work could not be backed up, so save it soon. {finished.error}")
-        file = str(editor.path.absolute()) if editor.path else ""
-        work = editor.scenario, {"name": editor.name, "file": file, "fingerprint": editor.fingerprint}
-        if not editor.unsaved:
+        path, fights = editor.path or editor.fights.path, editor.fights
+        about = {"name": editor.name, "file": str(path.absolute()) if path else "", "fingerprint": editor.fingerprint}
+        work = Work(editor.scenario if editor.unsaved else None, fights.now if fights.unsaved else None, about)
+        if not (work.scenario or work.table):
             self.discard()
         elif work != self._kept:
-            self._kept, self._job = work, self._worker.start(partial(self._write, *work))
+            self._kept, self._job = work, self._worker.start(partial(self._write, work))
 
-    def _write(self, scenario: Scenario, about: dict[str, str]) -> None:
+    def _write(self, work: Work) -> None:
         if self._own is None:
             folder = self._root / secrets.token_hex(8)
             folder.mkdir(mode=0o700, parents=True)
             self._own = Draft(folder)
-        self._own.write(scenario, about)
+        self._own.write(work)
 
     def _wait(self) -> None:
         if self._job:

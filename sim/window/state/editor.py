@@ -1,4 +1,4 @@
-"""The scenario being worked on: its history, and the file that it belongs to."""
+"""The scenario being worked on: its history, any fight on it, and the file that it belongs to."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from sim.errors import BadInput
 from sim.files import bundled, saving
-from sim.files.scenario import Opened, blank, open_file
+from sim.files.scenario import IsAFight, Opened, blank, open_file
 from sim.files.token_pictures import PictureReader, with_pictures
 from sim.model.creatures import Picture
+from sim.files import fight as fight_file
 from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
 from sim.window.rewording import reworded
@@ -16,6 +17,7 @@ from sim.window.state import game_switch
 from sim.window.state.game_switch import Remembered
 from sim.window.state.map_edits import blank_board
 from sim.window.state.picture_grid import with_guessed_grid
+from sim.window.state.table_play import FightHistory, TablePlay
 
 _BLANK_SIZE = 16, 10
 _UNDO_STEPS = 500
@@ -30,8 +32,13 @@ class Version(NamedTuple):
 
 class Editor:
     def __init__(self, source: Path | str | None = None) -> None:
-        """Open a file or a bundled name; with neither, start on a blank map."""
-        opened, self.needs_grid = _open(source) if source else (None, False)
+        """Open a file or a bundled name; with neither, start on a blank map. A saved fight is resumed."""
+        self.fights = FightHistory()
+        try:
+            opened, self.needs_grid = _open(source) if source else (None, False)
+        except IsAFight as found:
+            self.fights = FightHistory(resumed := TablePlay(*fight_file.read(found.document)), found.document.path)
+            opened, self.needs_grid = Opened(replace(resumed.fight.scenario, progress=None), (), ()), False
         scenario = opened.scenario if opened else replace(blank(blank_board(*_BLANK_SIZE)), name="untitled")
         self.notes = opened.notes if opened else ()
         self.on_disk: Opened | None = None  # what the file now holds, if it has changed and has not been loaded

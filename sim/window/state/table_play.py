@@ -1,119 +1,188 @@
-"""Following a plan at the table: go on to the next die, type in what it showed, and get the best way on."""
+"""The fight at the Table: each entry so far, so that any can be undone, and the file that it is saved in."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
-import sim
+from sim.briefing.turns import so_far
 from sim.chance.die import read_roll
 from sim.draw.animation import Animation
 from sim.errors import BadInput, MissingRoll
-from sim.model.events import Attacked, Checked, Damaged, Event, Rolled, Stepped
-from sim.model.route import Route, Turn
-from sim.play.encounter import Encounter
-from sim.play.start import Start, starts_after
-from sim.search.answers import Plan
-from sim.window.state.answers import Answers
-from sim.window.state.worker import Job
+from sim.files import fight as fight_file
+from sim.files.fight import LogLine
+from sim.files.limits import MOST_LOG_LINES
+from sim.model.events import Attacked, Ended, Stepped, TurnBegan
+from sim.model.scenario import Scenario
+from sim.model.state import DOWNED, SEEN
+from sim.play.fight import Fight, Played
+from sim.wording import sentence
+
+_UNDO_STEPS = 2000
+
+
+class Member(NamedTuple):
+    """A mover, as the table sees it."""
+
+    name: str
+    hp: int | None
+    most_hp: int | None
+    conditions: str
 
 
 @dataclass(frozen=True, eq=False)
 class TablePlay:
-    """The steps made and the dice typed so far. The last step may still be waiting for a die."""
+    """The fight at one point, and what has happened up to its last whole turn or attack."""
 
-    encounter: Encounter
-    made: Route
-    rolls: tuple[int, ...] = ()
-    earlier: "TablePlay | None" = None
+    fight: Fight
+    log: tuple[LogLine, ...] = ()
 
-    def _replayed(self, rolls: Sequence[int]) -> Start | MissingRoll:
-        try:
-            return starts_after(self.encounter, self.made, rolls)[0]
-        except MissingRoll as missing:
-            return missing
+    def then(self, fight: Fight, note: str = "") -> "TablePlay":
+        if fight is self.fight:
+            return self
+        lines = [LogLine(round=self.fight.round, text=note)] if note else []
+        lines += (line for played in fight.finished for line in self._lines(played, is_over=True))
+        return TablePlay(fight, (*self.log, *lines)[-MOST_LOG_LINES:])
 
-    @cached_property
-    def _state(self) -> Start | MissingRoll:
-        return self._replayed(self.rolls)
+    def _lines(self, played: Played, is_over: bool) -> Iterator[LogLine]:
+        is_own_turn = any(isinstance(event, TurnBegan) for event in played.events)
+        for event in played.events:
+            for line in so_far([event]):
+                whose = f"{played.mover}: " * (is_own_turn or line.tone == "bad" or isinstance(event, Attacked))
+                text = (
+                    f"{played.mover}: {event.outcome} at {event.square}"
+                    if isinstance(event, Ended)
+                    else whose + line.text
+                )
+                yield LogLine(round=self.fight.round, text=sentence(text), bad=line.tone == "bad")
+        if is_own_turn and is_over and not any(isinstance(event, Ended) for event in played.events):
+            steps = [event for event in played.events if isinstance(event, Stepped)]
+            deed = f"moves to {steps[-1].square}" if steps else f"stays at {played.scenario.mover(played.mover).at}"
+            yield LogLine(round=self.fight.round, text=f"{played.mover} {deed}")
+
+    @property
+    def lines(self) -> list[LogLine]:
+        under_way = self.fight.under_way
+        return [*self.log, *(self._lines(under_way.played, is_over=False) if under_way else ())]
+
+    @property
+    def party(self) -> list[Member]:
+        fight, members = self.fight, []
+        for mover in fight.scenario.movers:
+            most, stance = mover.hit_points, fight.scenario.stance_of(mover)
+            hp = None if most is None else most - fight.damage_to(mover.name)
+            told = [stance.posture] * (stance.posture != "standing") + [
+                each for each in SEEN if each in stance.conditions
+            ]
+            members.append(Member(mover.name, hp, most, "down" if stance == DOWNED else ", ".join(told)))
+        return members
 
     @property
     def missing(self) -> MissingRoll | None:
-        return self._state if isinstance(self._state, MissingRoll) else None
-
-    @cached_property
-    def _history(self) -> tuple[tuple[Event, ...], Event | None]:
-        """To learn what leads up to a missing die, play on with made-up ones and cut the events where those begin."""
-        state, rolls = self._state, list(self.rolls)
-        while isinstance(state, MissingRoll):
-            rolls.append(state.low)
-            state = self._replayed(rolls)
-        made_up = [place for place, event in enumerate(state.events) if _took_a_die(event)][len(self.rolls) :]
-        return (state.events[: made_up[0]], state.events[made_up[0]]) if made_up else (state.events, None)
+        return self.fight.missing
 
     @property
-    def events(self) -> tuple[Event, ...]:
-        return self._history[0]
-
-    @property
-    def asked(self) -> str:
-        """What the missing die is for."""
-        event = self._history[1]
-        return (
-            str(event.check) if isinstance(event, Checked | Attacked) else self.missing.purpose if self.missing else ""
-        )
-
-    @property
-    def waiting_steps(self) -> list[Stepped]:
-        """The step that the missing die decides, if it decides one."""
-        turn = self.made.turns[-1] if self.missing else Turn()
-        here = self.animation.end if self.animation else None
-        if here and turn.steps and here.square.direction_to(turn.steps[-1].square) is not None:
-            return [Stepped(here.turn, here.square, turn.steps[-1].square)]
-        return []
+    def is_choosing(self) -> bool:
+        """Whether a mover has to say what it does."""
+        return not (self.missing or self.fight.is_foes_turn or self.fight.is_lost)
 
     @cached_property
     def animation(self) -> Animation | None:
-        return Animation(self.encounter.scenario, self.events, self.encounter.mover.name) if self.events else None
+        """Of the turn or attack that is under way."""
+        under_way = self.fight.under_way
+        return animated(under_way.played) if under_way and under_way.played.events else None
 
-    def onward(self, answers: Answers, prefer: Any) -> Job[Plan] | None:
-        search = partial(sim.plan, answers.scenario, answers.mover, prefer, after=self.made, rolls=self.rolls)
-        return None if self.missing else answers.played((self.made, self.rolls, prefer), "odds", search)
+    @property
+    def waiting_steps(self) -> list[Stepped]:
+        """The steps of the turn that the missing die holds up."""
+        if not (self.missing and self.fight.begun and self.animation):
+            return []
+        squares = [self.animation.mover.at, *(step.square for step in self.fight.begun.turn.steps)]
+        return [Stepped(1, *pair) for pair in pairwise(squares)][len(self.animation.steps) :]
 
-    def with_roll(self, typed: str) -> "TablePlay":
+    def read_roll(self, typed: str) -> int:
         assert self.missing
-        low, high, shown = self.missing.low, self.missing.high, -1
         with suppress(BadInput):
-            shown = read_roll(typed)
-        if not low <= shown <= high:
-            raise BadInput(f"Type a number from {low} to {high}: {self.missing.dice}, as it lies on the table.")
-        rolls = (*self.rolls, shown)
-        self._replayed(rolls)  # refuses a card that the deck lacks
-        return TablePlay(self.encounter, self.made, rolls, self)
+            if (shown := read_roll(typed)) in self.missing.chances:
+                return shown
+        low, high = self.missing.low, self.missing.high
+        raise BadInput(f"Type a number from {low} to {high}: {self.missing.dice}, as it lies on the table.")
 
-    def following(self, onward: Route) -> "TablePlay":
-        """Further along `onward`: as far as its next die, or to its end."""
-        stops = [TablePlay(self.encounter, made, self.rolls, self) for made in self._prefixes(onward)]
-        return (
-            stops[min(len(stops) - 1, bisect_left(stops, True, key=lambda stop: bool(stop.missing)))] if stops else self
-        )
+    def after_throwing(self, rest: bool) -> "TablePlay":
+        """The missing die, and with `rest` every one up to the next choice."""
+        table, finished = self, list[Played]()
+        while table.missing and (rest or table is self):
+            chances = table.missing.chances
+            table = table.then(table.fight.with_roll(random.choices(list(chances), list(chances.values()))[0]))
+            finished += table.fight.finished
+        return TablePlay(replace(table.fight, finished=tuple(finished)), table.log)
 
-    def _prefixes(self, onward: Route) -> Iterator[Route]:
-        """The route so far, then each prefix of `onward`. An empty last turn means that the one before is over."""
-        assert isinstance(self._state, Start)
-        done, begun = [turn for turn in self.made.turns if turn != Turn()], self._state.begun
-        for number, turn in enumerate(onward.turns):
-            words, steps = done.pop() if begun and not number else (turn.words, ())
-            if number:
-                yield Route((*done, Turn()))
-            for count in range(1 if turn.steps or steps or not words else 0, len(turn.steps) + 1):
-                yield Route((*done, Turn(words, steps + turn.steps[:count])))
-            done.append(Turn(words, steps + turn.steps))
+    def since(self, before: "TablePlay | None") -> list[tuple[Played, int]]:
+        """What is new after that entry, each with how many of its clips are not."""
+        parts = [*self.fight.finished, *([self.fight.under_way.played] if self.fight.under_way else [])]
+        seen = [len(before.animation.clips) if before and before.animation else 0] + [0] * len(parts)
+        return [
+            (each, old)
+            for each, old in zip(parts, seen, strict=False)
+            if each.events and len(animated(each).clips) > old
+        ]
 
 
-def _took_a_die(event: Event) -> bool:
-    if isinstance(event, Checked):
-        return not event.held
-    return bool(event.dice.sides) if isinstance(event, Damaged) else isinstance(event, Attacked | Rolled)
+def animated(played: Played) -> Animation:
+    return Animation(played.scenario, played.events, played.mover, played.round)
+
+
+class FightHistory:
+    """`now` is None while there is no fight: before it begins, and after it has been ended."""
+
+    def __init__(self, resumed: TablePlay | None = None, path: Path | None = None) -> None:
+        self.now, self.path = resumed, path
+        self.scenario: Scenario | None = None  # as the editor had it at the latest entry
+        self._saved = resumed if path else None
+        self.past: list[TablePlay | None] = []
+        self.future: list[TablePlay | None] = []
+        self._gesture: object = None
+
+    def push(self, table: TablePlay | None, gesture: object = None) -> None:
+        """The entries of one gesture are undone together."""
+        if gesture is None or gesture is not self._gesture:
+            self.past = [*self.past[1 - _UNDO_STEPS :], self.now]
+        if self.now is None:
+            self.path = None  # a new fight is not saved over the last
+        self.now, self.future, self._gesture = table, [], gesture
+
+    def before(self, gesture: object) -> TablePlay | None:
+        """The fight as it was when that gesture began."""
+        return self.past[-1] if gesture is not None and gesture is self._gesture else self.now
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self.future)
+
+    def undo(self) -> None:
+        self._move(self.past, self.future)
+
+    def redo(self) -> None:
+        self._move(self.future, self.past)
+
+    def _move(self, source: list[TablePlay | None], target: list[TablePlay | None]) -> None:
+        if source:
+            target.append(self.now)
+            self.now, self._gesture = source.pop(), None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.now is not None and self.now is not self._saved
+
+    def save(self, path: Path) -> None:
+        assert self.now
+        fight_file.save(self.now.fight, self.now.log, path)
+        self.path, self._saved, self._gesture = path, self.now, None

@@ -16,7 +16,8 @@ from sim.files.map_writer import legend_entry
 from sim.model.creatures import Creature, Goal, Mover
 from sim.model.route import Route
 from sim.model.scenario import Scenario
-from sim.play.encounter import Encounter
+from sim.play import corrections
+from sim.play.fight import Fight, Played
 from sim.search.answers import Field, Plan
 from sim.search.menu import Option
 from sim.window.state import creature_edits, tools
@@ -25,7 +26,7 @@ from sim.window.state.creature_edits import CreatureRef
 from sim.window.state.editor import Editor
 from sim.window.state.own_route import OwnRoute
 from sim.window.state.playback import Attempt, Playback
-from sim.window.state.table_play import TablePlay
+from sim.window.state.table_play import FightHistory, TablePlay, animated
 from sim.window.state.worker import Job, Worker
 
 Tab = Literal["Routes", "Table", "Map", "Creatures", "Rules"]
@@ -58,24 +59,27 @@ class WindowState:
         self.seed: int | None = None  # of the next attempt, if the user named one
         self.settled = False  # the odds are in and edits have paused, so searches for other routes may start
         self.compiling = False
+        self.playback: Playback | None = None
+        self._played_on: Scene | None = None  # what lies under the playback, if it is of the fight
+        self._to_play: list[tuple[Played, int]] = []  # after it, each with how many of its clips have been seen
         self.tool = tools.POINTER
         self.set_brush(WALL)
         self.set_editor(editor)
 
     def set_editor(self, editor: Editor) -> None:
-        self.editor, self.mover_number = editor, 0
+        self.editor, self._mover_number = editor, 0
+        self._new_table: tuple[Answers, TablePlay] | None = None
         self.selected: CreatureRef | None = None
         self.notice = Notice(" ".join(editor.notes))
-        self._answers = Answers(self._workers, self.scenario, self.mover.name if self.mover else None)
+        self._answers = Answers(self._workers, *self._question)
         self._forget_routes()
-        self.show_tab("Routes" if self.mover else "Creatures" if editor.path else "Map")
+        self.show_tab("Table" if self.table else "Routes" if self.mover else "Creatures" if editor.path else "Map")
         if editor.needs_grid:
             self.tab, self.tool = "Map", tools.GRID
 
     def _forget_routes(self) -> None:
         self.choice: Route | OwnRoute | Option | None = None  # shown instead of the preferred route
-        self.table: TablePlay | None = None
-        self.playback: Playback | None = None
+        self.stop_playing()
         self._attempt: Attempt | None = None
 
     def notify(self, text: str, bad: bool = False) -> None:
@@ -83,24 +87,47 @@ class WindowState:
 
     @property
     def scenario(self) -> Scenario:
-        """What the map shows, and every answer is for."""
-        return self.editor.scenario
+        """What the map shows, and every answer is for: the fight as it stands, if one is on."""
+        return self.table.fight.scenario if self.table else self.editor.scenario
 
     @property
     def mover(self) -> Mover | None:
+        if self.table:
+            return self.scenario.mover(self.table.fight.mover)
         movers = self.scenario.movers
-        return movers[min(self.mover_number, len(movers) - 1)] if movers else None
+        return movers[min(self._mover_number, len(movers) - 1)] if movers else None
+
+    @property
+    def mover_number(self) -> int:
+        return self.scenario.movers.index(self.mover) if self.mover else 0
+
+    @mover_number.setter
+    def mover_number(self, number: int) -> None:
+        """In a fight, it becomes that mover's turn."""
+        if self.table:
+            self.correct(corrections.with_turn_of, self.scenario.movers[number].name)
+        else:
+            self._mover_number = number
+
+    @property
+    def _question(self) -> tuple[Scenario, str | None, Route, tuple[int, ...]]:
+        """Whom the answers are for, with the steps and dice of a turn that has begun."""
+        fight, asked = self.table and self.table.fight, (self.scenario, self.mover.name if self.mover else None)
+        made = fight and fight.under_way and fight.under_way.made
+        return (*asked, made, fight.rolls) if fight and made else (*asked, Route(), ())
 
     def refresh(self) -> None:
         """Drop all that was worked out for another scenario or mover. The user's waypoints are kept."""
-        name, old = self.mover.name if self.mover else None, self._answers
-        if old.scenario is not self.scenario or old.mover != name:
+        (scenario, name, *so_far), old = (question := self._question), self._answers
+        if old.scenario is not scenario or [old.mover, old.after, old.rolls] != [name, *so_far]:
             old.abandon()
             self.settled = False
-            self._answers, choice = Answers(self._workers, self.scenario, name), self.choice
+            self._answers, choice = Answers(self._workers, *question), self.choice
             self._forget_routes()
             if isinstance(choice, OwnRoute) and choice.waypoints and name == old.mover:
                 self.choice = replace(choice, base=None)
+            elif self.table and not self.table.fight.begun and (rest := self.table.fight.routes.get(name or "")):
+                self.choice = rest if rest.turns else None
 
     @property
     def answers(self) -> Answers:
@@ -111,13 +138,13 @@ class WindowState:
     def shown(self) -> Job[Plan] | None:
         """The search for the route that is on the map."""
         answers = self.answers
-        if not self.mover:
+        if not self.mover or (self.table and not self.table.is_choosing):
             return None
         if isinstance(self.choice, Option):
             option = self.choice
             return answers.played((option.aim, option.route), "odds", lambda: option.plan)
-        if self.at_table:
-            return self.at_table.onward(answers, self.prefer)
+        if self.table and isinstance(self.choice, Route) and answers.odds(self.choice).error:
+            self.choice = None  # the foes have got in the way of what was left of it
         if isinstance(self.choice, OwnRoute):
             return self.choice.odds_job(answers)
         return answers.odds(self.choice) if self.choice else answers.plan(self.prefer)
@@ -131,6 +158,8 @@ class WindowState:
         """What to draw, from those searches that have finished."""
         table = self.at_table and self.at_table.animation
         scene = replace(self.scene_after(table.end if table else None), plan=self.plan)
+        if self.table and self.table.fight.offer:
+            return replace(scene, offered=self.table.fight.offer.moves)
         if self.mover and self.overlay != "Threat" and not self.at_table:
             return replace(scene, heat=self.field, figure="odds" if self.overlay == "Odds" else "turns")
         return scene
@@ -138,6 +167,8 @@ class WindowState:
     def scene_after(self, snapshot: Snapshot | None) -> Scene:
         """With no route: as things stand at that point of an attempt, or else at the start."""
         scene = self.answers.scene().result or Scene(self.scenario, self.answers.mover)
+        if self._played_on and self.playback and snapshot is self.playback.moment.snapshot:
+            scene = self._played_on
         return scene.after(snapshot) if snapshot else scene
 
     @property
@@ -154,7 +185,11 @@ class WindowState:
     def wait_for_odds(self, seconds: float) -> None:
         """Start the searches that every view needs, and give those in sight this long."""
         deadline, answers = time.monotonic() + seconds, self.answers
-        jobs: list[Job[Any] | None] = [answers.scene(), self.shown, answers.quick_field() if self.mover else None]
+        jobs: list[Job[Any] | None] = [
+            answers.scene(),
+            self.shown,
+            answers.quick_field() if self.mover and not self.at_table else None,
+        ]
         for job in filter(None, jobs[:2] if self.overlay == "Threat" else jobs):
             job.done.wait(max(0, deadline - time.monotonic()))
 
@@ -189,11 +224,21 @@ class WindowState:
             self.set_tool(tools.BRUSH)
 
     def edit(self, scenario: Scenario, gesture: object = None) -> None:
-        self.editor.apply(scenario, gesture)
-        self.notify("")
+        if self.table:
+            self.correct(corrections.edited, scenario, gesture=gesture)
+            if self.tab not in ("Routes", "Table"):
+                self.notify("This changes the fight alone. To edit the scenario, end the fight under Table.")
+        else:
+            self.editor.apply(scenario, gesture)
+            self.notify("")
 
     def move_creature(self, who: CreatureRef, at: Square, gesture: object = None) -> None:
-        self.edit(creature_edits.with_keys(self.scenario, who, at=at), gesture)
+        scenario = creature_edits.with_keys(self.scenario, who, at=at)
+        if self.table and (creature := who.within(scenario)):
+            if scenario is not self.scenario:
+                self.correct(corrections.moved, creature, note=f"{creature.name} is moved to {at}", gesture=gesture)
+        else:
+            self.edit(scenario, gesture)
 
     def creature_at(self, square: Square) -> CreatureRef | None:
         there = [who for who, each in creature_edits.everyone(self.scenario).items() if square in each.space]
@@ -201,7 +246,7 @@ class WindowState:
 
     def select(self, who: CreatureRef | None) -> None:
         self.selected = who
-        if who and who.role == "mover":
+        if who and who.role == "mover" and not self.table:
             self.mover_number = who.number
 
     @property
@@ -220,6 +265,8 @@ class WindowState:
 
     def change_rules(self, name: str) -> None:
         if name != self.scenario.ruleset.name:
+            if self.table:
+                raise BadInput("A fight is played under one game. End it under Table first.")
             self.editor.switch_game(name)
             self.notify(f"Any numbers that you have not typed for {name} come from the roster: check them.")
 
@@ -237,50 +284,105 @@ class WindowState:
             self.choose(self.own_route.toggling(square))
 
     @property
+    def table(self) -> TablePlay | None:
+        """The fight, once it has begun."""
+        return self.editor.fights.now
+
+    @property
+    def table_or_new(self) -> TablePlay:
+        if self.table:
+            return self.table
+        if not self._new_table or self._new_table[0] is not self.answers:
+            self._new_table = self.answers, TablePlay(Fight.begin(self.scenario, self.answers.mover))
+        return self._new_table[1]
+
+    @property
     def at_table(self) -> TablePlay | None:
-        return self.table if self.tab == "Table" else None
+        """The fight, unless it waits for a mover's turn while another tab is used on it."""
+        table = self.table
+        return table if table and (self.tab == "Table" or table.fight.begun or not table.is_choosing) else None
 
-    def follow(self, route: Route, aim: Goal | None = None) -> None:
-        """Play a route at the Table, as far as its next die. `aim` is what it is for, if not the mover's goal."""
+    def _enter(self, table: TablePlay, gesture: object = None) -> None:
+        """Make an entry at the Table, and animate what it has brought about."""
+        before = self.table
+        self.editor.fights.scenario = self.editor.scenario
+        self.editor.fights.push(table, gesture)
+        self.refresh()
+        self.notify("")
+        self._to_play = table.since(before)
+        self._play_next()
+
+    def _play_next(self) -> None:
+        self.playback = self._played_on = None
+        if self._to_play:
+            played, seen = self._to_play.pop(0)
+            self.playback, self._played_on = Playback(animated(played)), Scene.of(played.scenario, played.mover)
+            self.playback.seconds = self.playback.animation.clips[seen].start
+
+    def correct(self, change: Callable[..., Fight], *details: Any, note: str = "", gesture: object = None) -> None:
+        """Make one of `corrections`, which begins the fight if need be."""
+        table = self.editor.fights.before(gesture) or self.table_or_new
+        if (fight := change(table.fight, *details)) is not table.fight or table is not self.table_or_new:
+            self._enter(table.then(fight, note), gesture)
+
+    def follow(self, route: Route, aim: Goal | None = None, keep: bool = True) -> None:
+        """Play a turn of a route at the Table, as far as its next die. `aim` is what it is for, if not the goal.
+
+        With `keep`, the rest of the route is offered at the mover's next turn.
+        """
+        table = self.table_or_new
+        fight = table.fight.following(route, aim, keep)
         self.show_tab("Table")
-        encounter = Encounter(self.scenario, self.answers.mover)
-        self.table = (self.table or TablePlay(encounter.with_goal(aim) if aim else encounter, Route())).following(route)
-
-    def undo(self) -> None:
-        self.editor.undo()
-
-    def redo(self) -> None:
-        self.editor.redo()
-
-    @property
-    def can_undo(self) -> bool:
-        return self.editor.can_undo
-
-    @property
-    def can_redo(self) -> bool:
-        return self.editor.can_redo
-
-    @property
-    def unsaved(self) -> bool:
-        return self.editor.unsaved
+        self.choice = None
+        self._enter(table.then(fight))
 
     def go_on(self) -> None:
-        if self.tab == "Table" and (plan := self.plan) and plan.route:
-            table = self.table or TablePlay(Encounter(self.scenario, plan.mover), Route())
-            self.table = table.following(plan.route)
-            self.stop_playing()
+        if self.tab != "Table":
+            return
+        if self.table and self.table.fight.offer:
+            self._enter(self.table.then(self.table.fight.accepted()))
+        elif (plan := self.plan) and plan.route is not None:
+            aim = self.choice.aim if isinstance(self.choice, Option) else None
+            self.follow(plan.route, aim, keep=self.choice is not None)
 
     def type_roll(self, typed: str) -> None:
         if self.table and self.table.missing:
-            self.table = self.table.with_roll(typed)
-            self.notify("")
+            self._enter(self.table.then(self.table.fight.with_roll(self.table.read_roll(typed))))
 
-    def take_back(self) -> None:
-        earlier = self.table and self.table.earlier
-        self.table = earlier if earlier and earlier.made.turns else None
+    def throw(self, rest: bool = False) -> None:
+        """The missing die, or every one up to the next choice."""
+        if self.table and self.table.missing:
+            self._enter(self.table.after_throwing(rest))
 
     def leave_table(self) -> None:
-        self.table = None
+        self.editor.fights.scenario = self.editor.scenario
+        self.editor.fights.push(None)
+        self.notify("The fight is over, and the scenario is as it was. Undo resumes the fight.")
+
+    def undo(self) -> None:
+        self._history_for(self.editor.fights.past).undo()
+        self.stop_playing()
+
+    def redo(self) -> None:
+        self._history_for(self.editor.fights.future).redo()
+        self.stop_playing()
+
+    def _history_for(self, entries: list[TablePlay | None]) -> FightHistory | Editor:
+        """Edits that were made after a fight was left are undone before it is resumed."""
+        fights = self.editor.fights
+        return fights if self.table or (entries and fights.scenario is self.editor.scenario) else self.editor
+
+    @property
+    def can_undo(self) -> bool:
+        return self._history_for(self.editor.fights.past).can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self._history_for(self.editor.fights.future).can_redo
+
+    @property
+    def unsaved(self) -> bool:
+        return self.editor.unsaved or self.editor.fights.unsaved
 
     @property
     def can_play(self) -> bool:
@@ -305,7 +407,7 @@ class WindowState:
         return self.playback
 
     def stop_playing(self) -> None:
-        self.playback = None
+        self.playback, self._to_play, self._played_on = None, [], None
 
     def play_or_pause(self) -> None:
         if self.playback:
@@ -324,7 +426,9 @@ class WindowState:
         """An attempt that has played to its end makes way for the plan."""
         if playback := self.playback:
             playback.advance(seconds)
-            if playback.seconds == playback.animation.duration:
+            if playback.seconds == playback.animation.duration and self._played_on:
+                self._play_next()
+            elif playback.seconds == playback.animation.duration:
                 self.playback = None
                 rolled = "first try" if self.scenario.foes_do == "hold" else "attempt"
                 self.notify(f"That {rolled} (seed {playback.seed}): {playback.moment.clip.event}. R rolls another.")

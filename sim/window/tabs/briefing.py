@@ -97,7 +97,7 @@ def _damage(panel: Panel, plan: Plan, title: str) -> None:
     top = int(np.searchsorted(chances.cumsum(), 0.995 * chances.sum())) + 1
     step = -(-top // _MOST_COLUMNS)
     columns = np.bincount(np.minimum(np.arange(len(chances)), top - 1) // step, chances)
-    downed_at = plan.scenario.mover(plan.mover).downed_at
+    downed_at = plan.scenario.alone(plan.mover).mover().downed_at
     panel.heading(title)
     any_damage = float(chances.sum())
     bar(panel, "any damage", any_damage, percent(any_damage), GOLD)

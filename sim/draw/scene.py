@@ -67,7 +67,7 @@ class Scene:
         # A foe that has the mover in plain sight is about to act, so it is not drawn asleep.
         start = encounter.start
         asleep = encounter.sleepers(encounter.foes_round(start, encounter.rules.guard(start.mover.stance), 1)[0])
-        threats = threatened_squares(scenario, encounter.around(start).places if scenario.progress else None)
+        threats = threatened_squares(encounter.scenario, encounter.around(start).places)
         return cls(scenario, encounter.mover.name, threats, encounter.goal, encounter=encounter, asleep=asleep)
 
     def after(self, snapshot: Snapshot) -> "Scene":
@@ -119,7 +119,10 @@ class Scene:
         stacks: dict[Square, list[Mover]] = {}
         for mover in sorted(self.scenario.movers, key=lambda mover: mover.name != self.mover):
             stacks.setdefault(mover.at, []).append(mover)
-        return [Token.of(stack[0])._replace(stacked=len(stack), posture=str(self.scenario.stance_of(stack[0]))) for stack in stacks.values()]
+        return [
+            Token.of(stack[0])._replace(stacked=len(stack), posture=str(self.scenario.stance_of(stack[0])))
+            for stack in stacks.values()
+        ]
 
     @property
     def tokens(self) -> list[Token]:

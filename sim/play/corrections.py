@@ -29,7 +29,11 @@ def edited(fight: Fight, scenario: Scenario) -> Fight:
         stances={name: stance for name, stance in progress.stances.items() if name in kept},
         damage={name: damage for name, damage in progress.damage.items() if name in movers},
         posts={name: progress.posts.get(name, foe.at) for name, foe in foes.items()},
-        climbs={foe.name: progress.climbs[foe.name] for foe in old.foes if foe.name in progress.climbs and foe in scenario.foes},
+        climbs={
+            foe.name: progress.climbs[foe.name]
+            for foe in old.foes
+            if foe.name in progress.climbs and foe in scenario.foes
+        },
     )
     scenario = replace(scenario, progress=progress)
     for mover in scenario.movers:

@@ -250,7 +250,11 @@ class Fight:
             move.take(begun.turn.steps)
             move.close()
             return move.lines, Fallback(move.state, move.guard, move.turn)
-        strike, square, unharmed = self.strikes[0], start.mover.square, Fallback(start, self._guard(encounter), self.round)
+        strike, square, unharmed = (
+            self.strikes[0],
+            start.mover.square,
+            Fallback(start, self._guard(encounter), self.round),
+        )
         trial = Trial(Risk(), self.attacks_left(strike)[:1])
         return [Moment(trial, self.round, square, square, unharmed, DODGE, strike.foe)], unharmed
 
@@ -291,7 +295,11 @@ class Fight:
             self.progress,
             stances={**self.progress.stances, name: state.mover.stance},
             damage={**self.progress.damage, name: self.progress.damage.get(name, 0) + damage},
-            climbs={foe.name: climbed for foe, token in zip(scenario.foes, state.foes, strict=True) if (climbed := token.stance.losing(ASLEEP, FLAT_FOOTED).conditions)},
+            climbs={
+                foe.name: climbed
+                for foe, token in zip(scenario.foes, state.foes, strict=True)
+                if (climbed := token.stance.losing(ASLEEP, FLAT_FOOTED).conditions)
+            },
         )
         movers = (
             each.model_copy(update={"at": state.mover.square}) if each.name == name else each

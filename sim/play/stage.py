@@ -56,7 +56,9 @@ class Stage:
 
     def _token_at_start(self, foe: Foe) -> Token:
         progress = self.scenario.progress
-        stance = foe.stance._replace(conditions=foe.stance.conditions.union(progress.climbs.get(foe.name, ()) if progress else ()))
+        stance = foe.stance._replace(
+            conditions=foe.stance.conditions.union(progress.climbs.get(foe.name, ()) if progress else ())
+        )
         return Token(foe.at, stance if self.is_static or foe.alert else stance.gaining(ASLEEP))
 
     @cached_property

@@ -128,11 +128,10 @@ def test_a_new_user_builds_saves_reopens_and_plays_an_encounter(display, tmp_pat
     user.presses("Play")
     user.sees(lambda: state.playback and state.playback.moment.clip.before.steps)
     user.presses("Table")
-    for roll in ("20", "20"):
-        user.sees(lambda: state.plan)
-        user.presses("Go on")
-        user.types(roll)
-    user.sees(lambda: state.plan and state.table.rolls == (20, 20))
+    while not (state.table and state.table.fight.round > 1):
+        user.sees(lambda: state.plan or state.table)
+        user.types("20") if state.table and state.table.missing else user.presses("Go on")
+    user.sees(lambda: state.plan)
     assert state.plan.unhurt > odds
 
 

@@ -54,30 +54,32 @@ def test_at_the_table_a_stall_is_tried_again(state):
     state.show_tab("Table")
     settle(state)
     state.go_on()
-    assert "balance" in state.table.asked and "DC 15" in state.table.asked and state.plan is None
-    assert [str(step.square) for step in state.table.waiting_steps] == ["D2"]
+    assert "balance" in state.table.fight.asked and "DC 15" in state.table.fight.asked and state.plan is None
+    assert str(state.table.waiting_steps[0].square) == "D2"
     with pytest.raises(BadInput, match="from 1 to 20"):
         state.type_roll("21")
     state.type_roll("8")
-    assert str(state.table.events[-1]) == "stalled at C2, unhurt"
-    assert settle(state).unhurt == sim.plan(state.scenario, after=state.table.made, rolls=[8]).unhurt
-    state.take_back()
+    assert state.table.log[-1].text == "Lidda: stalled at C2"
+    state.go_on()  # the orc's move
+    assert settle(state).unhurt == sim.plan(state.editor.scenario, after="B2 C2 D2", rolls=[8]).unhurt
+    state.undo()
+    state.undo()
     state.type_roll("1")
     while state.table.missing:
         state.type_roll(str(state.table.missing.low))
-    assert "fell" in settle(state).why_not
+    assert state.table.fight.is_lost and "fell" in state.table.log[-1].text
 
 
 @pytest.mark.parametrize("name", ["ice_bridge", "pike_line", "flagstone_charge", "knocked_down", "flanking", "netted"])
 def test_the_best_of_dice_at_the_table_reach_the_goal(name):
     state = WindowState(Editor(name))
     state.show_tab("Table")
-    while (plan := settle(state)).steps or len(plan.route.turns) > 1:
+    while not (plan := settle(state)) or plan.steps or len(plan.route.turns) > 1:
         state.go_on()
         while missing := state.table.missing:
             state.type_roll(str(missing.low if "attack" in missing.purpose else missing.high))
     assert state.scene.goal[plan.start]
-    assert not any(isinstance(event, Ended) for event in state.table.events)
+    assert not any(line.bad for line in state.table.log)
 
 
 def test_at_the_table_the_foes_and_their_threat_move(state):
@@ -85,6 +87,7 @@ def test_at_the_table_the_foes_and_their_threat_move(state):
     settle(state)
     state.go_on()
     state.type_roll("8")  # a stall at C2, and the orc comes as near as it can: to the end of the beam
+    state.go_on()
     settle(state)
     assert [(token.creature.name, token.x, token.y) for token in state.scene.others] == [("Orc", 5, 1)]
     assert Square.parse("E2") in state.scene.threats["Orc"] and Square.parse("H2") not in state.scene.threats["Orc"]

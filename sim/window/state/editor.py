@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sim.errors import BadInput
 from sim.files import bundled, saving
+from sim.files import fight as fight_file
 from sim.files.scenario import IsAFight, Opened, blank, open_file
 from sim.files.token_pictures import PictureReader, with_pictures
 from sim.model.creatures import Picture
-from sim.files import fight as fight_file
 from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
 from sim.window.rewording import reworded

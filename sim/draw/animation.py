@@ -101,12 +101,16 @@ class Animation:
     """The events of one attempt, or of a whole crossing with its setbacks."""
 
     def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None, turn: int = 0) -> None:
-        self.scenario, self.mover = scenario, scenario.alone(mover).mover()
+        self.scenario, self.mover = scenario, scenario.mover(mover)
         events = _steps_before_hazards(events, self.mover, scenario.board)
         self.steps = [event for event in events if isinstance(event, Stepped)]
         self.clips: list[Clip] = []
         snapshot = Snapshot(
-            self.mover.at, str(scenario.stance_of(self.mover)), {foe.name: foe.at for foe in scenario.foes}, turn=turn
+            self.mover.at,
+            str(scenario.stance_of(self.mover)),
+            {foe.name: foe.at for foe in scenario.foes},
+            turn=turn,
+            damage=scenario.damage_to(self.mover),
         )
         self.duration = 0.0
         shown = _as_shown(events) or [Ended("arrived", self.mover.at, 0)]
@@ -226,7 +230,7 @@ def _after(snapshot: Snapshot, event: Shown) -> Snapshot:
         case PostureChanged():
             return replace(snapshot, posture=event.posture, fallen=False)
         case Damaged():
-            return replace(snapshot, damage=event.total)
+            return replace(snapshot, damage=snapshot.damage + event.amount)
         case FoeMoved():
             return replace(
                 snapshot, foes={**snapshot.foes, event.foe: event.path[-1]}, woken=snapshot.woken | {event.foe}

@@ -226,7 +226,7 @@ def _after(
             replace(encounter.scenario, board=_with_doors_open(scene.scenario.board, opened)), around.places
         ),
         opened=opened,
-        goal=around.goal.reshape(encounter.board.shape),
+        goal=None if scene.goal is None else around.goal.reshape(encounter.board.shape),
         moved=dict(zip(names, squares, strict=True)),
         asleep=set(scene.asleep).intersection(encounter.sleepers(state)),
     )

@@ -67,6 +67,9 @@ class Scenario:
     def stance_of(self, mover: Mover) -> Stance:
         return self.progress.stances.get(mover.name, mover.stance) if self.progress else mover.stance
 
+    def damage_to(self, mover: Mover) -> int:
+        return self.progress.damage.get(mover.name, 0) if self.progress else 0
+
     def is_down(self, mover: Mover) -> bool:
         return self.stance_of(mover) == DOWNED
 
@@ -80,7 +83,7 @@ class Scenario:
         """
         mover, progress = self.mover(name), self.progress
         if progress and progress.damage:
-            mover, progress = mover.wounded(progress.damage.get(mover.name, 0)), replace(progress, damage={})
+            mover, progress = mover.wounded(self.damage_to(mover)), replace(progress, damage={})
         elif len(self.movers) == 1:
             return self
         party, taken = list(self.allies), set(mover.space)

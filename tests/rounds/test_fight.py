@@ -107,17 +107,17 @@ def test_a_guard_keeps_its_post():
 
 
 def test_a_mover_that_is_hit_may_choose_the_rest_of_its_turn():
-    fight = play(fight_on("..... .....", [("One", "B1")], [("Orc", "A1")]), "C1 D1 E1", 15, 3)
-    assert str(fight.under_way.made) == "C1" and fight.damage_to("One") == 3
+    fight = play(fight_on("..... .....", [("One", "A1")], [("Orc", "B2")]), "B1 C1 D1 E1", 15, 3)
+    assert str(fight.under_way.made) == "B1 C1" and fight.damage_to("One") == 3
     fight = play(fight, "D2")
     assert str(fight.scenario.mover().at) == "D2" and fight.damage_to("One") == 3 and fight.is_foes_turn
 
 
 def test_moving_a_foe_keeps_the_dice_or_is_refused():
-    fight = play(fight_on("..... .....", [("One", "B1")], [("Orc", "A1"), ("Far", "E2")]), "C1 D1", 15)
+    fight = play(fight_on("..... .....", [("One", "A1")], [("Orc", "B2"), ("Far", "E2")]), "B1 C1", 15)
     assert dragged(fight, "Far", "E1").rolls == (15,)
     with pytest.raises(BadInput, match="Finish this turn"):
-        dragged(fight, "Orc", "D2")
+        dragged(fight, "Orc", "E1")
 
 
 @pytest.mark.parametrize(("start", "kinds"), [("H1", ["one attack"]), ("I1", ["charge"]), ("P1", [])])

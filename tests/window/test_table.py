@@ -10,6 +10,7 @@ from pathlib import Path
 import pygame
 import pytest
 
+from sim.briefing.menu import entries
 from sim.window.app import App, open_display
 from sim.window.state.editor import Editor
 from tests.support.window import drag, key, pick, press, run_until, send, settle, type_in
@@ -50,7 +51,7 @@ class Gm:
         self.waits()
 
     def chooses(self, aim):
-        options = [str(option.aim) for option in self.state.answers.menu().result.options]
+        options = [str(entry.option.aim) for entry in entries(self.state.answers.menu().result)]
         self.does(press, f"Option {options.index(aim)}")
 
     def rolls(self, *dice, then_waits=True):

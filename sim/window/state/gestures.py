@@ -166,8 +166,8 @@ class Pointer(Gesture):
         if self.moved:
             return
         if self.who and click_opens_menu(state):
-            if state.at_table and state.at_table.missing:
-                raise BadInput("Type the roll first.")
+            if state.at_table and not state.at_table.is_choosing:
+                raise BadInput("Type the roll first." if state.at_table.missing else "It is no mover's turn.")
             state.menu_about = self.who
         elif self.who:
             state.select(self.who)

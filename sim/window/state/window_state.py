@@ -158,8 +158,8 @@ class WindowState:
         """What to draw, from those searches that have finished."""
         table = self.at_table and self.at_table.animation
         scene = replace(self.scene_after(table.end if table else None), plan=self.plan)
-        if self.table and self.table.fight.offer:
-            return replace(scene, offered=self.table.fight.offer.moves)
+        if self.table and (fight := self.table.fight).is_foes_turn:
+            return replace(scene, goal=None, offered=fight.offer.moves if fight.offer else ())
         if self.mover and self.overlay != "Threat" and not self.at_table:
             return replace(scene, heat=self.field, figure="odds" if self.overlay == "Odds" else "turns")
         return scene
@@ -316,7 +316,8 @@ class WindowState:
         self.playback = self._played_on = None
         if self._to_play:
             played, seen = self._to_play.pop(0)
-            self.playback, self._played_on = Playback(animated(played)), Scene.of(played.scenario, played.mover)
+            self.playback = Playback(animated(played))
+            self._played_on = replace(Scene.of(played.scenario, played.mover), goal=None)
             self.playback.seconds = self.playback.animation.clips[seen].start
 
     def correct(self, change: Callable[..., Fight], *details: Any, note: str = "", gesture: object = None) -> None:
@@ -325,13 +326,14 @@ class WindowState:
         if (fight := change(table.fight, *details)) is not table.fight or table is not self.table_or_new:
             self._enter(table.then(fight, note), gesture)
 
-    def follow(self, route: Route, aim: Goal | None = None, keep: bool = True) -> None:
+    def follow(self, route: Route, aim: Goal | None = None) -> None:
         """Play a turn of a route at the Table, as far as its next die. `aim` is what it is for, if not the goal.
 
-        With `keep`, the rest of the route is offered at the mover's next turn.
+        The rest of it is offered at the mover's next turn, unless it is the plan, which is made afresh.
         """
         table = self.table_or_new
-        fight = table.fight.following(route, aim, keep)
+        is_plan = self.choice is None and self.plan is not None and self.plan.route == route
+        fight = table.fight.following(route, aim, keep=not is_plan)
         self.show_tab("Table")
         self.choice = None
         self._enter(table.then(fight))
@@ -343,7 +345,7 @@ class WindowState:
             self._enter(self.table.then(self.table.fight.accepted()))
         elif (plan := self.plan) and plan.route is not None:
             aim = self.choice.aim if isinstance(self.choice, Option) else None
-            self.follow(plan.route, aim, keep=self.choice is not None)
+            self.follow(plan.route, aim)
 
     def type_roll(self, typed: str) -> None:
         if self.table and self.table.missing:

@@ -24,6 +24,7 @@ from sim.play.fight import FOES, Fight
 from sim.play.party import NO_ATTACK, FoeTurn, Order
 from sim.search.menu import Option
 from sim.window.panel import Action, Button, Panel
+from sim.window.rewording import reworded
 from sim.window.state.table_play import Member, TablePlay
 from sim.window.tabs import briefing
 from sim.window.ui import Ui
@@ -55,10 +56,10 @@ def lay_out(ui: Ui, panel: Panel) -> None:
     else:
         _choices(ui, panel, fight)
     _foes(ui, panel, fight)
-    _so_far(panel, table)
     if state.table:
         save = Button("Save the fight", ui.files.save, tip="To resume it later (Ctrl+S)")
         panel.buttons([save, Button("End the fight", state.leave_table, tip="Back to the scenario; Undo resumes it")])
+    _so_far(panel, table)
     if (plan := state.plan) and plan.route:
         briefing.lay_out(panel, plan, brief(plan, detail=True), with_route=False)
     if table.missing and not (panel.typing or ui.dialogs.open):
@@ -155,7 +156,7 @@ def _ask(ui: Ui, panel: Panel, table: TablePlay) -> None:
     ]
     panel.buttons(throws, row.move_to(width=row.width - 76, right=row.right))
     panel.text(f"Type {tip}.", size=12)
-    for line in table.lines[:-4:-1]:
+    for line in table.lines[-1:]:
         panel.text(line.text, BAD if line.bad else MUTED, 12)
 
 
@@ -215,9 +216,12 @@ def _choices(ui: Ui, panel: Panel, fight: Fight) -> None:
         button = Button("", partial(state.choose, entry.option), chosen, tip, key=f"Option {place}")
         _row(panel, entry.title, entry.how, entry.whole_round, button, briefing.COLOURS[entry.tone])
         if chosen:
-            told = {"Roll": entry.rolls, "Left": entry.left, "Afterwards": entry.afterwards}
-            panel.text("\n".join(f"{name}: {text}" for name, text in told.items() if text), TEXT, 12)
-    if not (job and job.result):
+            told = {"On the way:": entry.rolls, "Leaves": entry.left, "Then": entry.afterwards}
+            panel.text("\n".join(f"{name} {text}" for name, text in told.items() if text), TEXT, 12)
+    if job and job.result:
+        alone = f"Unhurt this round, were every foe to go for {fight.mover}." * bool(fight.scenario.foes)
+        panel.text(" ".join((alone, *map(reworded, menu.notes(job.result)))).strip(), size=12)
+    else:
         panel.text(job.error if job and job.error else "Listing what else can be done…", size=12)
     if plan and plan.route:
         panel.text(way_on(plan, begun)[:600], size=12)

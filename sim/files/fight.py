@@ -27,7 +27,7 @@ from sim.play.party import Order, Party, Strike
 from sim.wording import naming
 
 VERSION, SUFFIX = 1, ".fight.toml"
-_HEADER = "# A fight in progress. `tumblegrid show` resumes it.\n"
+_HEADER = "# A fight in progress. Open it in the window to resume it.\n"
 
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Names = Annotated[tuple[Name | Literal[""], ...], Field(max_length=MOST_CREATURES + 1)]

@@ -90,17 +90,16 @@ def _orders_after(fight: Fight, scenario: Scenario) -> Iterator[tuple[str, Order
 
 
 def _strikes_after(fight: Fight, party: Party) -> Iterator[Strike]:
-    """An attack between two creatures is aimed afresh if either has been moved."""
-    moved = {(each.name, each.at) for each in _everyone(party.scenario)}
-    moved -= {(each.name, each.at) for each in _everyone(fight.scenario)}
-    names, foes = {name for name, _ in moved}, {foe.name for foe in party.scenario.foes}
-    for strike in fight.strikes:
-        if strike.foe in foes and names.isdisjoint((strike.foe, strike.target)):
+    """Once anyone has come, gone or been moved, attacks are aimed afresh, since flanking and cover may differ."""
+    before, after = ({(each.name, each.at) for each in _everyone(its)} for its in (fight.scenario, party.scenario))
+    moved, foes = {name for name, _ in before ^ after}, {foe.name for foe in party.scenario.foes if foe.threatens}
+    for strike in (each for each in fight.strikes if each.foe in foes):
+        options = party.strikes_in_place(strike.foe) if moved else []
+        same = [each for each in options if each.target == strike.target]
+        if same or not moved.isdisjoint((strike.foe, strike.target)):
+            yield from map(strike.turned_on, (same or options)[:1])
+        else:
             yield strike
-        elif strike.foe in foes:
-            options = sorted(party.strikes_in_place(strike.foe), key=lambda each: each.target != strike.target)
-            for other in options[:1]:
-                yield strike.turned_on(other)
 
 
 def _with_dice_kept(before: Fight, after: Fight) -> Fight:

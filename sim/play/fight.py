@@ -1,6 +1,7 @@
 """A fight at a real table, followed a die at a time: the movers' turns and the foes', round after round."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -128,6 +129,17 @@ class Fight:
         following = self._play((*self.rolls, self.missing.low)).played.events[len(self.under_way.played.events) :]
         event = following[0] if following else None
         return str(event.check) if isinstance(event, Checked | Attacked) else self.missing.purpose
+
+    @cached_property
+    def turns_on_the_spot(self) -> list[Turn]:
+        """Those that change the mover's stance and take no step, such as standing up."""
+        encounter, found = self.party.encounter(self.mover), []
+        start = encounter.start
+        for words in dict.fromkeys(each[:1] for each in encounter.rules.openers(start.mover.stance)):
+            with suppress(BadInput):
+                if Move.whole(encounter, start, 0, Turn(words), last=False).kind.stance != start.mover.stance:
+                    found.append(Turn(words))
+        return found
 
     def damage_to(self, name: str) -> int:
         """All that a mover has taken, with that of the turn under way."""

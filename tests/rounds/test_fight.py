@@ -14,7 +14,7 @@ from sim.files.scenario import from_document
 from sim.model.creatures import Goal
 from sim.model.events import FoeMoved
 from sim.model.route import Route
-from sim.model.state import PRONE
+from sim.model.state import PRONE, Stance
 from sim.play import corrections
 from sim.play.encounter import Encounter
 from sim.play.exact import moments_of
@@ -24,7 +24,7 @@ ORC = 'bab = 1, attack = 4, damage = "1d8"'
 HERO = 'acrobatics = 0, ac = 15, hp = 10, goal = "A1"'
 
 
-def fight_on(grid, movers, foes):
+def fight_on(grid, movers, foes, doors=()):
     """Each creature is its name, its square and any more keys."""
 
     def listed(creatures, usual):
@@ -32,7 +32,7 @@ def fight_on(grid, movers, foes):
         return ", ".join(f"{{ {row} }}" for row in rows)
 
     text = f"mover = [{listed(movers, HERO)}]\nfoe = [{listed(foes, ORC)}]\n"
-    text += "[map]\ngrid = '''\n" + grid.replace(" ", "\n") + "\n'''"
+    text += f"[map]\ndoors = {list(doors)}\ngrid = '''\n" + grid.replace(" ", "\n") + "\n'''"
     return Fight.begin(from_document(Document.parse(text, Path("fight.toml"))))
 
 
@@ -179,3 +179,28 @@ def test_random_play_matches_the_engine_and_resumes_anywhere(name, tmp_path):
         again = resumed(fight, tmp_path)
         assert (again.asked, again.waiting, again.guards) == (fight.asked, fight.waiting, fight.guards)
         assert Encounter(again.scenario).start == Encounter(fight.scenario).start
+
+
+def test_a_foe_that_is_taken_out_flanks_no_more():
+    fight = play(fight_on("...", [("One", "B1")], [("Orc", "A1"), ("Other", "C1")]), "wait", FOES)
+    assert fight.attacks_left(fight.strikes[0])[0].check.bonus == 4 + 2
+    fight = corrections.without_foe(fight, "Other")
+    assert fight.attacks_left(fight.strikes[0])[0].check.bonus == 4 and play(fight, 1).round == 2
+
+
+def test_doors_stay_open_and_foes_stay_awake():
+    fight = fight_on("....", [("One", "A1")], [("Orc", "D1")], doors=[[1, 0, 1, 1]])
+    assert play(fight, "wait").offer.turns == ()
+    fight = play(fight, "B1", FOES, 1)
+    encounter = Encounter(fight.scenario)
+    assert fight.round == 2 and encounter.start.open_doors and not encounter.sleepers(encounter.start)
+
+
+def test_every_condition_that_a_gm_can_give_is_planned_for():
+    fight = fight_on("..... .....", [("One", "E1")], [("Orc", "E2", "grapple = 3")])
+    conditions = fight.party.encounter("One").rules.conditions()
+    assert list(conditions) == ["slowed", "in a net", "in a web", "grappled by Orc"]
+    for told, each in conditions.items():
+        held = corrections.with_stance(fight, "One", Stance(conditions=frozenset(each)))
+        assert sim.turn(held.scenario).options
+        assert [str(turn) for turn in held.turns_on_the_spot] == ["escape"] * (told != "slowed")

@@ -101,20 +101,3 @@ def half_type(app, name, text):
 def type_in(app, name, text):
     half_type(app, name, text)
     key(app, pygame.K_RETURN)
-
-
-def drag(app, start, end):
-    """From one square to another."""
-    start, end = pixel(app, start), pixel(app, end)
-    send(app, pygame.MOUSEMOTION, pos=start, rel=(0, 0), buttons=(0, 0, 0))
-    send(app, pygame.MOUSEBUTTONDOWN, pos=start, button=pygame.BUTTON_LEFT)
-    send(app, pygame.MOUSEMOTION, pos=end, rel=(0, 0), buttons=(1, 0, 0))
-    send(app, pygame.MOUSEBUTTONUP, pos=end, button=pygame.BUTTON_LEFT)
-
-
-def pick(app, name, choice):
-    """From the menu that a button opens."""
-    press(app, name)
-    [menu] = [part for part in app.dialogs._parts if hasattr(part, "item_list")]
-    [button] = [item["button_element"] for item in menu.item_list if item["text"] == choice]
-    click(app, button.rect.center)

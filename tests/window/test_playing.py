@@ -51,9 +51,7 @@ def test_marked_steps_that_no_longer_fit_go_into_the_next_turn(state):
 
 
 def test_at_the_table_a_stall_is_tried_again(state):
-    state.show_tab("Table")
-    settle(state)
-    state.go_on()
+    state.follow(sim.Route.parse("B2 C2 D2 E2 F2"))
     assert "balance" in state.table.fight.asked and "DC 15" in state.table.fight.asked and state.plan is None
     assert str(state.table.waiting_steps[0].square) == "D2"
     with pytest.raises(BadInput, match="from 1 to 20"):
@@ -83,9 +81,7 @@ def test_the_best_of_dice_at_the_table_reach_the_goal(name):
 
 
 def test_at_the_table_the_foes_and_their_threat_move(state):
-    state.show_tab("Table")
-    settle(state)
-    state.go_on()
+    state.follow(sim.Route.parse("B2 C2 D2 E2 F2"))
     state.type_roll("8")  # a stall at C2, and the orc comes as near as it can: to the end of the beam
     state.go_on()
     settle(state)

@@ -13,9 +13,19 @@ import pytest
 from sim.briefing.menu import entries
 from sim.window.app import App, open_display
 from sim.window.state.editor import Editor
-from tests.support.window import drag, key, pick, press, run_until, send, settle, type_in
+from tests.support.window import click, drag, key, pixel, press, run_until, send, settle, type_in
 
 FIGHT = Path(__file__).parents[1] / "cases" / "faults" / "foes" / "fight.toml"
+
+
+def move(app, start, end):
+    drag(app, pixel(app, start), pixel(app, end))
+
+
+def pick(app, button, text):
+    press(app, button)
+    (item,) = (each for each in app.dialogs._parts[-1].item_list if each["text"] == text)
+    click(app, item["button_element"].rect.center)
 
 
 class Gm:
@@ -109,7 +119,7 @@ def test_three_rounds_with_two_movers(gm, tmp_path, drafts):
     gm.does(press, "Stay put")
     gm.shot("6-offer")
     played = gm.state.table.log
-    gm.does(drag, "C6", "D5")
+    gm.does(move, "C6", "D5")
     assert gm.state.table.log[:-1] == played and gm.hp["Rogue"] == 5
     assert gm.fight.offer.strikes[-1][:3] == ("Worg", "Fighter", "one attack")
     gm.shot("7-dragged")
@@ -130,6 +140,9 @@ def test_three_rounds_with_two_movers(gm, tmp_path, drafts):
     gm.does(press, "Turn of Fighter")
     gm.shot("8-prone")
     assert str(gm.state.scene.encounter.start.mover.stance) == "prone"
+    gm.does(press, "Stand")
+    assert "AC 18" in gm.fight.asked  # standing up provokes
+    gm.does(press, "Undo")
     gm.does(pick, "State of foe Worg", "Take out of the fight")
     gm.does(press, "Stay put")
     gm.does(press, "Stay put")
@@ -160,10 +173,10 @@ def test_closing_asks_about_a_fight_and_a_crash_leaves_a_draft(gm, drafts):
 
 def test_ending_a_fight_gives_back_the_scenario_and_can_be_undone(gm):
     gm.does(press, "Stay put")
-    gm.does(drag, "C6", "H8")
+    gm.does(move, "C6", "H8")
     gm.state.leave_table()
     assert gm.squares["Worg"] == "C6" and not gm.state.unsaved
-    gm.does(drag, "C6", "B2")
+    gm.does(move, "C6", "B2")
     for square in ("C6", "H8", "C6"):
         gm.does(press, "Undo")
         assert gm.squares["Worg"] == square

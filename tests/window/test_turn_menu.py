@@ -91,7 +91,7 @@ def test_an_option_is_followed_at_the_table(app):
     press(app, name)
     press(app, "Follow")
     assert app.state.tab == "Table" and app.state.menu_about is None
-    assert app.state.at_table.animation.end.square == option.route.steps[-1].square
+    assert app.state.scenario.mover(option.plan.mover).at == option.route.steps[-1].square
 
 
 @pytest.mark.parametrize(("onto", "goal"), [("E1", "attack Orc"), ("C5", "reach Jozan"), ("A5", "reach Tordek")])
@@ -164,4 +164,4 @@ def test_ones_own_route_is_followed_at_the_table(app):
     pick(app, "G5", "End a turn on G5")
     run_until(app, lambda: app.state.plan and {"Yours", "Best"} <= set(app.layout.tab.widgets))
     key(app, pygame.K_RETURN)
-    assert Square.parse("G5") in [step.square for step in app.state.at_table.animation.steps]
+    assert app.state.scenario.movers[0].at == Square.parse("G5")

@@ -14,7 +14,7 @@ from sim.briefing.turns import way_on
 from sim.draw.palette import BAD, GOLD, GOOD, MUTED, RAISED, TEXT, Colour, odds_colour
 from sim.draw.text import label
 from sim.errors import BadInput
-from sim.model.creatures import Foe
+from sim.model.creatures import Foe, Goal
 from sim.model.events import FoeMoved
 from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT
 from sim.model.route import Route
@@ -57,6 +57,7 @@ def lay_out(ui: Ui, panel: Panel) -> None:
         _choices(ui, panel, fight)
     _foes(ui, panel, fight)
     if state.table:
+        panel.y += 6
         save = Button("Save the fight", ui.files.save, tip="To resume it later (Ctrl+S)")
         panel.buttons([save, Button("End the fight", state.leave_table, tip="Back to the scenario; Undo resumes it")])
     _so_far(panel, table)
@@ -201,6 +202,14 @@ def _choices(ui: Ui, panel: Panel, fight: Fight) -> None:
         "Stop here" if begun else "Stay put", partial(state.follow, Route()), tip="End the turn on this square"
     )
     panel.buttons([go._replace(text=f"Go on with {fight.mover}", key="Go on"), stop], panel.row(34))
+    if not begun and (turns := fight.turns_on_the_spot):
+        here = Goal(squares=(fight.scenario.mover(fight.mover).at,))
+        panel.buttons(
+            [
+                Button(sentence(str(turn).replace(":", ", ")), partial(state.follow, Route((turn,)), here))
+                for turn in turns
+            ]
+        )
     _row(panel, "The plan", "", "", Button("", partial(state.choose, None), state.choice is None, "Go for the goal"))
     own = fight.routes.get(fight.mover) if not begun else None
     if state.choice is not None and not isinstance(state.choice, Option):
@@ -223,10 +232,10 @@ def _choices(ui: Ui, panel: Panel, fight: Fight) -> None:
         panel.text(" ".join((alone, *map(reworded, menu.notes(job.result)))).strip(), size=12)
     else:
         panel.text(job.error if job and job.error else "Listing what else can be done…", size=12)
-    if plan and plan.route:
+    if plan and str(plan.route or ""):
         panel.text(way_on(plan, begun)[:600], size=12)
     elif plan and plan.reachable:
-        panel.text(f"{plan.mover} has arrived.", GOOD)
+        panel.text(f"{plan.mover} need not move.", GOOD, 12)
 
 
 def _row(panel: Panel, title: str, how: str, odds: str, button: Button, colour: Colour = TEXT) -> None:

@@ -191,7 +191,7 @@ def test_a_foe_that_is_taken_out_flanks_no_more():
 def test_doors_stay_open_and_foes_stay_awake():
     fight = fight_on("....", [("One", "A1")], [("Orc", "D1")], doors=[[1, 0, 1, 1]])
     assert play(fight, "wait").offer.turns == ()
-    fight = play(fight, "B1", FOES, 1)
+    fight = play(fight, "open B1", FOES, 1)
     encounter = Encounter(fight.scenario)
     assert fight.round == 2 and encounter.start.open_doors and not encounter.sleepers(encounter.start)
 

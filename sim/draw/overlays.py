@@ -20,8 +20,7 @@ from sim.search.answers import Field
 
 Figure = Literal["odds", "turns"]
 _ALL_SIDES = NORTH | EAST | SOUTH | WEST
-_OVER_ARTWORK = 0.8  # of the usual opacity, so that what is pictured can still be made out
-_PALE_THREAT = "#ffd9cc"
+_PALE_THREAT = "#ffb9a3"
 _DEEPEST_THREAT = 3  # foes
 
 
@@ -56,14 +55,14 @@ def zone(cell: int, colour: Colour, sides: int = _ALL_SIDES, tint: float = 0.3, 
 
 @lru_cache(maxsize=256)
 def _two_toned(cell: int, sides: int, stripes: int = 0, tint: float = 0, opacity: float = 0.75) -> Surface:
-    """Threat in pale lines with dark edges, one of which stands out from any colour."""
+    """Threat in pale lines with dark edges, over a dark tint: that stands out from any colour, red too."""
     sketch = Sketch(cell)
-    sketch.box(0, 0, 1, 1, faded(shade(THREAT, -0.25), tint))
+    sketch.box(0, 0, 1, 1, faded(shade(THREAT, -0.72), tint))
     thin = max(0.022, 1 / cell)
-    for colour, width in ((faded(INK, opacity * 0.6), 2.6 * thin), (faded(_PALE_THREAT, opacity), thin)):
+    for colour, width in ((faded(INK, opacity), 2.6 * thin), (faded(_PALE_THREAT, opacity), thin)):
         for stripe in range(2 * stripes + 1 if stripes else 0):
             sketch.line([(stripe / stripes + 0.1, -0.1), (stripe / stripes - 1.1, 1.1)], colour, width)
-    for colour, width in ((INK, 7 * thin), (THREAT, 5 * thin), (_PALE_THREAT, 2.2 * thin)):
+    for colour, width in ((INK, 9 * thin), (_PALE_THREAT, 6.5 * thin), (THREAT, 3.5 * thin)):
         for side, ends in SIDES.items():
             if sides & side:
                 sketch.line(ends, colour, width)
@@ -81,13 +80,13 @@ def draw_threat_edge(surface: Surface, view: View, mask: Mask) -> None:
 
 def later_threat(cell: int, on_artwork: bool = False) -> Surface:
     """Of squares that foes threaten only once they have moved."""
-    return _two_toned(cell, 0, 1, 0.08, 0.5) if on_artwork else zone(cell, THREAT, 0, 0.07, 2)
+    return _two_toned(cell, 0, 1, 0.22, 0.5) if on_artwork else zone(cell, THREAT, 0, 0.07, 2)
 
 
 def threat(cell: int, foes: int = 1, sides: int = _ALL_SIDES, on_artwork: bool = False) -> Surface:
     """The more foes, the closer the stripes."""
     tint = 0.12 + 0.07 * foes
-    return _two_toned(cell, sides, foes + 1, tint) if on_artwork else zone(cell, THREAT, sides, tint, foes + 2)
+    return _two_toned(cell, sides, foes + 1, tint + 0.33) if on_artwork else zone(cell, THREAT, sides, tint, foes + 2)
 
 
 def draw_threat(surface: Surface, view: View, foes: NDArray[np.int64], later: Mask, on_artwork: bool) -> None:
@@ -130,43 +129,39 @@ def turns_colour(turns: int, most: int) -> Colour:
 
 def draw_field(surface: Surface, view: View, field: Field, figure: Figure) -> None:
     """Colour and number each square that a route ends on, and dim the others."""
-    reached, opacity = field.turns >= 0, _OVER_ARTWORK if field.scenario.board.artwork else 1
+    reached = field.turns >= 0
     view.stamp(
         surface, np.where(reached | ~field.scenario.board.enterable, -1, 0), lambda _: _heat_square(view.cell, INK)
     )
     if figure == "turns":
         most = int(field.turns.max())
-        view.stamp(
-            surface, field.turns, lambda turns: _heat_square(view.cell, turns_colour(turns, most), str(turns), opacity)
-        )
+        view.stamp(surface, field.turns, lambda turns: _heat_square(view.cell, turns_colour(turns, most), str(turns)))
         return
     chances, keys = np.unique(field.unhurt, return_inverse=True)
 
     def sprite(key: int) -> Surface:
         odds = float(chances[key])
-        if odds == 1:
-            return certain(view.cell, opacity)
-        return _heat_square(view.cell, heat(round(odds, 2)), percent(odds)[:-1], opacity)
+        return certain(view.cell) if odds == 1 else _heat_square(view.cell, heat(round(odds, 2)), percent(odds)[:-1])
 
     view.stamp(surface, np.where(reached, keys.reshape(reached.shape), -1), sprite)
 
 
 @lru_cache(maxsize=16)
-def certain(cell: int, opacity: float = 1) -> Surface:
+def certain(cell: int) -> Surface:
     """A quiet tick, so that the eye goes to the squares with a risk."""
     sketch = Sketch(cell)
     side = 1 - 1.1 / cell * (cell >= 10)
-    sketch.box(0, 0, side, side, faded(heat(1), 0.66 * opacity**2))
+    sketch.box(0, 0, side, side, faded(heat(1), 0.72))
     if cell >= 10:
         sketch.line([(0.4, 0.5), (0.48, 0.58), (0.62, 0.42)], "#4d8064cc", 0.04)
     return sketch.surface()
 
 
 @lru_cache(maxsize=1024)
-def _heat_square(cell: int, colour: Colour, text: str = "", opacity: float = 1) -> Surface:
+def _heat_square(cell: int, colour: Colour, text: str = "") -> Surface:
     surface = canvas(cell, cell)
     gap = cell >= 10
-    surface.fill(faded(colour, 0.84 * opacity if text else 0.55), (0, 0, cell - gap, cell - gap))
+    surface.fill(faded(colour, 0.84 if text else 0.55), (0, 0, cell - gap, cell - gap))
     if text and cell >= MIN_CELL_FOR_TEXT - 4:
         size = min(round(cell * (0.44 if len(text) < 4 else 0.3)), 6 + cell // 5)
         put(surface, label(text, size, text_colour_on(colour), True), center=(cell / 2 - 0.5, cell / 2 - 0.5))

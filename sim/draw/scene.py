@@ -54,6 +54,7 @@ class Scene:
     def __post_init__(self) -> None:
         if not self.shows_hidden:
             object.__setattr__(self, "heat", None)  # its odds count hidden hazards
+            object.__setattr__(self, "offered", ())
             object.__setattr__(self, "plan", self.plan and secrets.plan_for_players(self.plan, self.sprung))
 
     @classmethod

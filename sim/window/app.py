@@ -23,8 +23,10 @@ from sim.window.dialogs import Dialogs
 from sim.window.file_commands import FileCommands
 from sim.window.layout import WindowLayout
 from sim.window.map_view import MapView
+from sim.window.players_window import PlayersWindow
 from sim.window.state.drafts import Drafts
 from sim.window.state.editor import Editor
+from sim.window.state.playback import Speed
 from sim.window.state.window_state import WindowState
 from sim.window.state.worker import message_for
 from sim.window.theme import Manager, scale_for
@@ -119,7 +121,9 @@ class App:
         self.drafts = Drafts(drafts)
         self.files = FileCommands(self.state, self.dialogs, self.drafts, lambda: self.layout.tab, self.stop)
         self.map = MapView(self.state)
-        self.ui = Ui(self.state, self.dialogs, self.files, self.map)
+        self.speed = Speed()
+        self.players = PlayersWindow(self.state, self.speed)
+        self.ui = Ui(self.state, self.dialogs, self.files, self.map, self.players, self.speed)
         self.mouse = Mouse(self.ui)
         self.layout = WindowLayout(self.ui, self.manager)
         self.running, self.plays_when_ready = True, False
@@ -151,6 +155,8 @@ class App:
                 self.layout.tab.commit()
             self.drafts.flush(self.state.editor)
             raise
+        finally:
+            self.players.close()
         self.drafts.discard()
         self.state.finish_exports()
 
@@ -165,7 +171,7 @@ class App:
         with self._showing_errors():
             self._update(now, elapsed)
         self._outdated |= self.state.notice != self._drawn_notice
-        if not (self._outdated or self.state.playing or now - self._last_event < _LINGER):
+        if not (self._outdated or self.state.playing or self.players.is_changing or now - self._last_event < _LINGER):
             return False
         self._draw(elapsed)
         return True
@@ -182,9 +188,14 @@ class App:
             if self._outdated:
                 self._lay_out()  # so that a form acts on what an earlier event of this frame left
             self._outdated = True
+        if self.players.takes(event, self.dialogs.open):
+            self._outdated |= event.type == pygame.WINDOWCLOSE
+            return
         if event.type in (*_MOUSE_EVENTS, pygame.WINDOWLEAVE):
             self.mouse.at = getattr(event, "pos", None)
-        if event.type == pygame.QUIT:
+        # With the players' screen open, closing this window is not yet a QUIT.
+        if event.type == pygame.QUIT or (event.type == pygame.WINDOWCLOSE and self.players.window):
+            self._outdated = True
             self.files.quit()
         elif event.type == pygame.DROPFILE:
             self.files.open(Path(event.file))
@@ -238,7 +249,7 @@ class App:
             if state.can_play:
                 state.play()
         if state.playing:
-            state.advance(elapsed)
+            state.advance(elapsed * self.speed.factor)
             self._outdated |= not state.playing
         if now - self._last_disk_check > _DISK_CHECK:
             self._last_disk_check = now
@@ -273,6 +284,12 @@ class App:
             self._lay_out()
             pygame.display.set_caption(f"{state.editor.name}{'*' * state.unsaved} - tumblegrid")
         self.manager.update(elapsed)
+        self._drawn_notice = state.notice
+        with self._showing_errors():
+            typed = "".join(self.layout.tab.pending.values()) if state.tab == "Table" else ""
+            self.players.draw(elapsed, typed, self.dialogs.open)
+        if self.players.is_in_front:
+            return
         with self._showing_errors():
             self.map.draw(screen, None if self.dialogs.open else self.mouse.at, self.mouse.gesture)
         self._drawn_notice = state.notice

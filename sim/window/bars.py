@@ -58,7 +58,10 @@ def map_controls(ui: Ui, panel: Panel) -> None:
     overlays = zip(get_args(Overlay), tips, strict=True)
     buttons = [Button(name, partial(state.set_overlay, name), name == state.overlay, tip) for name, tip in overlays]
     panel.buttons(buttons, Rect(MARGIN, 10, 190, ROW), gap=2)
-    panel.buttons([Button("Fit", ui.map.camera.fit, tip="Show the whole map (0)")], Rect(MARGIN + 198, 10, 44, ROW))
+    players = Button("Players", ui.players.toggle, bool(ui.players.window), "A full screen with no secrets on it (F11)")
+    panel.buttons(
+        [Button("Fit", ui.map.camera.fit, tip="Show the whole map (0)"), players], Rect(MARGIN + 198, 10, 116, ROW)
+    )
 
     def if_playable(action: Action) -> Action | None:
         return action if playback or state.can_play else None
@@ -66,15 +69,17 @@ def map_controls(ui: Ui, panel: Panel) -> None:
     play = Button(
         "Pause" if state.playing else "▶ Play", if_playable(state.play_or_pause), False, "Space", "@primary", "Play"
     )
-    panel.button(Rect(right - 316, 10, 80, ROW), play)
+    panel.button(Rect(right - 320, 10, 76, ROW), play)
+    speeds: dict[str, Action] = {f"{each:g}×": partial(setattr, ui.speed, "factor", each) for each in ui.speed.CHOICES}
     others = [
         Button("Step", if_playable(state.step), tip="One event at a time (full stop; comma goes back)"),
         Button("Reroll", if_playable(partial(state.play, reroll=True)), tip="A new attempt (R)"),
         Button("Stop", state.cancel if playback else None, tip="Back to the plan (Esc)"),
+        _menu(ui, panel, "Speed", lambda: speeds)._replace(text=f"{ui.speed.factor:g}×", tip="Speed ([ and ])"),
     ]
-    panel.buttons(others, Rect(right - 230, 10, 230, ROW))
-    if playback and playback.seed is not None:
-        panel.show(label(f"seed {playback.seed}", 12, MUTED, width=right - 590), midright=(right - 326, 25))
+    panel.buttons(others, Rect(right - 238, 10, 238, ROW))
+    if playback and playback.seed is not None and right > 730:
+        panel.show(label(f"seed {playback.seed}", 12, MUTED, width=right - 666), midright=(right - 328, 25))
 
 
 def odds(ui: Ui, panel: Panel) -> None:

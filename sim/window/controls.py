@@ -33,6 +33,7 @@ HELP = {
     "An attempt": (
         ("Space", "play or pause"),
         ("Full stop, comma", "step on, step back"),
+        ("[ and ], F11", "slower, faster; open or close the players' screen"),
         ("R", "roll a new attempt"),
         ("Enter", "follow the route at the Table; there, go on to the next roll"),
         ("Esc", "stop playing, put the tool down, or drop your own route"),
@@ -78,6 +79,8 @@ def key_action(ui: Ui, event: pygame.Event, typing: bool) -> Action | None:
             (pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS), partial(camera.zoom, 1, camera.area.center)
         ),
         **dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(camera.zoom, -1, camera.area.center)),
+        pygame.K_LEFTBRACKET: partial(ui.speed.change, -1),
+        pygame.K_RIGHTBRACKET: partial(ui.speed.change, 1),
         pygame.K_0: camera.fit,
         pygame.K_LEFT: partial(camera.pan, _PAN, 0),
         pygame.K_RIGHT: partial(camera.pan, -_PAN, 0),

@@ -24,6 +24,18 @@ class Attempt(NamedTuple):
         return cls(trial(plan)(seed)[0], seed, as_rolled(plan))
 
 
+class Speed:
+    """Of every animation."""
+
+    CHOICES = (0.25, 0.5, 1, 2, 4)
+
+    def __init__(self) -> None:
+        self.factor: float = 1
+
+    def change(self, notches: int) -> None:
+        self.factor = self.CHOICES[max(0, min(len(self.CHOICES) - 1, self.CHOICES.index(self.factor) + notches))]
+
+
 class Playback:
     def __init__(self, animation: Animation, seed: int | None = None) -> None:
         self.animation, self.seed = animation, seed

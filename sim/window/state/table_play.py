@@ -20,6 +20,7 @@ from sim.model.events import Attacked, Ended, Stepped, TurnBegan
 from sim.model.scenario import Scenario
 from sim.model.state import DOWNED, SEEN
 from sim.play.fight import Fight, Played
+from sim.play.party import Party
 from sim.wording import sentence
 
 _UNDO_STEPS = 2000
@@ -46,7 +47,7 @@ class TablePlay:
             return self
         lines = [LogLine(round=self.fight.round, text=note)] if note else []
         lines += (line for played in fight.finished for line in self._lines(played, is_over=True))
-        return TablePlay(fight, (*self.log, *lines)[-MOST_LOG_LINES:])
+        return TablePlay(_with_hazards_found(fight), (*self.log, *lines)[-MOST_LOG_LINES:])
 
     def _lines(self, played: Played, is_over: bool) -> Iterator[LogLine]:
         is_own_turn = any(isinstance(event, TurnBegan) for event in played.events)
@@ -130,6 +131,15 @@ class TablePlay:
             for each, old in zip(parts, seen, strict=False)
             if each.events and len(animated(each).clips) > old
         ]
+
+
+def _with_hazards_found(fight: Fight) -> Fight:
+    """A hazard that has been sprung is hidden no longer."""
+    board = fight.scenario.board
+    for played in fight.finished if board.hides_hazards else ():
+        for square in animated(played).end.sprung:
+            board = board.with_ground([square], replace(board[square], hidden=False))
+    return fight if board is fight.scenario.board else replace(fight, party=Party(replace(fight.scenario, board=board)))
 
 
 def animated(played: Played) -> Animation:

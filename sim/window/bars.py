@@ -85,7 +85,8 @@ def map_controls(ui: Ui, panel: Panel) -> None:
 def odds(ui: Ui, panel: Panel) -> None:
     state = ui.state
     if state.mover:
-        aim = state.choice.aim if isinstance(state.choice, Option) else state.mover.goal
+        option = state.choice if isinstance(state.choice, Option) else None
+        aim = (option.end if option.then.turns else option.aim) if option else state.mover.goal
         _mover(ui, panel, state.mover.name, str(aim))
     job, top = state.shown, 50
     if job and job.result:

@@ -42,7 +42,6 @@ _REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"add a (turn with )?/|write / before .+ to end it": "end the turn first",
     r"to stay put, write wait": "the mover has to move or to wait",
     r"^route(, |: )": "",
-    r"`plan` searches": "the Routes tab searches",
     # Forms
     r"there is no \[\[mover\]\] to plan for(; add one)?": "there is no mover; place one under Creatures",
     r"a goal is a square, a list of .*": "a goal is K3, K3 K4, attack Ogre, flank Ogre, reach Jozan or away",

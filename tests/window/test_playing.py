@@ -113,3 +113,13 @@ def test_an_attempt_plays_pauses_steps_and_ends(state):
     state.play_or_pause()
     state.advance(60)
     assert state.playback is None and "seed 4" in state.notice.text
+
+
+def test_a_route_of_ones_own_is_not_priced_in_mid_turn():
+    state = WindowState(Editor("flanking"))
+    state.follow(settle(state).route)
+    for _ in ("the tumble fails", "the ogre misses"):
+        state.type_roll("1")
+    state.add_waypoint(Square.parse("G2"))
+    assert state.answers.after.turns and settle(state) is None
+    assert "starts with a turn" in state.shown.error

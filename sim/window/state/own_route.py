@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import takewhile
 
 import sim
@@ -68,7 +67,12 @@ class OwnRoute:
         }
 
     def odds_job(self, answers: Answers) -> Job[Plan]:
-        return answers.played(self, "odds", partial(self.price, answers.scenario, answers.mover))
+        def work() -> Plan:
+            if answers.after.turns:
+                raise BadInput("A route of your own starts with a turn. Finish this one at the Table, or press Esc.")
+            return self.price(answers.scenario, answers.mover)
+
+        return answers.played(self, "odds", work)
 
     def price(self, scenario: Scenario, mover: str | None) -> Plan:
         encounter, marks = Encounter(scenario, mover), dict(self.marked)

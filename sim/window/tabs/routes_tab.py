@@ -38,7 +38,7 @@ def lay_out(ui: Ui, panel: Panel) -> None:
 def _advice(ui: Ui) -> Advice | None:
     """Advice is for the best strategy or the safest route, from the start."""
     state, answers = ui.state, ui.state.answers
-    if state.settled and state.choice is None and state.prefer in ("best", "safest") and not answers.rolls:
+    if state.settled and state.choice is None and state.prefer in ("best", "safest") and not answers.after.turns:
         return answers.ask(
             ("advice", state.prefer),
             "extras",

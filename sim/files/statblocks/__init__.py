@@ -1,0 +1,1 @@
+"""Reading creatures from stat blocks and exports."""

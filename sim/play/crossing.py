@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import count
 from random import Random
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -64,6 +65,7 @@ class _Round(NamedTuple):
     arrives: bool
     memories: Memories
     used: int  # turns, before it
+    onward: Position
 
 
 class _Exit(NamedTuple):
@@ -80,21 +82,28 @@ class Crossing:
         self.start, self.encounter, self.strategy = start, start.encounter, strategy
         self.limit = self.encounter.limit
         self._rounds: dict[Position, _Round | None] = {}
+        self._visits = count(1)
         self._first = self._lay_out(start, route)
 
     def _lay_out(self, start: Start, route: Route) -> _Round:
         """The first round of a route. The others are kept for their positions, until it joins one laid out before."""
         rounds: list[_Round] = []
+        here = self._position(Aftermath([], start.state, start.turns)) if start.begun is None else None
+        passed = {here}
         for number in range(max(len(route.turns), 1)):
             last = number + 1 >= len(route.turns)
             timeline = start.timeline(Route(route.turns[number : number + 1]), ends_route=last)
             planned = Aftermath(timeline.lines, timeline.state, timeline.turns)
-            rounds.append(_Round(planned, last, start.memories, start.turns))
-            if start.begun is None:
-                self._rounds[self._position(Aftermath([], start.state, start.turns))] = rounds[-1]
-            if self._rounds.get(self._position(planned)):
+            onward = position = self._position(planned)
+            if position in passed:  # a route that waits, or goes round, does something else there the second time
+                onward = planned.state, -next(self._visits)
+            rounds.append(_Round(planned, last, start.memories, start.turns, onward))
+            if here:
+                self._rounds[here] = rounds[-1]
+            if self._rounds.get(onward):
                 break
-            start = Start(self.encounter, *self._position(planned))
+            start, here = Start(self.encounter, *position), onward
+            passed.add(position)
         return rounds[0]
 
     def _position(self, after: Aftermath) -> Position:
@@ -125,7 +134,7 @@ class Crossing:
             state, turns = after.state, turns + after.turns - round_.used
             if round_.arrives and after is round_.planned:
                 return [*dice.events, Ended("arrived", state.mover.square, dice.damage)], turns
-            round_ = self._round_from(self._position(after), must=True)
+            round_ = self._round_from(round_.onward if after is round_.planned else self._position(after), must=True)
         outcome: Literal["stalled", "blocked"] = "stalled" if self.limit < NO_LIMIT else "blocked"
         return [*dice.events, Ended(outcome, state.mover.square, dice.damage)], turns
 
@@ -142,7 +151,8 @@ class Crossing:
                 else:
                     is_fall = ending.outcome == "fell" and (ending.feet or not stopped.are_down)
                     yield _Exit("fell" if is_fall else "downed", stopped.damage, 0, True)
-            to: Position | End = "arrived" if round_.arrives and planned is round_.planned else self._position(planned)
+            as_planned: Position | End = "arrived" if round_.arrives else round_.onward
+            to = as_planned if planned is round_.planned else self._position(planned)
             yield _Exit(to, attempts.damage, planned.turns - round_.used, has_fallen)
 
         attempts = Attempts(self.start.downed_at, round_.memories, damage)
@@ -197,12 +207,12 @@ class Crossing:
         numbers: dict[Position | End, int] = {}
         unknown: set[Position] = set()
         waiting: list[tuple[float, int, Position]] = []
-        chance, count = 1.0, 0
+        chance, order = 1.0, count()
         while len(exits) < len(rounds):
             exits.append(self._exits(rounds[-1], UNHURT))
             for each in exits[-1]:
                 if not isinstance(each.to, str):
-                    heapq.heappush(waiting, (-chance * each.damage.sum(), count := count + 1, each.to))
+                    heapq.heappush(waiting, (-chance * each.damage.sum(), next(order), each.to))
             while waiting and len(exits) == len(rounds):
                 priority, _, position = heapq.heappop(waiting)
                 if position in numbers or (-priority < NEGLIGIBLE and position not in self._rounds):

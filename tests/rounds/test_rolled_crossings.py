@@ -8,6 +8,7 @@ import pytest
 import sim
 from sim.files import bundled
 from sim.studies.trials import roll_trials
+from tests.support import d20_scenes
 from tests.support.rounds import scene
 
 CROSSINGS = 1500
@@ -37,3 +38,8 @@ def test_every_mover_of_every_bundled_scenario(name):
 
 def test_a_trial_with_a_harmless_fall_is_not_unhurt():
     assert_agrees(sim.plan(scene(".x.", x={"width": 6, "drop": 0}, goal="C1")))
+
+
+def test_a_route_that_waits_stands_each_round_of_attacks():
+    played = sim.odds(d20_scenes.scene("...", d20_scenes.orc("A1"), at="B1", goal="C1"), "wait / wait / C1").played_out
+    assert (played.arrived, played.unhurt, played.expected_rounds) == (1, pytest.approx(0.25), pytest.approx(3))

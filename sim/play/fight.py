@@ -109,6 +109,15 @@ class Fight:
         return next(in_order, self.scenario.movers[0].name)
 
     @cached_property
+    def scenario_for_plans(self) -> Scenario:
+        """The rest of a turn is planned for what it was begun for, which decides what its dice meant."""
+        if not (self.begun and self.under_way and self.under_way.made):
+            return self.scenario
+        aimed = {"goal": self.begun.aim}
+        movers = (each.model_copy(update=aimed) if each.name == self.mover else each for each in self.scenario.movers)
+        return replace(self.scenario, movers=tuple(movers))
+
+    @cached_property
     def offer(self) -> FoesRound | None:
         """The foes' moves, until they are accepted."""
         return self.party.foes_round(self.orders) if self.is_foes_turn and not self.strikes else None
@@ -156,7 +165,7 @@ class Fight:
             why = "A die has to be rolled" if self.missing else "The foes have their turns"
             raise BadInput("Every mover is down." if self.is_lost else f"{why} first.")
         encounter, (turn, *later) = self.party.encounter(self.mover), route.turns or (Turn(),)
-        aim = aim or encounter.mover.goal
+        aim = aim or self.scenario_for_plans.mover(self.mover).goal
         move, settled = self._move_for(encounter.with_goal(aim), turn, last=not later)
         turn = Turn(move.words, tuple(move.steps))
         kind = Move.kinds(move.encounter, encounter.start, turn, move.last).index(move.kind)
@@ -171,7 +180,7 @@ class Fight:
         errors = []
         for start in starts_after(encounter, made, self.rolls):
             try:
-                move = start.timeline(Route((turn,)), ends_route=last).last_move
+                move = start.timeline(Route((turn,)), ends_route=start.last if turn == Turn() else last).last_move
             except IllegalRoute as error:
                 errors.append(error)
             else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim.board.square import Square
-from sim.errors import IllegalRoute
+from sim.errors import BadInput, IllegalRoute
 from sim.model.creatures import Goal
 from sim.model.route import Route
 from sim.model.scenario import Scenario
@@ -163,7 +163,11 @@ class _Maker:
 
     def _option(self, aim: Goal, route: Route, choice: Choice | None = None, aiming: Encounter | None = None) -> Option:
         aiming = aiming or self.encounter.with_goal(aim)
-        starts = self._starts(aiming)
+        try:
+            starts = self._starts(aiming)
+        except BadInput:  # the dice show that the turn began as a single move, and not as a withdrawal
+            aim = aim.model_copy(update={"act": True})
+            starts = self._starts(aiming := self.encounter.with_goal(aim))
         start, timeline = timeline_of(starts, route)
         blank = Plan(aiming.scenario, aiming.mover.name, None, start=start.square, so_far=start.events)
         plan = priced(blank, start, timeline)

@@ -174,7 +174,7 @@ def test_random_play_matches_the_engine_and_resumes_anywhere(name, tmp_path):
             fight = fight.accepted()
         else:
             after = fight.under_way.made if fight.under_way else ""
-            option = random.choice(sim.turn(fight.scenario, after=after, rolls=fight.rolls).options)
+            option = random.choice(sim.turn(fight.scenario_for_plans, after=after, rolls=fight.rolls).options)
             fight = fight.following(option.route, option.aim)
         again = resumed(fight, tmp_path)
         assert (again.asked, again.waiting, again.guards) == (fight.asked, fight.waiting, fight.guards)

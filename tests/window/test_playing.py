@@ -5,6 +5,7 @@ import pytest
 import sim
 from sim.board.square import Square
 from sim.errors import BadInput
+from sim.model.creatures import Goal
 from sim.model.events import Ended
 from sim.play.encounter import Encounter
 from sim.play.timeline import Timeline
@@ -123,3 +124,15 @@ def test_a_route_of_ones_own_is_not_priced_in_mid_turn():
     state.add_waypoint(Square.parse("G2"))
     assert state.answers.after.turns and settle(state) is None
     assert "starts with a turn" in state.shown.error
+
+
+def test_a_move_that_drew_an_attack_is_not_planned_on_as_a_withdrawal(state):
+    state.edit(state.scenario.with_mover(None, at="H2", goal="F1"))
+    state.follow(sim.Route.parse("I1 I2 I3"), Goal(squares=["I3"], act=True))
+    for shown in ("15", "3"):
+        state.type_roll(shown)
+    job = state.answers.menu()
+    assert [str(step.square) for step in settle(state).route.steps] == ["I2", "I3"]
+    assert any(option.aim.away for option in job.result.options)
+    state.follow(sim.Route())
+    assert (str(state.mover.at), state.table.party[0].hp) == ("I1", 30 - 5)

@@ -79,7 +79,9 @@ class TablePlay:
             told = [stance.posture] * (stance.posture != "standing") + [
                 each for each in SEEN if each in stance.conditions
             ]
-            members.append(Member(mover.name, hp, most, "down" if stance == DOWNED else ", ".join(told)))
+            has_hp = mover.downed_at is None or fight.damage_to(mover.name) < mover.downed_at
+            out = "out" if has_hp else "down"  # one that has fallen into a pit may be unhurt
+            members.append(Member(mover.name, hp, most, out if stance == DOWNED else ", ".join(told)))
         return members
 
     @property
@@ -187,6 +189,8 @@ class FightHistory:
         if source:
             target.append(self.now)
             self.now, self._gesture = source.pop(), None
+            if self.now is None:
+                self.path = None  # the next entry either way may be of another fight
 
     @property
     def unsaved(self) -> bool:

@@ -112,9 +112,10 @@ class WindowState:
     @property
     def _question(self) -> tuple[Scenario, str | None, Route, tuple[int, ...]]:
         """Whom the answers are for, with the steps and dice of a turn that has begun."""
-        fight, asked = self.table and self.table.fight, (self.scenario, self.mover.name if self.mover else None)
-        made = fight and fight.under_way and fight.under_way.made
-        return (*asked, made, fight.rolls) if fight and made else (*asked, Route(), ())
+        fight = self.table and self.table.fight
+        if fight and fight.under_way and fight.under_way.made:
+            return fight.scenario_for_plans, fight.mover, fight.under_way.made, fight.rolls
+        return self.scenario, self.mover.name if self.mover else None, Route(), ()
 
     def refresh(self) -> None:
         """Drop all that was worked out for another scenario or mover. The user's waypoints are kept."""

@@ -15,7 +15,7 @@ from sim.model.values import IN_FEET, NOT_SQUARES, Name, Place, Reach, Record, W
 SIZES: tuple[Size, ...] = get_args(Size)
 _SIDES = dict(zip(SIZES, (1, 1, 1, 1, 1, 2, 3, 4, 6), strict=True))
 _VERBS, _AND_ACT = ("attack", "flank", "reach"), " and act"
-_REACHES = dict(zip(SIZES, (0, 0, 0, 5, 5, 10, 15, 20, 30), strict=True))
+REACHES = dict(zip(SIZES, (0, 0, 0, 5, 5, 10, 15, 20, 30), strict=True))
 
 
 class Goal(Record):
@@ -134,13 +134,13 @@ class Creature(Record):
     @property
     def reach_band(self) -> tuple[int, int]:
         """The nearest and farthest distance that it threatens outside its space, in squares."""
-        feet = _REACHES[self.size] if self.reach is None else self.reach
+        feet = REACHES[self.size] if self.reach is None else self.reach
         return (feet // 5 + 1, 2 * feet // 5) if self.reach_weapon else (1, feet // 5)
 
     @property
     def attacks_from_within(self) -> bool:
         """Whether it is so small that it has to enter a space to attack it."""
-        return not (self.reach_band[1] or _REACHES[self.size])
+        return not (self.reach_band[1] or REACHES[self.size])
 
     @property
     def stance(self) -> Stance:

@@ -1,0 +1,230 @@
+"""Parting a text into creatures, and each creature into its labelled entries."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from sim.errors import BadInput
+from sim.files.statblocks.d20.passage import Passage
+from sim.model.creatures import SIZES
+
+MOST_CREATURES = 100
+LONGEST_ENTRY = 1500  # characters; what runs on past this is prose
+LONGEST_HEADING = 600
+
+_SIZE = f"({'|'.join(SIZES)})"
+_TYPES = "aberration|animal|construct|deathless|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider"
+_SIZE_AND_TYPE = re.compile(rf"{_SIZE}(?:sized?)?(?={_TYPES}|plant|undead|vermin)")
+_ALIGNMENT_AND_SIZE = re.compile(rf"(?:good|evil|neutral|[lnc][gne]|n){_SIZE}")
+_CHALLENGE = re.compile(r"\(?cr:?(?:[0-9]|-)")
+_HIT_POINTS = re.compile(r"[0-9]hp\)")
+
+
+def _labels(**patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()))
+
+
+_ROWS = _labels(
+    hp="hitdice:?(?=[0-9(])",
+    speed="speed:?",
+    ac="(?:armou?rclass|ac(?=:)):?",
+    bab="base(?:attack|atk)/(?:grapple|grp):?",
+    full_attack="fullattack:?",
+    special_attacks="specialattacks?:?",
+    melee="attacks?:?",
+    reach="space/reach:?",
+    qualities="specialqualit(?:ies|i?y):?",
+    saves="saves:?",
+    scores="abilities:?",
+    skills="skills:?",
+    feats="feats:?",
+    gear="treasure:|possessions:",
+    other="initiative:?(?=[-+0-9])|environment:?|(?:organization|challengerating|alignment|advancement|leveladjustment):",
+)
+_LINES = _labels(
+    senses="init(?:iative)?:?(?=[-+]{0,2}[0-9])",
+    aura="aura",
+    ac="(?:ac|armou?rclass):?(?=[0-9])",
+    hp="(?:hp|hitpoints):?(?=[0-9])",
+    saves="(?=fort(?:itude)?:?[-+0-9])f",
+    qualities="defensiveabilities|sq|specialqualities|immune|(?=dr[0-9])|(?=misschance)",
+    speed="(?:speed|spd):?(?=[0-9]|fly|swim|climb|burrow|none)",
+    melee="melee:?",
+    ranged="ranged:?",
+    reach="reach:?(?=[0-9])",
+    special_attacks="(?:specialattacks?|atkoptions|attackoptions|specialactions|offensiveabilities):?",
+    tactics="tactics|beforecombat|duringcombat|basestatistics",
+    scores="(?:statistics[-_=]{0,80}|abilities|abilityscores)?:?(?=str:?(?:[0-9]{1,3}|-)?[,;]?dex)s",
+    bab=r"(?:baseatk|baseattack(?:bonus)?|bab)[.:]?(?=[-+0-9])",
+    cmb="cmb:?",
+    cmd="cmd:?",
+    grapple="(?:grp|grapple):?(?=[-+0-9])",
+    feats="feats:?",
+    skills="skills:?",
+    gear="(?:combat|other)?gear|equipment|possessions|treasure",
+    spells="spelllikeabilities|spells(?:known|prepared)",
+    other="offen[sc]e|defen[sc]e(?=[-_=]{0,80}ac)|space:?(?=[0-9])|racialmodifiers?|languages?|ecology|environment"
+    "|organization|specialabilities|weakness|traits|advancement|xp(?=[0-9])",
+)
+_REPEATED = {"melee": " or ", "ranged": " or ", "qualities": ";", "special_attacks": ";", "gear": ";"}
+
+
+@dataclass
+class Entries:
+    """What a block says of one creature, by label. An entry that it lacks is empty."""
+
+    name: str = ""
+    size: str | None = None
+    is_table: bool = False
+    said: dict[str, Passage] = field(default_factory=dict)
+
+    def __getitem__(self, label: str) -> Passage:
+        return self.said.get(label) or Passage()
+
+    def add(self, label: str, entry: Passage) -> None:
+        """The first entry with a label counts, since prose may repeat the label with another number."""
+        if label in self.said and label not in _REPEATED:
+            return
+        before = self.said[label].written + _REPEATED[label] if label in self.said else ""
+        self.said[label] = Passage((before + entry.written)[:LONGEST_ENTRY])
+
+
+def creatures_in(text: Passage) -> list[Entries]:
+    creatures: list[Entries] = []
+    for layout in (_in_tables, _in_lines):
+        for creature in layout(text):
+            creatures.append(creature)
+            if len(creatures) > MOST_CREATURES:
+                raise BadInput(f"this is past the limit of {MOST_CREATURES} creatures; paste fewer")
+    return creatures
+
+
+def _found(labels: re.Pattern[str], text: Passage) -> list[re.Match[str]]:
+    """The labels that are not words of prose: they have a capital, unless none has."""
+    found, start = [], 0
+    while match := labels.search(text.plain, start):
+        start = match.start() + 1
+        if text.starts_word(match.start()):
+            found.append(match)
+            start = max(start, match.end())
+    if any(text.is_capital(each.start()) for each in found if each.lastgroup in ("speed", "saves")):
+        return [each for each in found if text.is_capital(each.start()) or each[0].startswith("hp")]
+    return [each for each in found if text.starts_entry(each.start()) or each[0].endswith(":")]
+
+
+def _in_tables(text: Passage) -> Iterator[Entries]:
+    """The SRD's layout: a row for each label, and a column for each creature."""
+    rows = [each for each in _found(_ROWS, text) if each[0].endswith(":") or text.starts_entry(each.start())]
+    ends = [each.start() for each in rows[1:]] + [len(text.plain)]
+    firsts = [index for index, row in enumerate(rows) if row.lastgroup == "hp"]
+    for first, last in pairwise([*firsts, len(rows)]):
+        table: dict[str, str] = {}
+        for row, end in zip(rows[first:last], ends[first:last], strict=True):
+            table.setdefault(str(row.lastgroup), text.written[text.places[row.end() - 1] + 1 : text.places[end]])
+        if "ac" not in table or not table.keys() & {"bab", "saves", "full_attack"}:
+            continue
+        count = max(len(_HIT_POINTS.findall(Passage(table["hp"][:LONGEST_ENTRY]).plain)), 1)
+        cells = {label: _cells(row, count) for label, row in table.items()}
+        if not cells["ac"] or not cells["hp"]:
+            raise BadInput(
+                f"this table has {count} creatures, and no tabs between its columns; copy it from a web page, or"
+                " copy one column"
+            )
+        start = rows[first].start()
+        prose = text[start : rows[last].start() if last < len(rows) else None]
+        for column, (name, size, kind) in enumerate(_headings(text[max(start - LONGEST_HEADING, 0) : start], count)):
+            entries = Entries(name, size, is_table=True, said={"heading": kind, "prose": prose})
+            for label, row_cells in cells.items():
+                if row_cells:
+                    entries.add(label, Passage(row_cells[column][:LONGEST_ENTRY]))
+            yield entries
+
+
+def _cells(row: str, count: int) -> list[str]:
+    """None, if it cannot be told whose each is."""
+    if count == 1:
+        return [row]
+    cells = row.strip().split("\t")
+    return cells if len(cells) == count else []
+
+
+def _headings(heading: Passage, count: int) -> list[tuple[str, str | None, Passage]]:
+    """The name, the size and the line with the type, of each column."""
+    sizes = list(_SIZE_AND_TYPE.finditer(heading.plain))[-count:]
+    if len(sizes) < count:
+        return [("", None, Passage())] * count
+    above = re.sub(r"(?i)size\s*/\s*type:?\s*$", "", heading[: sizes[0].start()].written[-LONGEST_HEADING:]).rstrip()
+    names = above.split("\t")[-count:]
+    if count == 1 or above.count("\t") < count:
+        names[0] = names[0].rpartition("\n")[2]
+    if len(names) < count:
+        names = [""] * count
+    ends = [each.start() for each in sizes[1:]] + [len(heading.plain)]
+    return [
+        (str(Passage(name)), size[1], heading[size.start() : end])
+        for name, size, end in zip(names, sizes, ends, strict=True)
+    ]
+
+
+def _in_lines(text: Passage) -> Iterator[Entries]:
+    """The layout of 3.5's later books, which Pathfinder kept."""
+    labels = _found(_LINES, text)
+    ends = [each.start() for each in labels[1:]] + [len(text.plain)] * bool(labels)
+    lines = list(_outside_tactics(list(zip(labels, ends, strict=True))))
+    # Init opens a block. A table's Initiative does not, and nor does that of 5e, which follows its AC.
+    firsts = [index for index, (label, _) in enumerate(lines) if label.lastgroup == "senses"]
+    firsts = firsts or [index for index, (label, _) in enumerate(lines) if label.lastgroup == "ac"]
+    for first, last in pairwise([*firsts, len(lines)]):
+        start = lines[first][0].start()
+        if "hitdice" in text.plain[max(start - 200, 0) : start] and lines[first][0][0].startswith("initiative"):
+            continue
+        entries = Entries()
+        for label, end in lines[first:last]:
+            name = str(label.lastgroup)
+            if name == "hp" and text.plain[label.start() - 1].isdigit() and not text.starts_entry(label.start()):
+                continue
+            if name in ("melee", "ranged") and entries.said.keys() & {"bab", "scores"}:
+                continue
+            begin = label.start() if name in ("saves", "scores") else label.end()
+            entries.add(name, text[begin : min(end, begin + LONGEST_ENTRY)])
+        if _is_of_these_games(entries):
+            _read_heading(entries, text[max(start - LONGEST_HEADING, 0) : start])
+            entries.said["prose"] = text[start : lines[last][0].start() if last < len(lines) else None]
+            yield entries
+
+
+def _outside_tactics(lines: list[tuple[re.Match[str], int]]) -> Iterator[tuple[re.Match[str], int]]:
+    """Tactics come before the statistics, and quote other figures, such as a barbarian's when calm."""
+    in_tactics = False
+    for label, end in lines:
+        if label.lastgroup == "bab" or label[0].startswith(("statistics", "xp")):
+            in_tactics = False
+        in_tactics = in_tactics or label.lastgroup == "tactics"
+        if not in_tactics:
+            yield label, end
+
+
+def _is_of_these_games(entries: Entries) -> bool:
+    has_figures = sum(bool(entries[label]) for label in ("ac", "hp", "saves", "speed", "melee")) >= 2
+    return has_figures and bool(
+        entries["ac"].find("touch:?-?[0-9]") or entries["bab"] or (entries["senses"] and entries["saves"])
+    )
+
+
+def _read_heading(entries: Entries, heading: Passage) -> None:
+    """The name comes before the CR, or else above the line with the size."""
+    challenges = [each for each in _CHALLENGE.finditer(heading.plain) if heading.starts_word(each.start())]
+    start = challenges[-1].start() if challenges else 0
+    sizes = list(_SIZE_AND_TYPE.finditer(heading.plain, start)) or [
+        each for each in _ALIGNMENT_AND_SIZE.finditer(heading.plain, start) if heading.starts_word(each.start())
+    ]
+    entries.size = sizes[-1][1] if sizes else None
+    entries.said["heading"] = heading[start:]
+    if challenges:
+        above = heading[:start].written
+    else:
+        above = heading[: sizes[-1].start(1)].written.rpartition("\n")[0] if sizes else heading.written
+    lines = [line for line in above.splitlines() if any(map(str.isalpha, line))]
+    if lines:
+        entries.name = str(Passage(lines[0] if not challenges and len(lines) <= 4 else lines[-1]))

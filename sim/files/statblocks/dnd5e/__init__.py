@@ -1,0 +1,1 @@
+"""Creatures of 5e, in the editions of 2014 and 2024."""

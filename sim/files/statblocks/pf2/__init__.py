@@ -1,0 +1,1 @@
+"""Creatures of Pathfinder 2e."""

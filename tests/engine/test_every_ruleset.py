@@ -18,7 +18,7 @@ from sim.play.move import Move
 from sim.play.rolled import SeededDice, TypedDice
 from sim.play.timeline import Timeline
 from tests.support import boards
-from tests.support.brute_force import BruteForce, legal_turns, rank
+from tests.support.brute_force import BruteForce, rank
 from tests.support.safest import safest
 
 BOARDS = range(int(os.environ.get("FIRST_BOARD", 0)), int(os.environ.get("BOARDS", 4)))
@@ -117,7 +117,8 @@ def test_the_way_on_from_real_rolls_agrees_with_brute_force(scenario):
     scenario, plan = farthest(replace(scenario, turns=1))
     if not plan.steps:
         return
-    encounter, (words, steps), random = Encounter(scenario), plan.route.turns[0], Random(2)
+    brute_force = BruteForce(scenario)
+    encounter, (words, steps), random = brute_force.encounter, plan.route.turns[0], Random(2)
     for _ in range(4):
         made = Turn(words, steps[: random.randint(1, len(steps))])
         move = begun(encounter, Turn(words, steps), len(made.steps))
@@ -126,7 +127,7 @@ def test_the_way_on_from_real_rolls_agrees_with_brute_force(scenario):
             continue
         history = {"after": Route((made,)), "rolls": dice_of(table.events)}
         best = 0
-        for turn, whole in legal_turns(encounter, encounter.start, True, made):
+        for turn, whole in brute_force.legal_turns(encounter.start, True, made):
             if encounter.goal[whole.square]:
                 try:
                     best = max(

@@ -9,10 +9,9 @@ import pytest
 
 import sim
 from sim.model.route import Route
-from sim.play.encounter import Encounter
 from tests.engine.test_moving_foes import with_live_foes
 from tests.support import boards
-from tests.support.brute_force import legal_turns
+from tests.support.brute_force import BruteForce
 from tests.support.d20_scenes import best, orc, refusal, scene
 
 FIGHT = Path(__file__).parents[1] / "cases/faults/foes/fight.toml"
@@ -118,8 +117,9 @@ def test_each_option_is_the_best_of_every_legal_turn_and_has_the_figures_of_odds
         assert (option.unhurt, option.afterwards.unhurt) == pytest.approx((priced.unhurt, priced.afterwards.unhurt))
     for aim in ("away", *(f"attack {foe.name}" for foe in scenario.foes)):
         aiming = scenario.with_mover(goal=aim)
-        encounter = Encounter(aiming)
-        plans = [sim.odds(aiming, Route((turn,))) for turn, _ in legal_turns(encounter, encounter.start, True)]
+        brute_force = BruteForce(aiming)
+        turns = brute_force.legal_turns(brute_force.encounter.start, last=True)
+        plans = [sim.odds(aiming, Route((turn,))) for turn, _ in turns]
         if aim != "away" and str(scenario.mover().stance) == "bound":  # it may wait beside a foe, but not attack
             plans = [each for each in plans if str(each.route) != "wait"]
         odds = [each.unhurt * (each.afterwards.unhurt if aim == "away" else 1) for each in plans if each.crossing]

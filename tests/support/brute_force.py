@@ -1,36 +1,40 @@
-"""The safest route and the best strategy, found by trying every legal turn. They know the rules only through `Move`."""
+"""The safest route and the best strategy, found by trying every legal turn. They share no code with the search."""
 
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
-from functools import cache
-from itertools import combinations
+from functools import cache, partial
+from itertools import combinations, compress, product
 
 from sim.board.square import DIRECTIONS
 from sim.errors import IllegalRoute
 from sim.model.route import Step, Turn
+from sim.model.rules import Refused
 from sim.play.encounter import Encounter
 from sim.play.exact import Attempts, Harmless, moments_of
 from sim.play.moments import DODGE
-from sim.play.move import Move
+from sim.play.move import BENDS, Move
+from sim.play.steps import take_step
+from sim.play.threats import THREATENS
 from sim.play.timeline import Aftermath, Timeline, aftermath
+from sim.play.walking import turn_kinds
 
 # These are never a choice: a step needs them or they do nothing. So every step carries them.
 NEEDED_MARKS = ("bounce", "drop")
 FLYING_MARKS, CLIMBING_MARKS = ("up", "down"), ("climb", "fast-climb")
 BALANCE_MARKS = ("fast-balance", "guarded")
 BOTH_TUMBLES = {"tumble", "fast-tumble"}
+MUTABLE = {list, set, dict, Counter}
 
 
 def subsets(names):
     return [chosen for size in range(len(names) + 1) for chosen in combinations(names, size)]
 
 
-@cache
-def steps_from(encounter, origin):
+def marks_to_try(encounter, origin):
+    """For each square beside this one, every set of marks that a step to it might carry."""
     marks = [mark for mark in encounter.rules.marks if mark != "save-nimble" or encounter.mover.nimble_moves]
     marks += ["careful"] * any(ground.is_hazard for ground in encounter.board.grounds)
-    layout = encounter.layout
-    steps = []
+    layout, found = encounter.layout, {}
     for square in (origin.shifted(*offset) for offset in DIRECTIONS):
         if square in encounter.board and not (ground := encounter.board[square]).is_wall:
             level = ground.width is None and ground.slippery == "none" and encounter.mover.side == 1
@@ -40,8 +44,8 @@ def steps_from(encounter, origin):
             idle += CLIMBING_MARKS * (there.elevation == layout.underfoot(origin).elevation)
             idle += FLYING_MARKS * (("fly",) not in encounter.rules.gaits)
             choices = [mark for mark in marks if mark not in (*needed, *idle)]
-            steps += [Step(square, needed + some) for some in subsets(choices) if not {*some} >= BOTH_TUMBLES]
-    return steps
+            found[square] = tuple(needed + some for some in subsets(choices) if not {*some} >= BOTH_TUMBLES)
+    return found
 
 
 def beginnings(encounter, state, turn, last):
@@ -54,24 +58,14 @@ def beginnings(encounter, state, turn, last):
                 yield move
 
 
-def legal_turns(encounter, state, last, begun=None):
-    """Each turn that can be made from a state, with its move. Of marks that change nothing, one set is tried."""
-    words = [word for word in encounter.rules.words if word not in ("fly", "swim") or (word,) in encounter.rules.gaits]
-    openings = [Turn(some) for count in range(4) for some in combinations(words, count)]
-    unexplored, seen = deque([begun] if begun else [*openings, Turn(("wait",))]), set()
-    while unexplored:
-        turn = unexplored.popleft()
-        moves = list(beginnings(encounter, state, turn, last))
-        effects = tuple((move.spent, move.mode, *(each.trial for each in moments_of(move.lines))) for move in moves)
-        if not moves or (key := (turn.words, *(step.square for step in turn.steps), effects)) in seen:
-            continue
-        seen.add(key)
-        unexplored += [Turn(turn.words, (*turn.steps, step)) for step in steps_from(encounter, moves[0].square)]
-        for move in moves:
-            with suppress(IllegalRoute):
-                move.close()
-                yield turn, move
-                break
+def continued(moves, step):
+    """Copies of those moves that allow one more step, with that step taken."""
+    for move in moves:
+        longer = object.__new__(Move)
+        vars(longer).update({name: each.copy() if type(each) in MUTABLE else each for name, each in vars(move).items()})
+        with suppress(IllegalRoute):
+            longer.take([step])
+            yield longer
 
 
 def rank(answer):
@@ -83,9 +77,69 @@ class BruteForce:
     def __init__(self, scenario):
         self.encounter, self.limit = Encounter(scenario), scenario.turns
         self.moves, self.best_play = cache(self._moves), cache(self._best_play)
+        self.openings, self.ways, self.steps = cache(self._openings), cache(self._ways), cache(self._steps)
+        self.marks_to_try = cache(partial(marks_to_try, self.encounter))
+
+    def _openings(self, stance, attacks_next, engaged):
+        """Each set of words that the rules allow, unless its turn is sure to take more rounds than there are."""
+        rules, limit = self.encounter.rules, self.encounter.limit
+        words = [word for word in rules.words if word not in ("fly", "swim") or (word,) in rules.gaits]
+        return [
+            Turn(some)
+            for some in (*(some for count in range(4) for some in combinations(words, count)), ("wait",))
+            if any(kind.rounds <= limit for kind in turn_kinds(rules, some, stance, attacks_next, engaged))
+        ]
+
+    def _ways(self, mode, entry, choices):
+        """What the rules make of each set of marks that they do not refuse."""
+        ways = {}
+        for marks, door in product(choices, {False, entry.door}):  # the door may have been opened
+            with suppress(Refused):
+                way = take_step(self.encounter.rules, mode, entry._replace(door=door), marks)
+                ways[marks] = (*ways.get(marks, ()), door, way)
+        return ways
+
+    def _steps(self, modes, origin, heading):
+        """The steps that differ in some of these modes, each with which of the modes allow it."""
+        steps = {}
+        for square, choices in self.marks_to_try(origin).items():
+            with suppress(Refused):
+                bend = None if heading is None else BENDS.get((origin.direction_to(square) - heading) % 8)
+                entry = self.encounter.layout.entry(origin, square)._replace(bend=bend)
+                by_mode = [self.ways(mode, entry, choices) for mode in modes]
+                for marks in choices:
+                    if any(ways := tuple(each.get(marks) for each in by_mode)):
+                        steps.setdefault((square, ways), (Step(square, marks), ways))
+        return list(steps.values())
+
+    def legal_turns(self, state, last, begun=None):
+        """Each turn that can be made from a state, with its move. Of marks that change nothing, one set is tried."""
+        encounter, (square, stance) = self.encounter, state.mover
+        engaged = any(
+            flags & THREATENS for _, flags in encounter.around(state).threats.at(encounter.board.number(square))
+        )
+        openings = [begun] if begun else self.openings(stance, last and encounter.mover.goal.keeps_action, engaged)
+        unexplored, seen = deque((turn, list(beginnings(encounter, state, turn, last))) for turn in openings), set()
+        while unexplored:
+            turn, moves = unexplored.popleft()
+            effects = tuple((move.spent, move.mode, *(each.trial for each in moments_of(move.lines))) for move in moves)
+            if not moves or (key := (turn.words, *(step.square for step in turn.steps), effects)) in seen:
+                continue
+            seen.add(key)
+            if going_on := [move for move in moves if len(move.steps) != move.kind.most_steps]:
+                for step, allowed in self.steps(
+                    tuple(move.mode for move in going_on), moves[0].square, moves[0].heading
+                ):
+                    if longer := list(continued(compress(going_on, allowed), step)):
+                        unexplored.append((Turn(turn.words, (*turn.steps, step)), longer))
+            for move in moves:
+                with suppress(IllegalRoute):
+                    move.close()
+                    yield turn, move
+                    break
 
     def _moves(self, state, last):
-        return [move for _, move in legal_turns(self.encounter, state, last)]
+        return [move for _, move in self.legal_turns(state, last)]
 
     def timelines(self, state, last):
         seeks_foe = bool(self.encounter.mover.goal.foe)

@@ -202,11 +202,12 @@ def test_a_waypoint_off_the_way_is_visited_and_one_behind_a_wall_is_not():
 @pytest.mark.parametrize(
     ("board", "marks"),
     [
-        (scene(".x.", x="light rubble", jump=5), ["jump", "drop", "bounce", "fast-balance", "save-nimble"]),
+        (scene(".x.", x="light rubble"), ["jump"]),  # with a jump bonus, it would be a jump
+        (scene(".x.", x="light rubble", jump=5), ["drop", "bounce", "fast-balance", "save-nimble"]),
         (games.scene("flip", "..."), ["vault", "guarded", "fast-balance"]),
         (games.scene("d100", "...", strength=40), ["jump", "drop"]),
     ],
-    ids=["d20", "flip", "d100"],
+    ids=["d20 with no jump bonus", "d20", "flip", "d100"],
 )
 def test_a_mark_that_does_nothing_is_not_shown_as_if_it_did(board, marks):
     for mark in marks:

@@ -6,8 +6,9 @@ between it and the goal, try the next steps in each kind of turn, and report wha
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,36 +38,44 @@ _NEVER_LEGAL, _NO_STOPPING = 2000, 20
 
 
 def why_not(start: Start, limit: int, via: Sequence[Square] = ()) -> str:
-    reason, lacks = _reason(start, limit, via), start.encounter.rules.lacks()
-    for count in range(1, len(lacks) + 1):
-        needs = [keys for keys in combinations(lacks, count) if _is_opened(start, limit, {k: lacks[k] for k in keys})]
-        if needs and not _is_opened(start, limit, {}):
-            return f"{reason}. A bonus for {' or '.join(map(joined, needs))} would open a way"
-    return reason
-
-
-def _is_opened(start: Start, limit: int, keys: dict[str, Any]) -> bool:
-    """Whether a mover with these keys too would have a route, were the foes to hold."""
-    held = _with_foes_holding(start)
-    encounter = Encounter(held.encounter.scenario.with_mover(held.encounter.mover.name, **keys))
-    turns = TurnSearch(encounter, Objective("possible", downed_at=start.downed_at))
-    return bool(HoldingSearch(turns, Start(encounter, held.state, held.turns)).by_turns(limit, first_only=True))
-
-
-def _reason(start: Start, limit: int, via: Sequence[Square]) -> str:
     held = _with_foes_holding(start)
     if not held.encounter.around(held.state).goal.any():
-        return _no_goal_square(held.encounter, held.state)
-    turns = TurnSearch(held.encounter, Objective("possible", downed_at=start.downed_at))
+        return _no_goal_square(held.encounter, held.state) + _bonuses_that_help(held, limit)
+    turns = _possible_turns(held)
     found = HoldingSearch(turns, held).by_turns(NO_LIMIT, first_only=True)
     if not found:
-        return _first_obstacle(HoldingSearch(turns, held, everywhere=True))
+        return _first_obstacle(HoldingSearch(turns, held, everywhere=True)) + _bonuses_that_help(held, limit)
     if found[0].turns > limit:
         caveat = "" if held is start else ", were the foes to hold"
-        return f"too far for {counted(limit, 'turn')}: it takes {found[0].turns}{caveat}"
+        return f"too far for {counted(limit, 'turn')}: it takes {found[0].turns}{caveat}" + _bonuses_that_help(
+            held, limit
+        )
     if via:
         return f"none passes {joined(via)}" + f" within {counted(limit, 'turn')}" * (limit < NO_LIMIT)
     return "every route is sure to down the mover" if held is start else _foes_in_the_way(start, found[0].route)
+
+
+def _possible_turns(start: Start) -> TurnSearch:
+    return TurnSearch(start.encounter, Objective("possible", downed_at=start.downed_at))
+
+
+def _bonuses_that_help(held: Start, limit: int) -> str:
+    """A sentence on the fewest bonuses that would give a route to a mover that has none. Empty if none would."""
+    scenario, name, lacks = held.encounter.scenario, held.encounter.mover.name, held.encounter.rules.lacks()
+
+    @cache
+    def open_a_way(keys: tuple[str, ...]) -> bool:
+        abler = Encounter(scenario.with_mover(name, **{key: lacks[key] for key in keys}))
+        if not abler.around(held.state).goal.any():
+            return False
+        start = Start(abler, held.state, held.turns)
+        return bool(HoldingSearch(_possible_turns(start), start).by_turns(limit, first_only=True))
+
+    # A bonus closes no way, so if all of them together do not help, there is no need to try fewer.
+    for count in range(1, len(lacks) + 1) if lacks and open_a_way(tuple(lacks)) else ():
+        if needs := list(filter(open_a_way, combinations(lacks, count))):
+            return f". A bonus for {' or '.join(map(joined, needs))} would open a way"
+    return ""
 
 
 def _with_foes_holding(start: Start) -> Start:

@@ -116,6 +116,8 @@ class Entry(NamedTuple):
     left: Any = None  # `Underfoot.brink` of the square left
     diagonal: bool = False
     edge_ahead: bool = False  # a turn could end on the next square straight on, which is no gap
+    longest_jump: int = UNLIMITED  # no line on the map has more squares in a row that are gaps or worth jumping
+    longest_bent_jump: int = UNLIMITED  # the same for a line at any angle, as a run takes
     bend: int | None = None  # 0 straight on from the last step, ±1 an eighth of a turn; None if more, or the first
 
 

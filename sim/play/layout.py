@@ -11,15 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Board, Mask, neighbours
+from sim.board.distances import offsets
 from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import Door, under_lines
 from sim.model.hazards import hazard_of
-from sim.model.rules import HIGHEST_STEP, Entry, Refused, Rules, Underfoot, Way
+from sim.model.rules import HIGHEST_STEP, UNLIMITED, Entry, Refused, Rules, Underfoot, Way
 from sim.model.state import STANDING
 from sim.play.steps import ways
 
 NO_STEP = -1
+_LONG_JUMP = 12  # squares; longer lines are not worth measuring, since the DC ends a jump first
 
 
 def all_under(values: Mask, rows: int, columns: int) -> Mask:
@@ -176,6 +178,8 @@ class Layout:
             "door": ([False, True], doors),
             "second_wall": ([False, True], None if rises is None else self._second_walls(rises)),
             "gap_ahead": ([False, True], self._gaps_ahead()),
+            "longest_jump": ([self._longest_jump(bends=False)], None),
+            "longest_bent_jump": ([self._longest_jump(bends=True)], None),
             **self._leaps(rises, steps),
         }
         codes, count = neighbours(self.ground_at), len(self.grounds)
@@ -240,6 +244,21 @@ class Layout:
     def _to_jump(self) -> Mask | None:
         worth = np.array([ground.is_gap or ground.worth_jumping for ground in self.grounds])
         return worth[self.ground_at] if worth.any() else None
+
+    def _longest_jump(self, bends: bool) -> int:
+        """The most squares to jump that lie in a line. One that `bends` mixes two neighbouring directions."""
+        if self._to_jump is None or not any(ground.worth_jumping for ground in self.grounds):
+            return UNLIMITED
+        to_jump = np.pad(self._to_jump, 1).ravel()
+        strides, longest = offsets(self.board.width + 2), 0
+        for direction in range(len(DIRECTIONS) // 2):
+            ends, squares = to_jump, 0
+            while ends.any():
+                if (squares := squares + 1) > _LONG_JUMP:
+                    return UNLIMITED
+                ends = to_jump & (np.roll(ends, strides[direction]) | np.roll(ends, strides[direction + bends]))
+            longest = max(longest, squares)
+        return longest
 
     def _leaps(self, rises: NDArray[np.int64] | None, steps: Mask) -> dict[str, tuple[list[Any], NDArray[Any]]]:
         """The features that only a jump and a ledge depend on. Other steps are not told apart by them."""

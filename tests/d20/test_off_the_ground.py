@@ -73,6 +73,19 @@ def test_a_diagonal_jump_is_longer():
     safest(scene(".___ ____ ____ ___.", jump=20), "B2:jump C3:jump D4", dcs=[2 * 15], unhurt=11 / 20)
 
 
+def test_a_jump_in_a_run_may_be_longer_than_any_row_or_diagonal_of_the_gap():
+    # The only run to I4 crosses three squares of gap, 15 ft in all, and no three are in a row or a diagonal.
+    board = scene("......... ...__.... ....x_... .........", x="dense rubble", jump=40, pace="run", turns=1, speed=15)
+    safest(board, "run B1 C2 D2:jump E2:jump F3:jump G3 H4 I4", dcs=[2 * 15], unhurt=1)  # too short a run-up
+
+
+def test_a_jump_begun_over_floor_is_planned_on_over_the_gap():
+    board = scene("..__.", jump=20, goal="E1")
+    # With no run-up, the DCs are 10, 20 and 30. A roll of 10 passes them all.
+    plan = sim.plan(board, prefer="safest", after="B1:jump", rolls=[10])
+    assert (str(plan.route), plan.unhurt) == ("C1:jump D1:jump E1", 1)
+
+
 @pytest.mark.parametrize(("game", "dc"), [("pf1", 10 + 5), ("srd35", 10)])
 def test_bad_footing_hinders_a_jump_under_pf1(game, dc):
     priced(scene("~_.", rules=game, jump=0), "B1:jump C1", dcs=[dc])

@@ -68,6 +68,16 @@ def require_flight_kept(mode: Mode, entry: Entry, jumps: bool) -> None:
         raise Refused(f"a jump lands within {HIGHEST_STEP} ft of its own height, and {{there}} is not")
 
 
+def may_go_on(acrobat: Acrobat, mode: Mode, entry: Entry) -> bool:
+    """Whether a jump that is under way could take this step anywhere on the map. It spares the search many modes."""
+    if not (flight := mode.flight):
+        return True
+    if not mode.is_straight and flight.diagonal != entry.diagonal:
+        return False
+    squares = (entry.longest_bent_jump if mode.is_straight else entry.longest_jump) + acrobat.mover.side - 1
+    return flight.over_floor or flight.halves <= (squares - 1) * (3 if mode.is_straight or entry.diagonal else 2)
+
+
 def jump(acrobat: Acrobat, mode: Mode, entry: Entry) -> tuple[Risk, Flight]:
     """Crossing one square in the air."""
     house, ground = acrobat.house, entry.ground
@@ -79,6 +89,7 @@ def jump(acrobat: Acrobat, mode: Mode, entry: Entry) -> tuple[Risk, Flight]:
         raise Refused(f"{{there}} is too {'tight' if ground.tight else 'high'} to jump across")
     # Where length adds nothing to the DC, counting it would give the search no end of modes.
     flight = flight._replace(halves=flight.halves + stride if house.jump_per_square else 2)
+    flight = flight._replace(over_floor=flight.over_floor or not (ground.is_gap or ground.worth_jumping))
     bonus = bonus_of(acrobat, mode.speed, flight.had_run_up)
     check = checks.jump(house, bonus, max(flight.halves // 2, 1), flight.had_run_up, flight.surface)
     return _landing_short(acrobat, check, entry, flight), flight
@@ -92,7 +103,7 @@ def _take_off(acrobat: Acrobat, mode: Mode, entry: Entry, stride: int) -> Flight
     side = (acrobat.mover.side + 1) // 2 if left.squeezed else acrobat.mover.side
     halves = (side - 1) * (stride if entry.ground.is_gap else -stride)
     had_run_up = _run_up(mode, entry) * stride >= 2 * house.run_up_squares
-    return Flight(halves, had_run_up, left.elevation, left.hindrance)
+    return Flight(halves, had_run_up, left.elevation, left.hindrance, entry.diagonal and not mode.is_straight)
 
 
 def _landing_short(acrobat: Acrobat, check: Check, entry: Entry, flight: Flight) -> Risk:

@@ -12,6 +12,8 @@ class Flight(NamedTuple):
     had_run_up: bool
     take_off: int  # its elevation
     surface: int = 0  # what the ground there adds to the DC
+    diagonal: bool = False  # not kept in a run or a charge, whose line may bend
+    over_floor: bool = False  # it has crossed ground that only a typed route jumps
 
 
 class Grip(NamedTuple):

@@ -33,7 +33,9 @@ def marks_for(acrobat: Acrobat, mode: Mode, entry: Entry) -> list[Words]:
         return choices  # any marks would be refused
     if leap in ("bounce", "drop") and not _why_no_climb(acrobat, entry):
         choices = [("climb",), ("fast-climb",), *choices]
-    if entry.ground.worth_jumping and leap != "jump":
+    if not jumps.may_go_on(acrobat, mode, entry):
+        choices = [marks for marks in choices if "jump" not in marks]
+    elif entry.ground.worth_jumping and leap != "jump":
         choices.append(("jump",))
     choices = with_tumbling(acrobat, mode, choices)
     if _may_balance_slowly(mode, entry.ground):

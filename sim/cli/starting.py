@@ -5,13 +5,15 @@ from pathlib import Path
 from sim.errors import BadInput
 
 
-def new(file: Path = Path("scenario.toml"), /, *, force: bool = False) -> None:
+def new(file: Path = Path("scenario.toml"), /, *, rules: str = "d20", force: bool = False) -> None:
     """Write a commented scenario to start from.
 
     Parameters
     ----------
     file
         Where to write it.
+    rules
+        The game that it is for.
     force
         Replace the file if it exists.
     """
@@ -19,15 +21,15 @@ def new(file: Path = Path("scenario.toml"), /, *, force: bool = False) -> None:
 
     from sim.cli.console import say
     from sim.files.atomic import write_atomically
-    from sim.files.bundled import template_text
     from sim.files.destination import check_vacant
+    from sim.files.template import template_text
 
     if not file.name:
         raise BadInput("the file needs a name, as in: tumblegrid new ambush.toml")
     if file.suffix.lower() != ".toml":
         file = Path(f"{file}.toml")
     check_vacant(file, force)
-    write_atomically(file, template_text())
+    write_atomically(file, template_text(rules))
     say(f"Wrote {file}. Edit it, then run: tumblegrid plan {quote(str(file))}")
 
 

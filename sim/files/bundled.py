@@ -32,8 +32,3 @@ def find(kind: Kind, name: str) -> Path | None:
 
 def is_bundled(path: Path) -> bool:
     return path.resolve().parent in (folder("maps"), folder("scenarios"))
-
-
-def template_text() -> str:
-    """The commented scenario that `tumblegrid new` writes."""
-    return Path(__file__).with_name("template.toml").read_text("utf-8")

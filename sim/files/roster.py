@@ -2,7 +2,7 @@
 
 import tomllib
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
 from sim.errors import BadInput, suggest
@@ -14,7 +14,7 @@ from sim.rules import FOLDERS
 
 def listing(ruleset: Ruleset, role: str) -> dict[str, dict[str, Any]]:
     """The keys of each ready "mover", "foe" or "ally", by the name that `like` takes. They lack `at` and `goal`."""
-    game = _games().get(FOLDERS[ruleset.name], {})
+    game = _roster(ruleset.name)
     if role != "ally":
         return {name: dict(keys) for name, keys in game.get(role, {}).items()}
     everyone = listing(ruleset, "mover") | listing(ruleset, "foe")
@@ -34,5 +34,8 @@ def filled_in(table: Any, role: str, ruleset: Ruleset) -> Any:
 
 
 @cache
-def _games() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("roster.toml").read_text("utf-8"))
+def _roster(game: str) -> dict[str, Any]:
+    """The games of a folder share its roster.toml, but for those that have a file of their own."""
+    folder = files("sim.rules") / FOLDERS[game]
+    own = folder / f"roster_{game}.toml"
+    return tomllib.loads((own if own.is_file() else folder / "roster.toml").read_text("utf-8"))

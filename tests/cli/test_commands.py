@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from sim.cli.app import COMMANDS, run
+from sim.rules import FOLDERS
 
 CASES = Path(__file__).parents[1] / "cases" / "d20"
 SCREE = str(CASES / "past-on-scree.toml")
@@ -135,6 +136,18 @@ def test_a_result_never_replaces_a_part_of_its_map(command, arguments):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert "part of the map" in command(*arguments, status=2).err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("game", FOLDERS)
+def test_new_writes_a_scenario_for_any_game(command, game):
+    command("new", "--rules", game.upper())
+    assert f'rules = "{game}"' in Path("scenario.toml").read_text("utf-8")
+    assert "reaches" in command("plan", "scenario.toml").out
+
+
+def test_new_writes_nothing_for_an_unknown_game(command):
+    assert "pf1" in command("new", "--rules", "pf", status=2).err
+    assert not Path("scenario.toml").exists()
 
 
 def test_new_writes_a_scenario_that_plans_and_overwrites_nothing(command):

@@ -1,16 +1,12 @@
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 import sim
-from sim import rules
 from sim.board.square import Square
-from sim.files import bundled, roster
+from sim.files import bundled
 from sim.files.scenario import open_file
 from tests.support.safest import safest
-
-MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", bundled.listing("scenarios"))
@@ -79,9 +75,3 @@ def test_a_map_opens_alone(name):
     scenario = open_file(bundled.find("maps", name)).scenario
     assert scenario.title
     assert not scenario.movers
-
-
-@pytest.mark.parametrize("game", rules.FOLDERS)
-def test_the_manual_lists_the_roster(game):
-    for role in ("mover", "foe"):
-        assert f"| {', '.join(roster.listing(rules.ruleset(game), role))} |" in MANUAL

@@ -11,9 +11,9 @@ from sim.board.ground import TERRAINS, Ground
 from sim.board.square import Square
 from sim.board.walls import Door, Wall
 from sim.files import bundled, roster
-from sim.files.bundled import template_text
 from sim.files.saving import same_scenario
 from sim.files.scenario import from_document, load, open_file, read
+from sim.files.template import template_text
 from tests.support.scenario_files import FOE, GRID, MOVER, PLAIN, picture, refusal, write
 
 CASES = sorted(path for path in (Path(__file__).parents[1] / "cases").glob("*/*.toml") if path.parent.name != "chase")
@@ -231,9 +231,10 @@ def test_every_creature_of_the_roster_is_whole(game):
     assert {"Rogue 1", "Rogue 5", "Rogue 10", "Orc", "Ogre", "Pikeman"} <= {each.name for each in movers + foes}
 
 
-def test_the_template_loads_with_its_examples_off_or_on(tmp_path):
-    assert len(load(write(tmp_path, template_text())).foes) == 1
-    lines = template_text().splitlines()
+@pytest.mark.parametrize("game", rules.FOLDERS)
+def test_the_template_loads_with_its_examples_off_or_on(tmp_path, game):
+    assert len(load(write(tmp_path, template_text(game))).foes) == 1
+    lines = template_text(game).splitlines()
     examples = [line.removeprefix("# ") if "[[" in line or line.split()[2:3] == ["="] else line for line in lines]
     scenario = load(write(tmp_path, "\n".join(examples)))
     assert [len(each) for each in (scenario.foes, scenario.allies, scenario.board.doors)] == [2, 1, 1]

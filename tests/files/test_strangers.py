@@ -16,11 +16,11 @@ from sim.board.ground import MARKS
 from sim.chance.dice import Dice
 from sim.errors import BadInput
 from sim.files import limits
-from sim.files.bundled import template_text
 from sim.files.document import Document
 from sim.files.grid import read_grid
 from sim.files.lines import Outline
 from sim.files.scenario import from_document, load, open_file
+from sim.files.template import template_text
 from sim.model.route import Route
 from tests.support.scenario_files import FOE, GRID, MOVER, PLAIN, picture, refusal, write
 
@@ -174,7 +174,7 @@ def test_any_value_anywhere_in_a_document_is_refused_or_read(data, value, new_ke
 @seeded
 @given(st.data(), st.text("\"'[]{}=.,#\n\\ a1", max_size=4), st.integers(0, 6))
 def test_any_damaged_text_is_refused_or_read(data, inserted, cut):
-    text = data.draw(st.sampled_from([RICH, template_text()]))
+    text = data.draw(st.sampled_from([RICH, template_text("d20")]))
     start = data.draw(st.integers(0, len(text)))
     with suppress(BadInput):
         assert from_document(Document.parse(text[:start] + inserted + text[start + cut :], Path("scene.toml"))).movers

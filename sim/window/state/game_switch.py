@@ -43,14 +43,25 @@ def _keys_under(ruleset: Ruleset, model: type[Creature], who: CreatureRef, remem
     ready = roster.listing(ruleset, who.role)
     alike = (keys for like, keys in ready.items() if now["name"].casefold().startswith(like))
     keys = stock = next(alike, next(iter(ready.values())))
-    if editions := [each for game, each in by_game.items() if rules.FOLDERS[game] == rules.FOLDERS[ruleset.name]]:
-        keys = editions[-1].given()
+    if editions := [game for game in by_game if rules.FOLDERS[game] == rules.FOLDERS[ruleset.name]]:
+        last = by_game[editions[-1]]
+        keys = _reissued(last, roster.listing(rules.ruleset(editions[-1]), who.role), ready)
         if before := by_game.get(ruleset.name):
             # A number that only one of the two editions needs goes back to what it was here.
-            differing = _required(model) ^ _required(type(editions[-1]))
+            differing = _required(model) ^ _required(type(last))
             keys = {key: keys[key] for key in keys.keys() - differing} | _only(before.given(), differing)
         keys = _only(stock, _required(model)) | {key: value for key, value in keys.items() if value is not None}
     return _only(keys, model.model_fields.keys() - _SAME_IN_EVERY_GAME) | _only(now, set(_SAME_IN_EVERY_GAME))
+
+
+def _reissued(creature: Record, old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """Its keys. If it has all the numbers of one in the old roster, it gets that one's in the new."""
+    keys = creature.given()
+    for like in (like for like in old if like in new):
+        stock = old[like] | {"name": keys["name"]}
+        if stock.keys() <= keys.keys() and creature.with_keys(**stock) == creature:
+            return {key: value for key, value in keys.items() if key not in stock} | dict(new[like])
+    return keys
 
 
 def _required(model: type[Record]) -> set[str]:

@@ -25,8 +25,15 @@ def template_text(game: str) -> str:
 
 def _numbers(keys: dict[str, Any], model: type[Creature]) -> str:
     """A line for each key but the name, with what it means."""
-    inline = tomlkit.inline_table()  # so that a full attack stays on its key's line
-    inline.update({key: value for key, value in keys.items() if key != "name"})
-    lines = {key: f"{key} = {inline.item(key).as_string()}" for key in inline}
-    meanings = {key: field.description for key, field in model.model_fields.items()}
-    return "\n".join(f"{line:19}  # {meanings[key]}" if meanings[key] else line for key, line in lines.items())
+    lines = []
+    for key in (key for key in keys if key != "name"):
+        line, meaning = f"{key} = {_inline(keys[key])}", model.model_fields[key].description
+        lines.append(f"{line:19}  # {meaning}" if meaning else line)
+    return "\n".join(lines)
+
+
+def _inline(value: Any) -> str:
+    """As TOML on one line, even if it is a full attack."""
+    array = tomlkit.array()
+    array.append(value)
+    return array.as_string()[1:-1]

@@ -103,7 +103,7 @@ def test_the_first_names_still_load(tmp_path, game):
 def test_every_foe_has_what_its_attacks_need(tmp_path, game):
     for foe in roster.listing(rules.ruleset(game), "foe"):
         mover = next(iter(roster.listing(rules.ruleset(game), "mover")))
-        assert 0 < sim.odds(scene(tmp_path, game, foe, mover), "wait / B1").unhurt < 1, foe
+        assert 0 < sim.odds(scene(tmp_path, game, foe, mover), "wait / wait").unhurt < 1, foe
 
 
 def test_changing_the_game_changes_a_ready_creature_but_not_an_edited_one(tmp_path):

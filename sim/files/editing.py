@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 import tomlkit
+from tomlkit.container import OutOfOrderTableProxy
 from tomlkit.items import AoT, Array, InlineTable
 
 from sim.errors import BadInput
@@ -89,7 +90,11 @@ def put(table: Table, key: str, value: Any) -> None:
 def subtable(table: Table, key: str) -> Table:
     """The table under a key, which is made if it is not there."""
     if fetch(table, key) is None:
-        table[key] = tomlkit.inline_table() if isinstance(table, InlineTable) else tomlkit.table()
+        # Among dotted keys such as map.grid, a [header] would take in the keys that follow.
+        dotted = isinstance(table, OutOfOrderTableProxy) or (
+            hasattr(table, "is_super_table") and table.is_super_table()
+        )
+        table[key] = tomlkit.inline_table() if dotted or isinstance(table, InlineTable) else tomlkit.table()
     return fetch(table, key)
 
 

@@ -141,6 +141,15 @@ def test_any_edits_come_back_and_comments_stay(tmp_path_factory, data, text, els
     assert origin.with_name("hall.toml").read_text() == HALL
 
 
+@pytest.mark.parametrize("more", ["", "map.walls = []\n"])
+def test_a_new_legend_among_dotted_keys_leaves_the_keys_after_it_alone(tmp_path, more):
+    path = hall(tmp_path, f'map.grid = "..."\ntitle = "Hall"\n{more}[mover]\nlike = "rogue 1"\nat = "A1"\ngoal = "B1"')
+    scenario, square = load(path), Square.parse("C1")
+    scenario = replace(scenario, board=scenario.board.with_ground([square], replace(scenario.board[square], cost=3)))
+    save(scenario, path, path)
+    assert same_scenario(load(path), scenario)
+
+
 @pytest.mark.parametrize("text", ORIGINS[:5], ids=range(5))
 def test_only_what_changed_is_written(tmp_path, text):
     path = hall(tmp_path, text)

@@ -6,6 +6,8 @@ from typing import Any
 
 from sim.files.statblocks.d20.passage import Passage
 
+MOST_WEAPONS = 13  # already more attacks than a foe may have
+
 _BRACKETS = r"\((?P<inside>(?:[^()]|\([^()]{0,80}\)){0,200})\)(?P<late>/x[2-5])?"
 _KIND = "(?:melee|ranged|incorporeal|touch|attack|each)"
 _ATTACK = re.compile(
@@ -19,6 +21,7 @@ _DICE = r"(?:[0-9]{1,3}d[0-9]{1,3}|[0-9]{1,3})(?:[-+](?:[0-9]{1,3}d[0-9]{1,3}|[0
 _HURTS = "(?:acid|cold|electricity|electrical|fire|sonic|force|negative|positive|energy|nonlethal|vicious|bludgeoning"
 _HURTS += "|piercing|slashing|pointsof|damage|[bps](?![a-z])){0,4}"
 _DAMAGE = re.compile(rf"(?P<dice>{_DICE}){_HURTS}(?=$|[,;/(]|plus|and)")
+_MORE_DICE = re.compile(r"\+([0-9]{1,3}d[0-9]{1,3})")  # Hero Lab writes a flaming sword as 1d8+4+1d6 fire
 _CRITICAL = re.compile(r"[/, ]{1,2}(?P<range>1[0-9])-20|[/, ]{0,2}x(?P<times>[2-6])|/20|/(?P<bare>[2-5])(?![0-9d])")
 _RIDERS = re.compile(r"\([^()]{0,80}\)|(?P<joint>plus|and|[,;/])")
 # With no mark before it, a threat range that begins a line would be taken for more of the damage.
@@ -46,7 +49,7 @@ class Attack:
     def swings(self) -> list[dict[str, Any]]:
         return [
             {"attack": bonus} | self.keys | ({"damage": self.off_hand} if weapon and self.off_hand else {})
-            for weapon in range(self.count or 0)
+            for weapon in range(min(self.count or 0, MOST_WEAPONS))
             for bonus in self.bonuses
         ]
 
@@ -104,10 +107,13 @@ def _read_brackets(attack: Attack, inside: Passage) -> None:
             critical["crit_multiplier"] = int(times)
         inside = Passage(inside[: match.start()].written + " " + inside[match.end() :].written)
     damage = _DAMAGE.match(inside.plain)
-    if damage:
-        attack.keys = {"damage": damage["dice"]} | dict(sorted(critical.items(), reverse=True)) | attack.keys
-        attack.unplayed += ["nonlethal damage"] * ("nonlethal" in damage[0])
     extra: list[str] = []
+    if damage:
+        extra += _MORE_DICE.findall(damage["dice"])
+        attack.keys = (
+            {"damage": _MORE_DICE.sub("", damage["dice"])} | dict(sorted(critical.items(), reverse=True)) | attack.keys
+        )
+        attack.unplayed += ["nonlethal damage"] * ("nonlethal" in damage[0])
     for joint, rider in _riders(inside[damage.end() if damage else 0 :]):
         dice = _DAMAGE.fullmatch(rider.plain)
         if rider.plain in ("trip", "grab", "improvedgrab"):

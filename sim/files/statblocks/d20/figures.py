@@ -84,7 +84,7 @@ def _read_numbers(block: StatBlock, entries: Entries) -> None:
         keys["stability"] = against_trip - keys["cmd"]
     for key in (*_NEEDED, "cmd" if block.rules == "pf1" else "bab"):
         if key not in keys:
-            block.asks.setdefault(key, "it is not given")
+            block.asks.setdefault(key, "it is not given, or not as a number")
 
 
 def _read_abilities(block: StatBlock, entries: Entries) -> None:

@@ -1,7 +1,7 @@
 """Parting a text into creatures, and each creature into its labelled entries."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ LONGEST_HEADING = 600
 
 _SIZE = f"({'|'.join(SIZES)})"
 _TYPES = "aberration|animal|construct|deathless|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider"
+_CASTERS = "adept|alchemist|bard|cleric|druid|inquisitor|magus|oracle|paladin|ranger|sorcerer|witch|wizard"
 _SIZE_AND_TYPE = re.compile(rf"{_SIZE}(?:sized?)?(?={_TYPES}|plant|undead|vermin)")
 _ALIGNMENT_AND_SIZE = re.compile(rf"(?:good|evil|neutral|[lnc][gne]|n){_SIZE}")
 _CHALLENGE = re.compile(r"\(?cr:?(?:[0-9]|-)")
@@ -48,14 +49,14 @@ _LINES = _labels(
     ac="(?:ac|armou?rclass):?(?=[0-9])",
     hp="(?:hp|hitpoints):?(?=[0-9])",
     saves="(?=fort(?:itude)?:?[-+0-9])f",
-    qualities="defensiveabilities|sq|specialqualities|immune|(?=dr[0-9])|(?=misschance)",
+    qualities="defensiveabilities|sq(?!uare)|specialqualities|immune|(?=dr[0-9])|(?=misschance)",
     speed="(?:speed|spd):?(?=[0-9]|fly|swim|climb|burrow|none)",
-    melee="melee:?",
-    ranged="ranged:?",
+    melee=r"melee(?!(?:touch)?\([0-9]):?",
+    ranged=r"ranged(?!(?:touch)?\([0-9]):?",
     reach="reach:?(?=[0-9])",
     special_attacks="(?:specialattacks?|atkoptions|attackoptions|specialactions|offensiveabilities):?",
     tactics="tactics|beforecombat|duringcombat|basestatistics",
-    scores="(?:statistics[-_=]{0,80}|abilities|abilityscores)?:?(?=str:?(?:[0-9]{1,3}|-)?[,;]?dex)s",
+    scores="(?:statistics|abilities|abilityscores)?:?(?=str:?(?:[0-9]{1,3}|-)?[,;]?dex)s",
     bab=r"(?:baseatk|baseattack(?:bonus)?|bab)[.:]?(?=[-+0-9])",
     cmb="cmb:?",
     cmd="cmd:?",
@@ -63,9 +64,9 @@ _LINES = _labels(
     feats="feats:?",
     skills="skills:?",
     gear="(?:combat|other)?gear|equipment|possessions|treasure",
-    spells="spelllikeabilities|spells(?:known|prepared)",
-    other="offen[sc]e|defen[sc]e(?=[-_=]{0,80}ac)|space:?(?=[0-9])|racialmodifiers?|languages?|ecology|environment"
-    "|organization|specialabilities|weakness|traits|advancement|xp(?=[0-9])",
+    spells=f"(?:{_CASTERS})?(?:spelllikeabilities|(?:spells|extracts)(?:known|prepared))|psychicmagic",
+    afterword="ecology|environment|organization|specialabilities|advancement",
+    other="offen[sc]e|defen[sc]e(?=ac)|space:?(?=[0-9])|racialmodifiers?|languages?|weakness|traits|xp(?=[0-9])",
 )
 _REPEATED = {"melee": " or ", "ranged": " or ", "qualities": ";", "special_attacks": ";", "gear": ";"}
 
@@ -81,13 +82,6 @@ class Entries:
 
     def __getitem__(self, label: str) -> Passage:
         return self.said.get(label) or Passage()
-
-    def add(self, label: str, entry: Passage) -> None:
-        """The first entry with a label counts, since prose may repeat the label with another number."""
-        if label in self.said and label not in _REPEATED:
-            return
-        before = self.said[label].written + _REPEATED[label] if label in self.said else ""
-        self.said[label] = Passage((before + entry.written)[:LONGEST_ENTRY])
 
 
 def creatures_in(text: Passage) -> list[Entries]:
@@ -115,7 +109,14 @@ def _found(labels: re.Pattern[str], text: Passage) -> list[re.Match[str]]:
 
 def _in_tables(text: Passage) -> Iterator[Entries]:
     """The SRD's layout: a row for each label, and a column for each creature."""
-    rows = [each for each in _found(_ROWS, text) if each[0].endswith(":") or text.starts_entry(each.start())]
+    found = _found(_ROWS, text)
+    has_colons = any(each.lastgroup == "ac" and each[0].endswith(":") for each in found)
+    rows = [
+        each
+        for each in found
+        if each[0].endswith(":")
+        or (text.starts_entry(each.start()) and (not has_colons or "\t" in text.gap_before(each.end())))
+    ]
     ends = [each.start() for each in rows[1:]] + [len(text.plain)]
     firsts = [index for index, row in enumerate(rows) if row.lastgroup == "hp"]
     for first, last in pairwise([*firsts, len(rows)]):
@@ -134,11 +135,8 @@ def _in_tables(text: Passage) -> Iterator[Entries]:
         start = rows[first].start()
         prose = text[start : rows[last].start() if last < len(rows) else None]
         for column, (name, size, kind) in enumerate(_headings(text[max(start - LONGEST_HEADING, 0) : start], count)):
-            entries = Entries(name, size, is_table=True, said={"heading": kind, "prose": prose})
-            for label, row_cells in cells.items():
-                if row_cells:
-                    entries.add(label, Passage(row_cells[column][:LONGEST_ENTRY]))
-            yield entries
+            said = {label: Passage(row[column][:LONGEST_ENTRY]) for label, row in cells.items() if row}
+            yield Entries(name, size, is_table=True, said=said | {"heading": kind, "prose": prose})
 
 
 def _cells(row: str, count: int) -> list[str]:
@@ -169,40 +167,57 @@ def _headings(heading: Passage, count: int) -> list[tuple[str, str | None, Passa
 
 def _in_lines(text: Passage) -> Iterator[Entries]:
     """The layout of 3.5's later books, which Pathfinder kept."""
-    labels = _found(_LINES, text)
-    ends = [each.start() for each in labels[1:]] + [len(text.plain)] * bool(labels)
-    lines = list(_outside_tactics(list(zip(labels, ends, strict=True))))
-    # Init opens a block. A table's Initiative does not, and nor does that of 5e, which follows its AC.
-    firsts = [index for index, (label, _) in enumerate(lines) if label.lastgroup == "senses"]
-    firsts = firsts or [index for index, (label, _) in enumerate(lines) if label.lastgroup == "ac"]
-    for first, last in pairwise([*firsts, len(lines)]):
-        start = lines[first][0].start()
-        if "hitdice" in text.plain[max(start - 200, 0) : start] and lines[first][0][0].startswith("initiative"):
-            continue
-        entries = Entries()
-        for label, end in lines[first:last]:
-            name = str(label.lastgroup)
-            if name == "hp" and text.plain[label.start() - 1].isdigit() and not text.starts_entry(label.start()):
-                continue
-            if name in ("melee", "ranged") and entries.said.keys() & {"bab", "scores"}:
-                continue
-            begin = label.start() if name in ("saves", "scores") else label.end()
-            entries.add(name, text[begin : min(end, begin + LONGEST_ENTRY)])
+    labels = list(_in_place(_found(_LINES, text), text))
+    ends = [each.start() for each in labels[1:]] + [len(text.plain)]
+    firsts = [index for index, label in enumerate(labels) if label.lastgroup == "senses"]
+    firsts = firsts or [index for index, label in enumerate(labels) if label.lastgroup == "ac"]
+    taken = 0  # how much of the text is surely that of earlier creatures
+    for first, last in pairwise([*firsts, len(labels)]):
+        start = labels[first].start()
+        if "hitdice" in text.plain[max(start - 200, 0) : start] and labels[first][0].startswith("initiative"):
+            continue  # a row of a table
+        entries = Entries(said=_entries(text, zip(labels[first:last], ends[first:last], strict=True)))
         if _is_of_these_games(entries):
-            _read_heading(entries, text[max(start - LONGEST_HEADING, 0) : start])
-            entries.said["prose"] = text[start : lines[last][0].start() if last < len(lines) else None]
+            _read_heading(entries, text[max(start - LONGEST_HEADING, taken) : start], is_first=not taken)
+            taken = next((each.end() for each in labels[first:last] if each.lastgroup == "bab"), start)
+            entries.said["prose"] = text[start : ends[last - 1]]
             yield entries
 
 
-def _outside_tactics(lines: list[tuple[re.Match[str], int]]) -> Iterator[tuple[re.Match[str], int]]:
-    """Tactics come before the statistics, and quote other figures, such as a barbarian's when calm."""
-    in_tactics = False
-    for label, end in lines:
-        if label.lastgroup == "bab" or label[0].startswith(("statistics", "xp")):
+def _in_place(labels: list[re.Match[str]], text: Passage) -> Iterator[re.Match[str]]:
+    """Without those in the tactics, which quote other figures, and words that only look like labels."""
+    in_tactics = in_statistics = False
+    for label in labels:
+        name, start = label.lastgroup, label.start()
+        if name == "bab" or label[0].startswith(("statistics", "xp")):
             in_tactics = False
-        in_tactics = in_tactics or label.lastgroup == "tactics"
-        if not in_tactics:
-            yield label, end
+        if name in ("senses", "ac", "speed", "bab"):
+            in_statistics = name == "bab"
+        is_word = (
+            (in_statistics and name in ("melee", "ranged", "aura", "tactics"))  # in the name of a feat
+            or (label[0] == "sq" and text.is_capital(start) and not text.is_capital(start + 1))
+            or (
+                name == "aura"
+                and text.plain[label.end() : label.end() + 1] == "n"
+                and not text.starts_word(label.end())
+            )
+        )
+        if not is_word and not in_tactics:
+            in_tactics = name == "tactics"
+            yield label
+
+
+def _entries(text: Passage, lines: Iterable[tuple[re.Match[str], int]]) -> dict[str, Passage]:
+    """The first entry with a label counts, since prose may repeat the label with another number."""
+    said: dict[str, list[str]] = {}
+    is_over = False
+    for label, end in lines:
+        name = str(label.lastgroup)
+        is_over = is_over or (name == "afterword" and "bab" in said)
+        if (name not in said or name in _REPEATED) and (not is_over or name == "gear"):
+            start = label.start() if name in ("saves", "scores") else label.end()
+            said.setdefault(name, []).append(text.written[text.places[start] : text.places[end]])
+    return {name: Passage(_REPEATED.get(name, "").join(parts)[:LONGEST_ENTRY]) for name, parts in said.items()}
 
 
 def _is_of_these_games(entries: Entries) -> bool:
@@ -212,7 +227,7 @@ def _is_of_these_games(entries: Entries) -> bool:
     )
 
 
-def _read_heading(entries: Entries, heading: Passage) -> None:
+def _read_heading(entries: Entries, heading: Passage, is_first: bool) -> None:
     """The name comes before the CR, or else above the line with the size."""
     challenges = [each for each in _CHALLENGE.finditer(heading.plain) if heading.starts_word(each.start())]
     start = challenges[-1].start() if challenges else 0
@@ -226,5 +241,9 @@ def _read_heading(entries: Entries, heading: Passage) -> None:
     else:
         above = heading[: sizes[-1].start(1)].written.rpartition("\n")[0] if sizes else heading.written
     lines = [line for line in above.splitlines() if any(map(str.isalpha, line))]
+    if is_first and not challenges and len(lines) <= 4:
+        del lines[1:]
+    elif not challenges and lines and re.match(r"(?i)(?:fe)?male |.*[0-9]$", lines[-1]):
+        lines.pop()  # its race and class
     if lines:
-        entries.name = str(Passage(lines[0] if not challenges and len(lines) <= 4 else lines[-1]))
+        entries.name = str(Passage(lines[-1]))

@@ -46,8 +46,9 @@ class Passage:
         return int(match[1].replace(",", "")) if match else None
 
     def starts_word(self, index: int) -> bool:
-        place = self.places[index]
-        return not self.written[place - 1 : place].isalpha()
+        """A page may run one entry into the next, as in "magical beastInit +1"."""
+        before = self.written[max(self.places[index] - 1, 0) : self.places[index]]
+        return not before.isalpha() or (before.islower() and self.is_capital(index))
 
     def starts_entry(self, index: int) -> bool:
         """Whether a line begins here, or a semicolon comes before."""
@@ -57,7 +58,7 @@ class Passage:
         return self.written[self.places[index - 1] + 1 : self.places[index]]
 
     def is_capital(self, index: int) -> bool:
-        return self.written[self.places[index]].isupper()
+        return self.written[self.places[index] : self.places[index] + 1].isupper()
 
     def items(self) -> Iterator["Passage"]:
         """The parts of a list. A comma inside brackets parts nothing."""

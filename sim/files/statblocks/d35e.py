@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Container
 from dataclasses import replace
+from typing import NamedTuple
 
 from sim.files.statblocks.block import StatBlock
 from sim.files.statblocks.figures import (
@@ -17,7 +19,7 @@ from sim.files.statblocks.figures import (
     switch_on,
     total,
 )
-from sim.files.statblocks.node import FOUNDRY_SIZES, Node, dice_of, number_of
+from sim.files.statblocks.node import FOUNDRY_SIZES, NOT_A_SUM, Node, dice_of, dice_of_all, number_of
 from sim.rules.d20.creatures import SIZE_TO_AC
 
 _TOTALS = {
@@ -38,6 +40,7 @@ _OPTIONAL = {
     "dex_modifier": "abilities.dex.mod",
     "balance": "skills.blc.mod",
     "escape_artist": "skills.esc.mod",
+    "jump": "skills.jmp.mod",  # it does not count speed
     "climb": "skills.clm.mod",
     "swim": "skills.swm.mod",
 }
@@ -54,7 +57,12 @@ _SMALLER = {"1d2": "1", "1d3": "1d2", "1d4": "1d3", "1d6": "1d4", "1d8": "1d6", 
     "2d4": "1d6", "2d6": "1d10", "2d8": "2d6", "2d10": "2d8",
 }  # fmt: skip
 _SIZE_ROLL = re.compile(r"sizeRoll\( ?([0-9]{1,2}), ?([0-9]{1,2}), ?@size(?:, ?@critMult)? ?\)")
-_NOT_A_SUM = "the export does not give it as a plain sum"
+
+
+class _Change(NamedTuple):
+    field: str
+    weapons: set[str] | None  # None for all
+    bonus: int | None
 
 
 def read(actor: Node) -> StatBlock:
@@ -69,8 +77,6 @@ def read(actor: Node) -> StatBlock:
             give(block, key, system[path].number)
     speeds = {kind: system[f"attributes.speed.{kind}.total"].number or 0 for kind in ("climb", "swim", "fly")}
     give_other_speeds(block, {f"{kind}_speed": feet for kind, feet in speeds.items()})
-    is_plain = block.keys.get("speed") == 30
-    give(block, "jump", system["skills.jmp.mod"].number if is_plain else None, "the export may have counted speed")
 
     feats = {re.sub(r" ?[(*].*", "", item.name).lower(): item.name for item in actor.items("feat")}
     switch_on(block, run_feat="run" in feats, **{key: key.replace("_", " ") in feats for key in _FEATS})
@@ -78,9 +84,10 @@ def read(actor: Node) -> StatBlock:
     note(block, "" if system["skills.tmb.rank"] else "Tumble has no ranks, and cannot be used untrained")
 
     items = [item for item in actor.items("attack") if item.system["actionType"].text in ("mwak", "rwak")][:50]
-    attacks = [_attack(actor, item, size, "multiattack" in feats) for item in items]
+    changes = _feat_changes(actor)
+    attacks = [_attack(actor, item, size, changes, feats) for item in items]
     _give_full_attack(block, actor, list(zip(items, attacks, strict=True)))
-    give_attacks(block, attacks, _NOT_A_SUM)
+    give_attacks(block, attacks, NOT_A_SUM)
     if first := first_melee(attacks):
         switch_on(block, reach_weapon=bool(items[attacks.index(first)].system["originalWeaponProperties.rch"]))
     if reach := system["traits.reach"].number:
@@ -112,10 +119,10 @@ def _give_full_attack(block: StatBlock, actor: Node, armed: list[tuple[Node, Att
         swings = [replace(attack, bonus=total(attack.bonus, penalty)) for penalty in (0, *later)]
         routine += swings * min(step["count"].number or 1, MOST_ATTACKS + 1)
     if len(routine) > 1:
-        give_routine(block, routine, _NOT_A_SUM)
+        give_routine(block, routine, NOT_A_SUM)
 
 
-def _attack(actor: Node, item: Node, size: str | None, has_multiattack: bool) -> Attack:
+def _attack(actor: Node, item: Node, size: str | None, changes: list[_Change], feats: Container[str]) -> Attack:
     system, weapon = actor.system, item.system
     is_melee = weapon["actionType"].text == "mwak"
 
@@ -125,18 +132,27 @@ def _attack(actor: Node, item: Node, size: str | None, has_multiattack: bool) ->
     def stored(*paths: str) -> int:
         return sum(system[f"attributes.{path}"].number or 0 for path in paths)
 
+    base = weapon["baseWeaponType"].text
+
+    def from_feats(field: str) -> int | None:
+        return total(*(c.bonus for c in changes if c.field == field and (c.weapons is None or base in c.weapons)))
+
     magic = weapon["enh"].number or 0
     is_secondary = weapon["attackType"].text == "natural" and weapon["primaryAttack"].value is False
+    to_hit, dexterity = ability("ability.attack"), system["abilities.dex.mod"].number
+    is_light = weapon["finesseable"] or weapon["attackType"].text == "natural"
+    if "weapon finesse" in feats and is_light and to_hit is not None and dexterity is not None:
+        to_hit = max(to_hit, dexterity)
     bonus = total(
         system["attributes.bab.total"].number,
-        ability("ability.attack"),
+        to_hit,
         next((value for name, value in SIZE_TO_AC.items() if name == size), None),
         magic or int(bool(weapon["masterwork"])),
         number_of(weapon["attackBonus"].text, {}),
         stored("attack.general", "attack.melee" if is_melee else "attack.ranged"),
-        _from_feats(actor, weapon, "featAttackBonus"),
+        from_feats("featAttackBonus"),
         -4 * (weapon["proficient"].value is False),
-        (-2 if has_multiattack else -5) * is_secondary,
+        (-2 if "multiattack" in feats else -5) * is_secondary,
     )
     strength = ability("ability.damage")
     times = (
@@ -146,13 +162,10 @@ def _attack(actor: Node, item: Node, size: str | None, has_multiattack: bool) ->
     )
     if strength is not None and strength > 0:
         strength = None if times is None else math.floor(strength * times)
-    flat = total(
-        strength, magic, stored("damage.general", "damage.weapon"), _from_feats(actor, weapon, "featDamageBonus")
-    )
+    flat = total(strength, magic, stored("damage.general", "damage.weapon"), from_feats("featDamageBonus"))
     formulas = [_SIZE_ROLL.sub(lambda m: _sized(m, size), part["0"].text) for part in weapon["damage.parts"].parts]
     attack = Attack(item.name, bonus, dice_of(f"{formulas[0]}+{flat}", {}) if formulas else "0", is_melee=is_melee)
-    extra = [dice for formula in formulas[1:] if (dice := dice_of(formula, {}))]
-    attack.extra = extra if len(extra) == len(formulas[1:]) else None
+    attack.extra = dice_of_all(formulas[1:], {})
     threat, multiplier = weapon["ability.critRange"].number or 20, weapon["ability.critMult"].number or 2
     attack.more = {
         "crit_range": 2 * threat - 21 if weapon["threatRangeExtended"] else threat,
@@ -173,16 +186,15 @@ def _sized(roll: re.Match[str], size: str | None) -> str:
     return dice
 
 
-def _from_feats(actor: Node, weapon: Node, field: str) -> int | None:
+def _feat_changes(actor: Node) -> list[_Change]:
     """Such as Weapon Focus. Those that are chosen at each attack, such as Power Attack, are left out."""
-    bonuses = []
+    changes = []
     for feat in actor.items("feat"):
+        names = {each["value"].text for each in feat.system["customAttributes"].parts}
         for change in feat.system["combatChanges"].parts:
-            if change["0"].text != "attack" or change["3"].text != field:
-                continue
-            condition, names = change["2"].text, [each["value"].text for each in feat.system["customAttributes"].parts]
-            if condition == "'@item.baseWeaponType' === '@self.custom.weaponname'":
-                bonuses.append(change["4"].number if weapon["baseWeaponType"].text in names else 0)
-            else:
-                bonuses.append(None if condition else change["4"].number)
-    return total(*bonuses)
+            if change["0"].text == "attack":
+                condition = change["2"].text
+                is_by_weapon = condition == "'@item.baseWeaponType' === '@self.custom.weaponname'"
+                bonus = change["4"].number if is_by_weapon or not condition else None
+                changes.append(_Change(change["3"].text, names if is_by_weapon else None, bonus))
+    return changes

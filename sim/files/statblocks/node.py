@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from sim.files.statblocks.text import one_line, tidy
 
 MOST_PARTS = 2_000  # of one list, such as an actor's items
 LONGEST_DESCRIPTION = 3_000  # characters that are read
+NOT_A_SUM = "the export does not give it as a plain sum"
 FOUNDRY_SIZES = {
     "fine": "fine",
     "dim": "diminutive",
@@ -57,7 +58,7 @@ class Node:
 
     @property
     def number(self) -> int | None:
-        match = re.fullmatch(r"([+-]?[0-9]{1,6})(?:\.0)?(?: ?(?:feet|ft\.?))?", self.text)
+        match = re.fullmatch(r"([+-]?[0-9]{1,9})(?:\.0)?(?: ?(?:feet|ft\.?))?", self.text)
         return int(match[1]) if match else None
 
     @property
@@ -98,7 +99,7 @@ class Node:
     def replaced(self, path: str, value: Any) -> "Node":
         """A copy with one value changed."""
         key, _, rest = path.partition(".")
-        table = self.value if isinstance(self.value, dict) and self.parts else {}
+        table = self.value if isinstance(self.value, dict) and len(self.value) <= MOST_PARTS else {}
         return Node(table | {key: self[key].replaced(rest, value).value if rest else value})
 
 
@@ -121,6 +122,12 @@ def dice_of(formula: str, variables: Mapping[str, int | None]) -> str | None:
         else:
             dice.append(term)
     return "+".join(dice) + (f"{flat:+}" if flat else "") if dice else str(flat)
+
+
+def dice_of_all(formulas: Iterable[str], variables: Mapping[str, int | None]) -> list[str] | None:
+    """None if any of them is."""
+    dice = [dice_of(formula, variables) for formula in formulas]
+    return None if None in dice else list(filter(None, dice))
 
 
 def number_of(formula: str, variables: Mapping[str, int | None]) -> int | None:

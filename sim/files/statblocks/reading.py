@@ -49,7 +49,7 @@ def read_file(path: Path, rules: str | None = None) -> list[StatBlock]:
 
 def read(text: str, rules: str | None = None) -> list[StatBlock]:
     """One creature or more. The content tells the game; `rules` settles it only where the content leaves it open."""
-    text = text.removeprefix("\ufeff")
+    text = text.removeprefix("\ufeff").strip().removeprefix("```json").strip("`")  # as copied from a chat
     if re.match(r'\s*(?:\[\s*)?\{\s*["}]', text):
         return _read_export(text)
     # Tidying can lengthen a text, as it spells out ligatures.

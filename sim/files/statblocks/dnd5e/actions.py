@@ -26,11 +26,11 @@ _GRAB = re.compile(rf"{_TARGET}(?:isgrappled|hasthegrappledcondition)\(escapedc(
 _TRIP = re.compile(
     rf"{_TARGET}(?:hasthepronecondition|mustsucceedonadc([0-9]{{1,2}})strengthsavingthroworbeknockedprone)"
 )
-_HINDERS = "prone|grappl|restrain|paralyz|petrif|stunned|incapacitated|frightened|unconscious|push|pull|speed"
-_MATTERS = re.compile(
-    f"{_HINDERS}|opportunityattack|disengage|dash|difficultterrain|jump|climb|teleport|invisible|movethrough|reaction"
-    r"|tak(?:es|ing)[0-9]|failure[0-9]|extra[0-9d]|advantageon[a-z]{0,12}attack|spellcast|breath(?!e|for)|aura"
-    "|evasion|parry|uncannydodge|sneakattack|extraattack"
+_HINDERS = "prone|restrain|paralyz|petrif|stunned|unconscious|push|pull|speed"
+_MATTERS = (
+    f"{_HINDERS}|grappl|opportunityattack|disengage|dash|difficultterrain|jump|climb|teleport|invisible|movethrough|reaction"
+    r"|tak(?:es|ing)[0-9]|failure[0-9]|extra[0-9d]|advantageon[a-z]{0,12}attack|spellcast|breath(?!e|for|ing)|aura"
+    "|frightful|evasion|parry|uncannydodge|sneakattack|extraattack"
 )
 
 
@@ -42,18 +42,20 @@ def add_riders(attack: Attack, prose: str) -> None:
         attack.more["grab" if match.re is _GRAB else "trip"] = True
         if match[1]:
             attack.more["dc"] = int(match[1])
-        rest = rest[: match.start()] + rest[match.end() :].replace("grappl", "")
-    if re.search(f"{_HINDERS}|savingthrow|damage|attach|poisoned", rest):
-        attack.notes.append(text.words(0, len(text.letters)))
+    unplayed = f"{_HINDERS}|savingthrow|damage|attach|poisoned|frightened|incapacitated" + ("" if match else "|grappl")
+    # The sentences before the one that is played, and those after it.
+    for start, end in ((0, match.start()), (match.end(), len(rest))) if match else ((0, len(rest)),):
+        if text.entry(unplayed, start, end):
+            attack.notes.append(text.words(start, end))
 
 
 def matters(name: str, prose: str) -> bool:
     """Whether a trait or an action bears on a crossing."""
-    return squeeze(name) not in ("cunningaction", "holdbreath") and bool(_MATTERS.search(squeeze(f"{name}. {prose}")))
+    return squeeze(name) not in ("cunningaction", "holdbreath") and bool(Squeezed(f"{name}. {prose}").entry(_MATTERS))
 
 
 def give_multiattack(block: StatBlock, prose: str, attacks: Sequence[Attack]) -> None:
-    letters = squeeze(prose)
+    letters = squeeze(re.sub(r"(?<=makes )[2-9](?= )", lambda digit: _COUNTS[int(digit[0]) - 1], prose))
     routine = _routine(letters, attacks)
     if routine and not all(attack.is_melee for attack in routine):
         note(block, "Multiattack: its ranged attacks")
@@ -69,6 +71,9 @@ def _routine(letters: str, attacks: Sequence[Attack]) -> list[Attack] | None:
     stems: dict[str, int] = {}
     for index, attack in enumerate(attacks):
         stems.setdefault(squeeze(attack.name.partition("(")[0]).removesuffix("s"), index)
+    for index, attack in enumerate(attacks):  # a Tail Stinger may be called its stinger
+        if len(last := squeeze(attack.name.partition("(")[0].strip().rpartition(" ")[2])) > 3 and "attack" not in last:
+            stems.setdefault(last.removesuffix("s"), index)
     stems.pop("", None)
     if not stems or not (start := re.search(f"makes?(?=either|{_COUNT})", letters)):
         return None

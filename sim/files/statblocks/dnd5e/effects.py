@@ -3,7 +3,7 @@
 from sim.errors import BadInput
 from sim.files.statblocks.node import Node
 
-MOST_CHANGES = 1_000
+MOST_CHANGES = 2_000
 UNKNOWN = "unknown"  # no formula reads it, so what depends on it is asked for
 
 _MODES = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}
@@ -16,6 +16,7 @@ def is_in_use(item: Node) -> bool:
 
 
 def with_effects(actor: Node) -> Node:
+    _check_count(actor)
     items = [_changed(item, _enchantments(item)) for item in actor["items"].parts]
     effects = actor["effects"].parts
     if actor["system"]:  # before that name came in, an item's effects were copied to its owner
@@ -26,6 +27,16 @@ def with_effects(actor: Node) -> Node:
     return _changed(actor, effects).replaced("items", [item.value for item in items])
 
 
+def _check_count(actor: Node) -> None:
+    effects = [effect for owner in (actor, *actor["items"].parts) for effect in owner["effects"].parts]
+    if sum(len(_changes(effect)) for effect in effects) > MOST_CHANGES:
+        raise BadInput(f"this is past the limit of {MOST_CHANGES:,} changes by active effects; remove some")
+
+
+def _changes(effect: Node) -> list[Node]:
+    return [] if effect["disabled"] else (effect["changes"] | effect["system.changes"]).parts
+
+
 def _enchantments(item: Node) -> list[Node]:
     """Those applied to it, and not those that it can bestow."""
     offered = {each["_id"].text for activity in item["system.activities"].parts for each in activity["effects"].parts}
@@ -34,9 +45,7 @@ def _enchantments(item: Node) -> list[Node]:
 
 
 def _changed(owner: Node, effects: list[Node]) -> Node:
-    changes = [change for e in effects if not e["disabled"] for change in (e["changes"] | e["system.changes"]).parts]
-    if len(changes) > MOST_CHANGES:
-        raise BadInput(f"this is past the limit of {MOST_CHANGES:,} changes by active effects; remove some")
+    changes = [change for effect in effects for change in _changes(effect)]
     for change in sorted(changes, key=lambda change: change["mode"].text):
         key = change["key"].text
         if key.startswith(("system.", "data.")) and key.count(".") < 8:

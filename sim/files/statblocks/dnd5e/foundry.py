@@ -18,7 +18,7 @@ from sim.files.statblocks.figures import (
     switch_on,
     total,
 )
-from sim.files.statblocks.node import FOUNDRY_SIZES, Node, dice_of, number_of
+from sim.files.statblocks.node import FOUNDRY_SIZES, NOT_A_SUM, Node, dice_of, dice_of_all, number_of
 
 _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 _UNARMORED = {
@@ -28,7 +28,6 @@ _UNARMORED = {
     "unarmoredBarb": "10+@abilities.dex.mod+@abilities.con.mod",
     "unarmoredBard": "10+@abilities.dex.mod+@abilities.cha.mod",
 }
-_NOT_A_SUM = "the export does not give it as a plain sum"
 
 
 def read(actor: Node) -> StatBlock:
@@ -47,23 +46,25 @@ class _Actor:
         self.modifiers = {name: None if score is None else modifier(score) for name, score in self.scores.items()}
         self.variables = {f"abilities.{name}.mod": value for name, value in self.modifiers.items()}
         self.variables |= dict.fromkeys(("prof", "attributes.prof"), self.proficiency)
-        self.names = {item["_id"].text: item.name for item in actor["items"].parts}
+        for item in actor.items("class"):
+            self.variables[f"classes.{item.system['identifier'].text}.levels"] = item.system["levels"].number
+        self.names = {item["_id"].text: item.name.partition(" (")[0] for item in actor["items"].parts}
 
     def block(self) -> StatBlock:
         block = StatBlock("5e")
         give(block, "name", self.actor.name)
         give(block, "size", FOUNDRY_SIZES.get(self.system["traits.size"].text))
         self._speeds(block)
-        give(block, "ac", self._ac(), _NOT_A_SUM)
-        give(block, "hp", self._hp(), _NOT_A_SUM)
+        give(block, "ac", self._ac(), NOT_A_SUM)
+        give(block, "hp", self._hp(), NOT_A_SUM)
         give(block, "strength", self.scores["str"])
         for name in ("str", "dex", "con", "wis"):
             ability = self.system[f"abilities.{name}"]
             bonuses = self._sum(ability["bonuses.save"], self.system["bonuses.abilities.save"])
             save = total(self.modifiers[name], self._trained(ability["proficient"]), bonuses)
-            give(block, f"{name}_save", save, _NOT_A_SUM)
-        give(block, "acrobatics", self._skill("acr", "dex"), _NOT_A_SUM)
-        give(block, "athletics", self._skill("ath", "str"), _NOT_A_SUM)
+            give(block, f"{name}_save", save, NOT_A_SUM)
+        give(block, "acrobatics", self._skill("acr", "dex"), NOT_A_SUM)
+        give(block, "athletics", self._skill("ath", "str"), NOT_A_SUM)
         self._actions(block)
         note(block, *(word for effect in self.actor["effects"].parts for word in effect["statuses"].words))
         note(block, "exhaustion" if self.system["attributes.exhaustion"].number else "")
@@ -99,7 +100,7 @@ class _Actor:
             formula = racial.text + stored.text if stored.text.startswith("+") else (stored | racial).text
             feet = number_of(formula, self.variables | {"attributes.movement.walk": speeds.get("walk")})
             speeds[kind] = feet and total(feet, self._sum(own["bonus"]))
-        give(block, "speed", speeds["walk"] if any(speeds.values()) or self.is_npc else None, _NOT_A_SUM)
+        give(block, "speed", speeds["walk"] if any(speeds.values()) or self.is_npc else None, NOT_A_SUM)
         give_other_speeds(block, {f"{kind}_speed": speeds[kind] for kind in ("climb", "swim", "fly")})
         note(block, "burrow speed" if speeds["burrow"] else "")
 
@@ -158,7 +159,8 @@ class _Actor:
 
     def _actions(self, block: StatBlock) -> None:
         items = self.actor.items("weapon", "feat") if self.is_npc else self.actor.items("weapon")
-        items.sort(key=lambda item: not (self.is_npc or item.system["equipped"]))
+        # An NPC's sheet has the order of its stat block. A character fights with what it has in hand.
+        items.sort(key=lambda item: (item["sort"].number or 0) if self.is_npc else not item.system["equipped"])
         armed = [(item, activity) for item in items if (activity := _attack_activity(item))]
         attacks = [attack for item, activity in armed[:50] for attack in self._attacks(item, activity)]
         feats = {item.name.partition(" (")[0]: item for item in self.actor.items("feat")}
@@ -169,8 +171,8 @@ class _Actor:
             # In 2014 a fighter's one feature grows at levels 11 and 20.
             levels = [c.system["levels"].number or 0 for c in self.actor.items("class") if c.name == "Fighter"]
             count = max(*counts, *(2 + (level >= 11) + (level >= 20) for level in levels), 2)
-            give_routine(block, [first] * count, _NOT_A_SUM)
-        give_attacks(block, attacks, _NOT_A_SUM)
+            give_routine(block, [first] * count, NOT_A_SUM)
+        give_attacks(block, attacks, NOT_A_SUM)
         switch_on(block, cunning_action="Cunning Action" in feats)
         played = {"Multiattack", *extra, *(attack.name for attack in attacks)}
         note(block, *(name for name, item in feats.items() if name not in played and matters(name, self._prose(item))))
@@ -190,7 +192,8 @@ class _Actor:
             reach = far if far and is_reach and not is_thrown else 10 if "rch" in properties else 5
 
         is_spell = activity["attack.type.classification"].text == "spell"
-        ability = self._ability(activity["attack.ability"].text, kind, "fin" in properties, is_melee, is_spell)
+        takes_best = "fin" in properties or (kind == "natural" and bool(system["activities"]))
+        ability = self._ability(activity["attack.ability"].text, kind, takes_best, is_melee, is_spell)
         variables = self.variables | {"mod": ability}
         magic = system["magicalBonus"].text if is_in_use(item.replaced("system.equipped", True)) else ""
         shared = self.system[f"bonuses.{'m' if is_melee else 'r'}{'s' if is_spell else 'w'}ak"]
@@ -208,9 +211,8 @@ class _Actor:
             formulas.insert(0, base + "+@mod" if has_modifier else base)
         formulas = [formula for formula in formulas if formula]
         first = "+".join(filter(None, (*formulas[:1], magic, shared["damage"].text)))
-        extra = [dice for formula in formulas[1:] if (dice := dice_of(formula, variables))]
         attack = Attack(item.name, bonus, dice_of(first, variables) if formulas else "0", reach=reach)
-        attack.extra = extra if len(extra) == len(formulas[1:]) else None
+        attack.extra = dice_of_all(formulas[1:], variables)
         if self.is_npc:
             prose = self._prose(item)
             add_riders(attack, re.sub(r"(?s)^.{0,200}?Hit:.{0,40}?damage(?:\s+plus.{0,40}?damage)?", "", prose))
@@ -221,7 +223,7 @@ class _Actor:
             attack.reach = None
         return [attack, shot] if is_thrown else [attack] if is_melee else [shot]
 
-    def _ability(self, name: str, kind: str, is_finesse: bool, is_melee: bool, is_spell: bool) -> int | None:
+    def _ability(self, name: str, kind: str, takes_best: bool, is_melee: bool, is_spell: bool) -> int | None:
         if name == "none":
             return 0
         if name == "spellcasting" or (is_spell and not name):
@@ -229,7 +231,7 @@ class _Actor:
         if name:
             return self.modifiers.get(name)
         strength, dexterity = self.modifiers["str"], self.modifiers["dex"]
-        if is_finesse or kind == "natural":
+        if takes_best:
             return None if strength is None or dexterity is None else max(strength, dexterity)
         return strength if kind.endswith("M") or (is_melee and not kind.endswith("R")) else dexterity
 

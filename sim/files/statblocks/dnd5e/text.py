@@ -35,6 +35,7 @@ _SCORES_2014 = "".join(rf"(?:{name}[a-z]{{0,9}})?([0-9]{{1,2}})\(?[+-]?[0-9]{{1,
 _SCORES_2024 = "".join(
     rf"(?:modsave)?{name}([0-9]{{1,2}})[+ -][0-9]{{1,2}}([+ -][0-9]{{1,2}})(?:scoremodsave)?" for name in _ABILITIES
 )
+_OLDER_GAMES = r"baseatk|baseattack|(?:bab|cmd|flatfooted)\+?[0-9]"
 _ATTACK = r"(?<!meleeor)(meleeorranged|melee|ranged)(?:weapon|spell)?attack(?:roll)?(?=[+-]|bonus|your)"
 _HEAD = re.compile(
     rf"{BONUS}(?:tohit)?(?:\((?P<when>[^)]{{0,120}})\))?,{{0,2}}"
@@ -60,8 +61,10 @@ _SECTION = re.compile(
 
 
 def read(text: Squeezed) -> list[StatBlock]:
-    """None if the text is of another game."""
-    if not re.search(f"{_SCORES_2014}|{_SCORES_2024}|{_ATTACK}[+-][0-9]{{1,2}}(?:tohit|,reach|,range)", text.letters):
+    """Empty if the text is of another game."""
+    # The sheets of older games may give their scores in the same way.
+    has_scores = re.search(f"{_SCORES_2014}|{_SCORES_2024}", text.letters) and not text.entry(_OLDER_GAMES)
+    if not (has_scores or re.search(f"{_ATTACK}[+-][0-9]{{1,2}}(?:tohit|,reach|,range)", text.letters)):
         return []
     lines = [match for match in text.matches(_SIZE_LINE) if not _is_second(text, match)]
     check_count(len(lines))
@@ -156,7 +159,7 @@ def _entries(prose: str) -> list[tuple[str, str]]:
 
 def _name_before(text: Squeezed, at: int) -> int:
     name = re.search(r"(?:^|[.)]|actions)([^.(),]{1,40}(?:\([^()]{0,90}\))?)\.?$", text.letters[max(at - 140, 0) : at])
-    if not name:
+    if not name or len(text.part(at - len(name[0]), at).partition("(")[0].split()) > 6:
         return text.line_before(at)
     return at - len(name.string) + name.start(1) + len(name[1]) - len(name[1].removeprefix("actions"))
 
@@ -173,7 +176,7 @@ def _actions(block: StatBlock, prose: str) -> None:
         elif matters(name, body):
             note(block, name)
         switch_on(block, cunning_action=squeeze(name) == "cunningaction")
-    if multiattack:
+    if multiattack is not None:
         give_multiattack(block, multiattack, attacks)
     give_attacks(block, attacks)
     if attacks and "attack" in block.keys and "reach" not in block.keys:

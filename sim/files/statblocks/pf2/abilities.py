@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 
 from sim.files.statblocks.block import StatBlock
 from sim.files.statblocks.figures import Attack, first_melee, give_attacks, note, switch_on
-from sim.files.statblocks.squeezed import squeeze
+from sim.files.statblocks.squeezed import Squeezed, squeeze
 
-REACTION = "attackofopportunity|reactivestrike"
+REACTION = r"attackofopportunity|reactivestrike(?!s(?:$|[(\[]))"  # in the plural it is another ability
 # An ability that bears on a crossing, by its name or its traits.
 MATTERS = (
     "aura|breath|gaze|pounce|charge|rush|trample|constrict|engulf|swallow|rend|sneakattack|packattack|web|stench"
     "|nimbledodge|shieldblock|reactions?|reactive|opportun|standstill|noescape|disrupt|frightful|swoop|flyby|leap"
-    "|jump|stride|passage|step|balance|evasion|denyadvantage|allaround|tumbl|unfettered|freedomofmovement|spells"
+    "|jump|stride|passage|step|balance|evasion|denyadvantage|allaround|tumbl|unfettered|freedomofmovement"
+    "|(?:innate|prepared|spontaneous)spells"
 )
 
 
@@ -55,5 +56,5 @@ def give_abilities(block: StatBlock, names: Iterable[str]) -> None:
         block, reactive_strike=bool(reactions), mobility="mobility" in by_letters, cat_fall="catfall" in by_letters
     )
     for letters, name in by_letters.items():
-        if re.search(MATTERS, letters) and not re.fullmatch(REACTION, letters):
+        if Squeezed(name).entry(MATTERS) and not re.fullmatch(REACTION, letters):
             note(block, name)

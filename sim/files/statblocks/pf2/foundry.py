@@ -5,7 +5,7 @@ import re
 from sim.errors import BadInput
 from sim.files.statblocks.block import StatBlock
 from sim.files.statblocks.figures import Attack, give, give_other_speeds, note, total
-from sim.files.statblocks.node import FOUNDRY_SIZES, Node, dice_of
+from sim.files.statblocks.node import FOUNDRY_SIZES, Node, dice_of, dice_of_all
 from sim.files.statblocks.pf2.abilities import REACTION, add_effect, give_abilities, give_strikes, strike
 from sim.files.statblocks.squeezed import squeeze
 
@@ -65,9 +65,8 @@ def _strike(item: Node, shift: int) -> Attack:
     # The rolls are in no order, and a weapon's own is the physical one.
     rolls.sort(key=lambda roll: roll["damageType"].text not in ("bludgeoning", "piercing", "slashing"))
     dice = [roll["damage"].text or "unknown" for roll in rolls]
-    attack.damage = dice_of(f"{dice[0]}+{shift}", {}) if dice else "0"
-    extra = [each for formula in dice[1:] if (each := dice_of(formula, {}))]
-    attack.extra = extra if len(extra) == len(dice[1:]) else None
+    attack.damage = dice_of(f"{dice[0]}+{shift}", {}) if dice else None if system["damageRolls"] else "0"
+    attack.extra = dice_of_all(dice[1:], {})
     for effect in system["attackEffects.value"].words:
         add_effect(attack, effect.replace("-", " "))
     return attack

@@ -16,6 +16,13 @@ _RANGED = re.compile(
     r"bow(?!staff)|sling|dart|javelin|shuriken|blowgun|bomb|pistol|musket|arquebus|cannon|blunderbuss|jezail"
     r"|pepperbox|repeater|bola|boomerang|chakram|daikyu|arbalest|sukgung|alchemist'sfire|flask"
 )
+# Nor their traits. These are the commonest weapons.
+_AGILE = ("fist", "dagger", "shortsword", "sickle", "light mace", "hatchet", "light hammer", "kukri", "gauntlet")
+_REACH = ("longspear", "glaive", "guisarme", "halberd", "lance", "ranseur", "bo staff", "whip")
+_PLAIN = (
+    *("club", "mace", "morningstar", "spear", "staff", "battle axe", "bastard sword", "falchion", "flail", "greataxe"),
+    *("greatclub", "greatsword", "longsword", "maul", "pick", "rapier", "scimitar", "scythe", "trident", "warhammer"),
+)
 # Nor what armor costs: the Strength modifier that it needs, its check penalty and its speed penalty.
 _ARMOR = {
     "padded": (0, 0, 0),
@@ -62,7 +69,7 @@ def read(build: Node) -> StatBlock:
     strikes = [_strike(build, weapon) for weapon in build["weapons"].parts]
     give_attacks(block, strikes, "this export lacks it; export again from a newer Pathbuilder")
     if (first := first_melee(strikes)) and first.reach is None:
-        block.not_understood.append(f"{first.name}: the export leaves out traits, such as reach and agile")
+        block.asks["reach"] = f"the export leaves out the traits of {first.name}, such as reach and agile"
     give_abilities(block, feats)
     return block
 
@@ -111,6 +118,7 @@ def _strike(build: Node, weapon: Node) -> Attack:
         else:
             attack.notes.append(words)
     attack.extra = extra
-    if weapon.name == "Fist":
-        attack.reach, attack.more = 5, {"agile": True}
+    name = weapon.name.lower()
+    attack.reach = 10 if name in _REACH else 5 if name in _AGILE + _PLAIN else None
+    attack.more = {"agile": True} if name in _AGILE else {}
     return attack

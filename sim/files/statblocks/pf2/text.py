@@ -11,7 +11,7 @@ from sim.files.statblocks.squeezed import BONUS, DICE, NUMBER, Squeezed, squeeze
 from sim.files.statblocks.text import one_line
 
 _HEADING = r"(?:creature|npc)-?[0-9]{1,2}(?=.{0,400}?perception[+-][0-9])"
-_MODIFIERS = rf"str{BONUS},?dex{BONUS},?con[+-][0-9]{{1,2}},?int"
+_MODIFIERS = rf"(?<!savingthrows)(?<!saves)str{BONUS},?dex{BONUS},?con[+-][0-9]{{1,2}},?int"
 _STRIKE = (
     r"(?P<kind>melee|ranged)(?P<name>(?:(?!melee|ranged|damage)[^.;]){1,80}?)(?P<bonus>[+-][0-9]{1,2})"
     r"(?:[\[(]?/?[+-][0-9]{1,2}/[+-][0-9]{1,2}[\])]?)?"  # its second and third attack
@@ -22,6 +22,7 @@ _KINDS = (
     "bludgeoning|piercing|slashing|acid|cold|electricity|fire|sonic|force|mental|poison|spirit|vitality|void"
     "|positive|negative|good|evil|lawful|chaotic|holy|unholy|precision"
 )
+_LAST_WORDS = (*_KINDS.split("|"), "grab", "knockdown")
 _JOIN = re.compile(r"plus|,(?:and|plus)?|and(?=[0-9]|grab|knockdown|improved|push)")
 _ABILITY = re.compile(
     r"^((?:[A-Z][a-z'-]{1,20} ?(?:(?:of|the) ){0,2}){1,4})(\[[a-z -]{1,20}\]|\([a-z, \n]{1,80}\)|$)?", re.MULTILINE
@@ -29,10 +30,8 @@ _ABILITY = re.compile(
 
 
 def read(text: Squeezed) -> list[StatBlock]:
-    """None if the text is of another game."""
+    """Empty if the text is of another game."""
     if not (text.entry(_MODIFIERS) or (text.entry(_STRIKE) and text.entry(r"fort(?:itude)?[+-][0-9]"))):
-        return []
-    if re.search("baseatk|baseattack", text.letters) and not text.entry(_MODIFIERS):
         return []
     headings = [match for match in text.matches(_HEADING) if text.is_capital(match.start()) or text.text.islower()]
     check_count(len(headings))
@@ -63,15 +62,14 @@ def _creature(text: Squeezed) -> StatBlock:
         give(block, skill, int(listed[1]) if listed else int(modifiers[group]) if modifiers and is_bare else None)
 
     give_strikes(block, [_strike(text, match, end) for match, end in zip(found, starts[1:], strict=True)])
-    if any(text.is_capital(m.start()) and text.starts_line(m.start()) for m in text.matches("melee", 0, starts[0])):
-        _doubt_strike(block, text, starts[0])
+    _doubt_strike(block, text, next((match.start() for match in found if match["kind"] == "melee"), None))
     give_abilities(block, _abilities(text, defenses))
     return block
 
 
-def _doubt_strike(block: StatBlock, text: Squeezed, end: int) -> None:
+def _doubt_strike(block: StatBlock, text: Squeezed, end: int | None) -> None:
     """A Strike that could not be read must not let the second pass for the first."""
-    if text.entry("melee[^.;]{1,60}?[+-][0-9]", 0, end):
+    if any(text.is_capital(m.start()) and text.starts_line(m.start()) for m in text.matches("melee", 0, end)):
         for key in ("attack", "damage", "extra_damage", "reach", "agile", "grab", "trip"):
             block.keys.pop(key, None)
         block.asks |= dict.fromkeys(("attack", "damage"), "its first Strike could not be read")
@@ -106,11 +104,12 @@ def _speeds(block: StatBlock, text: Squeezed, start: int, end: int) -> None:
 
 
 def _rest_of_entry(text: Squeezed, start: int, end: int) -> str:
-    """It runs on to a line that starts with a capital, unless the line before is plainly unfinished."""
+    """It runs on to a capital that starts a line or follows a kind of damage, unless it is plainly unfinished."""
     end = min(end, start + 200)
     for at in range(start + 1, end):
         is_open = text.letters.endswith(("plus", "and", ",", "improved", "(", "or"), start, at)
-        if text.starts_line(at) and text.is_capital(at) and not is_open:
+        is_whole = text.letters.endswith(_LAST_WORDS, start, at) and not _JOIN.match(text.letters, at)
+        if text.is_capital(at) and (is_whole or (text.starts_line(at) and not is_open)):
             return text.part(start, at)
     return text.part(start, end)
 
@@ -118,15 +117,16 @@ def _rest_of_entry(text: Squeezed, start: int, end: int) -> str:
 def _strike(text: Squeezed, match: re.Match[str], end: int) -> Attack:
     name = _GLYPH.sub("", text.words(*match.span("name"))).strip()
     traits = text.part(*match.span("traits")).split(",") if match["traits"] else []
-    attack = strike(name, int(match["bonus"]), map(one_line, traits), match["kind"] == "melee")
+    attack = strike(name, int(match["bonus"]), map(str.strip, traits), match["kind"] == "melee")
     rest = Squeezed(_rest_of_entry(text, match.end(), end))
     edges = [0, *(at for join in _JOIN.finditer(rest.letters) for at in join.span()), len(rest.letters)]
     extra = []
     for start, stop in zip(edges[::2], edges[1::2], strict=True):
         part = rest.letters[start:stop]
-        dice = re.match(rf"({DICE})(?![0-9]|d[0-9])(?=[a-z(]|$)", part)
+        dice = re.match(rf"({DICE})(?![0-9]|d[0-9])(?=[a-z(]|$)", part.removesuffix("."))
         kind = part[dice.end() :] if dice else ""
-        if start == 0 and dice and kind not in ("", "d") and not kind.startswith("persistent"):
+        is_cut_off = kind in ("", "d") and match.end() + stop >= len(text.letters)
+        if start == 0 and dice and not is_cut_off and not kind.startswith("persistent"):
             attack.damage = dice[1]
             if re.search("[0-9]", kind):
                 attack.notes.append(rest.words(start, stop))
@@ -134,7 +134,7 @@ def _strike(text: Squeezed, match: re.Match[str], end: int) -> Attack:
             extra.append(dice[1])
         else:
             add_effect(attack, rest.words(start, stop))
-            if start == 0 and (match["does"] == "effect" or kind.startswith("persistent")):
+            if start == 0 and match["does"] == "effect":
                 attack.damage = "0"
     attack.extra = extra
     return attack
@@ -148,7 +148,8 @@ def _abilities(text: Squeezed, start: int) -> list[str]:
         before = text.letters[max(at - 12, 0) : at]
         is_prose = re.search(r"(?:trigger|provoke|makes?|uses?|as|an|the|its|their|foran?|with|[,(])$", before)
         rest = text.letters[match.end() : match.end() + 80]
-        if text.is_capital(at) and not is_prose and not re.match(r"s?[,.)]|s(?:against|that|and|from)", rest):
+        is_plural = rest.startswith("s") and not text.starts_word(match.end())
+        if text.is_capital(at) and not (is_prose or is_plural or rest.startswith((",", ".", ")"))):
             limit = re.match(r"(?:\[[a-z]{1,12}\]|reaction|[^a-z])?\(?([a-z]{1,30}only)", rest)
             names.append(text.words(at, match.end() + (limit.end() if limit else 0)))
     for match in _ABILITY.finditer(text.part(start)):

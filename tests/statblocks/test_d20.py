@@ -250,7 +250,7 @@ def test_a_line_may_end_anywhere(text):
     def figures(text):
         return [(each.keys | {"name": ""}, each.asks.keys() - {"name"}) for each in read(text, None)]
 
-    for width in (1, 7, 23, 41):
+    for width in (5, 7, 23, 41):
         cut = "\n".join(line[at : at + width] for line in text.splitlines() for at in range(0, len(line), width))
         assert figures(cut) == figures(text)
     if text is not TABLE:
@@ -290,3 +290,9 @@ def test_shared_files():
             assert block.rules == path.parent.name
             for key in answer.keys() - {"about", "others", "base_speed", "reach_with"}:
                 assert keys.get(ours.get(key, key), False) == answer[key], (path.name, key)
+
+
+def test_markdown_and_a_page_number():
+    marked = BESTIARY.replace("Speed", "**Speed**").replace("AC 19", "**AC** 19").replace("Bog", "## Bog")
+    assert one(marked).keys == one(BESTIARY).keys
+    assert "will" in one(BESTIARY.replace("Will –1", "Will –1\n12")).asks

@@ -9,18 +9,17 @@ from sim.files.statblocks.d20.layouts import Entries, creatures_in
 from sim.files.statblocks.d20.passage import Passage
 from sim.files.statblocks.text import tidy
 
-_RULED_LINE = re.compile("[-_=]{4,}")
+# Ruled lines, footnote marks, and a line end inside a number: not one before a page number or a threat range.
+_NOISE = re.compile(r"[-_=]{4,}|†|(?<=[0-9])\n{1,2}(?=[0-9])(?![0-9]{2,4}$|1\n?[0-9]\n?-\n?2\n?0)", re.MULTILINE)
 
 
 def read(text: str, rules: str | None) -> list[StatBlock]:
     """Every creature in the text; none if it is not of these games."""
-    return [
-        stat_block(entries, _game(entries, rules)) for entries in creatures_in(Passage(_RULED_LINE.sub("", tidy(text))))
-    ]
+    return [stat_block(entries, _game(entries, rules)) for entries in creatures_in(Passage(_NOISE.sub("", tidy(text))))]
 
 
 def _game(entries: Entries, rules: str | None) -> str:
-    skills = entries["senses"] + entries["skills"]
+    skills = Passage(entries["senses"].text + entries["skills"].text)
     signs = (
         (entries["cmd"] or entries["cmb"], entries["grapple"] or entries.is_table),
         (skills.find("perception|acrobatics|stealth"), skills.find("listen|spot|tumble|movesilently")),

@@ -14,10 +14,10 @@ _ATTACK = re.compile(
     rf"(?P<bonuses>[-+][0-9]{{1,3}}(?:/[-+]?[0-9]{{1,3}}){{0,11}})(?={_KIND}|\()(?P<kind>{_KIND}{{0,3}})(?:,?{_BRACKETS})?"
 )
 _JOINT = re.compile(r"[,;.]{0,3}(?:(?P<or>or(?!cdouble|cskull|nate))|and|plus)?")
-_UNREAD = re.compile(r"\([0-9]{1,3}d[0-9]|[a-z][-+][0-9]{1,3}(?:or|and|,)")
+_UNREAD = re.compile(r"\([0-9]{1,3}d[0-9]|[a-z][-+][0-9]{1,3}(?:or|and|,)|[0-9]\?")
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8}
 _COUNT = re.compile(rf"[0-9]{{1,3}}(?:d[0-9])?|(?:{'|'.join(_NUMBERS)})(?!bladed|handed|weapon|section)")
-_DICE = r"(?:[0-9]{1,3}d[0-9]{1,3}|[0-9]{1,3})(?:[-+](?:[0-9]{1,3}d[0-9]{1,3}|[0-9]{1,3})){0,4}(?![0-9d]{2}|[0-9])"
+_DICE = r"(?:[0-9]{1,3}d[0-9]{1,3}|[0-9]{1,3})(?:[-+](?:[0-9]{1,3}d[0-9]{1,3}|[0-9]{1,3})){0,4}(?![0-9?])"
 _HURTS = "(?:acid|cold|electricity|electrical|fire|sonic|force|negative|positive|energy|nonlethal|vicious|bludgeoning"
 _HURTS += "|piercing|slashing|pointsof|damage|[bps](?![a-z])){0,4}"
 _DAMAGE = re.compile(rf"(?P<dice>{_DICE}){_HURTS}(?=$|[,;/(]|plus|and)")
@@ -56,7 +56,7 @@ class Attack:
     def is_named_in(self, words: str) -> bool:
         """Whether words such as "with bite or tail" speak of this weapon."""
         names = re.split(r"\b(?:with|or|and|its|an?)\b|w/|[^a-z\s'-]", words.lower())
-        stems = [Passage(each).plain.removesuffix("attack").removesuffix("s") for each in names]
+        stems = [Passage(each).letters.removesuffix("attack").removesuffix("s") for each in names]
         own = re.sub("[^a-z]", "", self.name).removesuffix("s")
         return any(len(stem) > 2 and (stem in own or (len(own) > 2 and own in stem)) for stem in stems)
 
@@ -65,12 +65,12 @@ def routines(line: Passage, commas_part: bool = False) -> list[list[Attack]]:
     """The alternatives, each a list of the attacks that are made together."""
     found: list[list[Attack]] = []
     start = 0
-    for match in [*_ATTACK.finditer(line.plain), None]:
-        end = match.start() if match else len(line.plain)
-        joint = _JOINT.match(line.plain, start, end)
+    for match in [*_ATTACK.finditer(line.letters), None]:
+        end = match.start() if match else len(line.letters)
+        joint = _JOINT.match(line.letters, start, end)
         assert joint
         lead = line[joint.end() : end]
-        if _UNREAD.search(lead.plain):
+        if _UNREAD.search(lead.letters):
             attack = Attack(lead)
         elif match:
             attack = _attack(line, joint.end(), match)
@@ -84,7 +84,7 @@ def routines(line: Passage, commas_part: bool = False) -> list[list[Attack]]:
 
 
 def _attack(line: Passage, start: int, match: re.Match[str]) -> Attack:
-    name = line.plain[start : match.start()]
+    name = line.letters[start : match.start()]
     bonuses = [int(each) for each in match["bonuses"].split("/")]
     attack = Attack(line[start : match.end()], name, bonuses=bonuses, is_ranged="ranged" in match["kind"])
     if count := _COUNT.match(name):
@@ -92,7 +92,7 @@ def _attack(line: Passage, start: int, match: re.Match[str]) -> Attack:
     if "touch" in match["kind"] or re.search("touch(?:es|attack)?$", name):
         attack.keys["touch"] = True
     if match["inside"]:
-        inside = line[match.start("inside") : match.end("inside")].written + (match["late"] or "")
+        inside = line.part(*match.span("inside")) + (match["late"] or "")
         _read_brackets(attack, Passage(_WRAPPED_RANGE.sub("/", inside)))
     return attack
 
@@ -100,13 +100,13 @@ def _attack(line: Passage, start: int, match: re.Match[str]) -> Attack:
 def _read_brackets(attack: Attack, inside: Passage) -> None:
     """The damage, the critical, which may stand anywhere after it, and what else a hit does."""
     critical: dict[str, int] = {}
-    for match in reversed(list(_CRITICAL.finditer(inside.plain))):
+    for match in reversed(list(_CRITICAL.finditer(inside.letters))):
         if match["range"]:
             critical["crit_range"] = int(match["range"])
         elif times := match["times"] or match["bare"]:
             critical["crit_multiplier"] = int(times)
-        inside = Passage(inside[: match.start()].written + " " + inside[match.end() :].written)
-    damage = _DAMAGE.match(inside.plain)
+        inside = Passage(f"{inside.part(0, match.start())} {inside.part(match.end())}")
+    damage = _DAMAGE.match(inside.letters)
     extra: list[str] = []
     if damage:
         extra += _MORE_DICE.findall(damage["dice"])
@@ -115,10 +115,10 @@ def _read_brackets(attack: Attack, inside: Passage) -> None:
         )
         attack.unplayed += ["nonlethal damage"] * ("nonlethal" in damage[0])
     for joint, rider in _riders(inside[damage.end() if damage else 0 :]):
-        dice = _DAMAGE.fullmatch(rider.plain)
-        if rider.plain in ("trip", "grab", "improvedgrab"):
-            attack.keys[rider.plain.removeprefix("improved")] = True
-        elif dice and damage and joint in ",/" and rider.plain == dice["dice"] and not extra:
+        dice = _DAMAGE.fullmatch(rider.letters)
+        if rider.letters in ("trip", "grab", "improvedgrab"):
+            attack.keys[rider.letters.removeprefix("improved")] = True
+        elif dice and damage and joint in ",/" and rider.letters == dice["dice"] and not extra:
             attack.off_hand = dice["dice"]
         elif dice and damage:
             extra.append(dice["dice"])
@@ -131,7 +131,7 @@ def _read_brackets(attack: Attack, inside: Passage) -> None:
 def _riders(rest: Passage) -> list[tuple[str, Passage]]:
     """Each with the word or mark before it."""
     found, start, before = [], 0, ""
-    for match in _RIDERS.finditer(rest.plain):
+    for match in _RIDERS.finditer(rest.letters):
         if match["joint"] and (match[0] != "and" or rest.starts_word(match.start())):
             found.append((before, rest[start : match.start()]))
             start, before = match.end(), match[0]

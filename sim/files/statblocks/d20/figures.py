@@ -10,16 +10,16 @@ from sim.rules.d20.creatures import Foe, Mover
 
 MOST_NOT_UNDERSTOOD = 30
 
-_NUMBER = r"([-+]?[0-9]{1,3})(?![0-9])"
+_NUMBER = r"([-+]?[0-9]{1,3})(?![0-9?])"
 # The entry that holds each figure, and its place there.
 _FIGURES = {
     "ac": ("ac", rf"^(?:ac)?{_NUMBER}"),
-    "touch_ac": ("ac", rf"touch:?{_NUMBER}"),
-    "flat_footed_ac": ("ac", rf"flatfooted:?{_NUMBER}"),
-    "hp": ("hp", r"^([0-9]{1,2},[0-9]{3}|[0-9]{1,5})(?![0-9]|d[0-9])"),
-    "fort": ("saves", rf"fort(?:itude)?:?{_NUMBER}"),
-    "reflex": ("saves", rf"ref(?:lex)?:?{_NUMBER}"),
-    "will": ("saves", rf"will:?{_NUMBER}"),
+    "touch_ac": ("ac", rf"touch{_NUMBER}"),
+    "flat_footed_ac": ("ac", rf"flatfooted{_NUMBER}"),
+    "hp": ("hp", r"^([0-9]{1,2},[0-9]{3}|[0-9]{1,5})(?![0-9?]|d[0-9])"),
+    "fort": ("saves", rf"fort(?:itude)?{_NUMBER}"),
+    "reflex": ("saves", rf"ref(?:lex)?{_NUMBER}"),
+    "will": ("saves", rf"will{_NUMBER}"),
     "bab": ("bab", rf"^\+?{_NUMBER}"),
     "cmb": ("cmb", rf"^\+?{_NUMBER}"),
     "cmd": ("cmd", rf"^{_NUMBER}"),
@@ -70,16 +70,16 @@ def stat_block(entries: Entries, rules: str) -> StatBlock:
 def _read_numbers(block: StatBlock, entries: Entries) -> None:
     keys = block.keys
     for key, (label, pattern) in (_FIGURES | (_IN_A_TABLE if entries.is_table else {})).items():
-        if (number := entries[label].number(pattern)) is not None:
+        if (number := entries[label].figure(pattern)) is not None:
             keys[key] = number
     for name in ("str", "dex"):
-        if (score := entries["scores"].number(rf"{name}:?([0-9]{{1,3}})")) is not None:
+        if (score := entries["scores"].figure(rf"{name}([0-9]{{1,3}})")) is not None:
             keys[f"{name}_modifier"] = score // 2 - 5
     if entries["ac"].find(r"[0-9)],?or[0-9]{1,2}(?:[(,]|$)"):
         for key in ("ac", "touch_ac", "flat_footed_ac"):
             keys.pop(key, None)
         block.asks["ac"] = f"it is given as {entries['ac']}"
-    against_trip = entries["cmd"].number(r"[(,;]([0-9]{1,3})vs\.?[a-z,]{0,40}trip")
+    against_trip = entries["cmd"].figure(r"[(,;]([0-9]{1,3})vs\.?[a-z,]{0,40}trip")
     if against_trip and "cmd" in keys:
         keys["stability"] = against_trip - keys["cmd"]
     for key in (*_NEEDED, "cmd" if block.rules == "pf1" else "bab"):

@@ -24,6 +24,8 @@ def read_offense(block: StatBlock, entries: Entries) -> None:
     routine = next(filter(None, ([each for each in one if not each.is_ranged] for one in full or single)), [])
     if melee:
         _read_single(block, melee[0])
+        if entries.is_table and not full:
+            block.asks["attacks"] = "its Full Attack row is missing or could not be read"
         _read_full(block, routine)
     else:
         block.asks |= dict.fromkeys(("attack", "damage"), "it has no melee attack")
@@ -68,7 +70,7 @@ def _add_maneuvers(block: StatBlock, entries: Entries, melee: list[Attack]) -> N
         if "size" in keys and "str_modifier" in keys:
             trip = keys["str_modifier"] + 4 * (SIZES.index(keys["size"]) - _MEDIUM)
         for key, name in (("trip", "trip"), ("grab", "improvedgrab")):
-            if listed := next((each for each in entries["special_attacks"].items() if each.plain == name), None):
+            if listed := next((each for each in entries["special_attacks"].items() if each.letters == name), None):
                 for attack in _used_for(name, entries["prose"], melee):
                     attack.keys[key] = True
                 block.not_understood += [str(listed).lower()] * (not any(key in each.keys for each in melee))
@@ -82,14 +84,14 @@ def _add_maneuvers(block: StatBlock, entries: Entries, melee: list[Attack]) -> N
 
 def _maneuver_bonus(cmb: Passage, name: str) -> int | None:
     """As in +12 (+14 bull rush or trip, +16 grapple)."""
-    return cmb.number(rf"[(,;]([-+]?[0-9]{{1,3}})[a-z,]{{0,60}}{name}")
+    return cmb.figure(rf"[(,;]([-+]?[0-9]{{1,3}})[a-z,]{{0,60}}{name}")
 
 
 def _used_for(ability: str, prose: Passage, melee: list[Attack]) -> list[Attack]:
     """The attacks that the ability's description names, or else the only kind that the creature has."""
     if match := prose.find(rf"{ability}\(ex\)[^.]{{0,120}}?hits?[^.]{{0,80}}?with([^.]{{1,80}}?)(?:attack|can|\.)"):
         words = prose[match.start(1) : match.end(1)]
-        return [] if words.find("both|two") else [each for each in melee if each.is_named_in(words.written)]
+        return [] if words.find("both|two") else [each for each in melee if each.is_named_in(words.text)]
     kinds = {re.sub("[^a-z]", "", each.name).removesuffix("s") for each in melee}
     return melee if len(kinds) == 1 else []
 
@@ -97,7 +99,7 @@ def _used_for(ability: str, prose: Passage, melee: list[Attack]) -> list[Attack]
 def _read_reach(block: StatBlock, entries: Entries, melee: list[Attack], routine: list[Attack]) -> None:
     """The reach is that of the first attack, which makes its attacks of opportunity."""
     line, size = entries["reach"], block.keys.get("size", "medium")
-    natural = line.find((r"[t.)']/" if entries.is_table else "^") + r"([0-9]{1,3})(?![0-9]|-?1/2)")
+    natural = line.find((r"[t.)']/" if entries.is_table else "^") + r"([0-9]{1,3})(?![0-9?]|-?1/2)")
     if line.find(r"\(long\)|\(tall\)") or (not natural and (line or SIZES.index(size) > _MEDIUM)):
         block.asks["reach"] = f"it is given as {line}" if line else "a creature of its size may be tall or long"
         return
@@ -105,9 +107,9 @@ def _read_reach(block: StatBlock, entries: Entries, melee: list[Attack], routine
     feet = own = int(natural[1]) if natural else usual
     is_stated = False
     for match in re.compile(_FEET + r"\.?(?:with|w/)((?:[^0-9()]|(?<=\+)[0-9]){1,80})").finditer(
-        line.plain, natural.end() if natural else 0
+        line.letters, natural.end() if natural else 0
     ):
-        said, weapons = line[match.start() : match.end()], line[match.start(2) : match.end(2)].written
+        said, weapons = line[match.start() : match.end()], line.part(*match.span(2))
         if melee and melee[0].is_named_in(weapons) and not is_stated:
             feet, is_stated = int(match[1]), True
             if feet != own and not all(each.is_named_in(weapons) for each in routine):
@@ -144,11 +146,11 @@ def _read_ranged(block: StatBlock, entries: Entries, shots: list[Attack]) -> Non
 
 
 def _distance(shot: Attack, entries: Entries) -> dict[str, Any]:
-    stated = shot.written.number(rf"increment(?:of)?{_FEET}") or shot.written.number(rf"{_FEET}\.?(?:range)?increment")
-    if not stated and (farthest := shot.written.number(rf"range{_FEET}")):
+    stated = shot.written.figure(rf"increment(?:of)?{_FEET}") or shot.written.figure(rf"{_FEET}\.?(?:range)?increment")
+    if not stated and (farthest := shot.written.figure(rf"range{_FEET}")):
         return {"range": farthest}
     if not stated and re.search("rock|boulder", shot.name):
-        stated = entries["special_attacks"].number(rf"rockthrowing\({_FEET}")
+        stated = entries["special_attacks"].figure(rf"rockthrowing\({_FEET}")
     named = (feet for name, feet in INCREMENTS.items() if re.search(rf"{name}s?(?![a-z])|{name}(?:of|with)", shot.name))
     increment = stated or next(named, None)
     return {"increment": increment} if increment else {}

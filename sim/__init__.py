@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sim.api import advise, extend, field, odds, plan, roll, turn
     from sim.board.square import Square
     from sim.errors import BadInput, MissingRoll
+    from sim.files.library import creatures
     from sim.files.scenario import load
     from sim.model.route import Route
 
@@ -23,6 +24,7 @@ __all__ = [
     "Route",
     "Square",
     "advise",
+    "creatures",
     "extend",
     "field",
     "load",
@@ -38,6 +40,7 @@ _HOMES = {
     "MissingRoll": "sim.errors",
     "Route": "sim.model.route",
     "Square": "sim.board.square",
+    "creatures": "sim.files.library",
     "load": "sim.files.scenario",
 }
 

@@ -27,6 +27,7 @@ COMMANDS = {
     "new": "starting:new",
     "list": "starting:list_bundled",
     "import": "importing:import_map",
+    "creature": "creature:creature",
 }
 
 

@@ -1,9 +1,16 @@
 """The `import` command."""
 
+import os
+from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sim.cli.options import OptionalOutput, validated_options
 from sim.errors import BadInput
+from sim.wording import joined
+
+if TYPE_CHECKING:
+    from sim.model.scenario import Scenario
 
 _USES = {
     "wall_layers": "--wall-layer is for Tiled maps",
@@ -22,6 +29,7 @@ def import_map(
     tile: list[str] | None = None,
     square_pixels: float | None = None,
     level: str | None = None,
+    rules: str | None = None,
     json: bool = False,
 ) -> None:
     """Turn a map from another tool into a map file that you can edit.
@@ -31,7 +39,8 @@ def import_map(
     file
         Universal VTT, a Foundry scene, Tiled, donjon, One Page Dungeon, MovingAI, a text or CSV grid, or a picture.
     output
-        The .toml file to write; its picture goes beside it. Without it, only say what the file holds.
+        The .toml file to write; its picture, and a scenario with any tokens, go beside it.
+        Without it, only say what the file holds.
     force
         Replace the output file if it exists.
     wall_layer
@@ -42,6 +51,8 @@ def import_map(
         The side of one square of a bare picture.
     level
         The level to take from a Foundry scene that has several.
+    rules
+        The game of the scenario that holds a Foundry scene's tokens.
     json
         Print the size, counts, notes and tokens as JSON.
     """
@@ -51,6 +62,8 @@ def import_map(
     from sim.files.importers.imported import as_json, map_heading, summary
     from sim.files.map_table import ImportOptions
     from sim.files.map_writer import save_map
+    from sim.files.scenario import blank
+    from sim.files.tokens import with_tokens
 
     if output:
         kind_of(output, ("toml",))
@@ -62,12 +75,28 @@ def import_map(
     for key in options.model_dump(exclude_defaults=True):
         if key not in imported.options:
             raise BadInput(f"{file}: {_USES[key]}, and does not apply to this format, {imported.kind}; leave it out")
+    scenario, notes = with_tokens(blank(imported.board), imported.tokens, rules)
     written = save_map(imported.board, output, map_heading(imported, file.name)) if output else []
+    if output and scenario.creatures:
+        written.append(_save_beside(output, scenario, f"The tokens of {file.name}.", *notes))
+    imported = imported.with_notes(*notes)
     if json:
         print_json(as_json(imported) | {"files": list(map(str, written))})
         return
     say(f"{file.name}: {summary(imported)}.", *(f"- {note}" for note in imported.notes))
-    say(f"Wrote {' and '.join(map(str, written))}." if written else "Nothing was written; add -o MAP.toml.")
+    say(f"Wrote {joined(written)}." if written else "Nothing was written; add -o MAP.toml.")
+
+
+def _save_beside(map_file: Path, scenario: "Scenario", *notes: str) -> Path:
+    """Under a name that is free, even with --force: an earlier one may have been worked on."""
+    from sim.files.importers.imported import heading
+    from sim.files.map_writer import as_comment
+    from sim.files.saving import save
+
+    paths = (map_file.with_stem(f"{map_file.stem}-scenario{f'-{number}' * (number > 1)}") for number in count(1))
+    path = next(path for path in paths if not os.path.lexists(path))
+    save(scenario, path, origin=map_file, around=(as_comment(heading(*notes)), ""))
+    return path
 
 
 def _tile(entry: str) -> tuple[str, str]:

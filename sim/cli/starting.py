@@ -34,12 +34,13 @@ def new(file: Path = Path("scenario.toml"), /, *, rules: str = "d20", force: boo
 
 
 def list_bundled() -> None:
-    """List the bundled scenarios and maps."""
+    """List the bundled scenarios and maps, and the creatures that you keep."""
     from rich.table import Table
 
     from sim.cli.console import say
-    from sim.files import bundled
+    from sim.files import bundled, library
     from sim.files.document import Document
+    from sim.files.like import kept_names
 
     for kind in ("scenarios", "chases", "maps"):
         table = Table(kind.capitalize(), "", box=None, pad_edge=False)
@@ -48,3 +49,6 @@ def list_bundled() -> None:
             rules = f" ({document.get('rules')})" if document.get("rules", "d20") != "d20" else ""
             table.add_row(name, f"{document.get('title', '')}{rules}")
         say(table, "")
+    say(f"Kept creatures, in {library.folder()}")
+    lines = [f"{game}: {', '.join(kept_names(game))}" for game in library.kept_games()]
+    say(*lines or ["None yet; `tumblegrid creature FILE --keep` keeps one."])

@@ -101,17 +101,19 @@ def subtable(table: Table, key: str) -> Table:
 def update_table(table: Table, record: Record, fill: Filler = dict, other_keys: Collection[str] = ()) -> None:
     """Make the table read as the record. Keys that already do, and `other_keys`, are left alone."""
     wanted = record.model_dump(mode="json")
+    brief = wanted | record.model_dump(mode="json", exclude_defaults=True)  # an attack's table leaves out its defaults
     for typed in [typed for typed in table if plain_key(typed) not in (*wanted, *other_keys, "like")]:
         del table[typed]
-    if (current := _meaning(table, type(record), fill, other_keys)) is not None:
+    for _ in range(2):  # writing one key can change what is inherited
+        current = _meaning(table, type(record), fill, other_keys) or wanted
         for key in [key for key in wanted if wanted[key] != current[key]]:
-            put(table, key, wanted[key])
+            put(table, key, brief[key])
     # What is inherited cannot be unset, so a table that still differs is spelled out.
     for keys in (record.model_dump(exclude_defaults=True), record.model_fields_set):
         if _meaning(table, type(record), fill, other_keys) != wanted:
             put(table, "like", None)
             for key in [key for key in wanted if key in keys or fetch(table, key) is not None]:
-                put(table, key, wanted[key])
+                put(table, key, brief[key])
 
 
 def _meaning(
@@ -126,9 +128,14 @@ def _meaning(
     return None
 
 
-def update_tables(document: Table, key: str, old: Sequence[Record], new: Sequence[Record], fill: Filler) -> None:
-    """Bring a list such as [[foe]] from `old` to `new`. A creature keeps its table, even under a new name."""
-    if old == new:
+def update_tables(
+    document: Table, key: str, old: Sequence[Record], new: Sequence[Record], fill: Filler, check_all: bool = False
+) -> None:
+    """Bring a list such as [[foe]] from `old` to `new`. A creature keeps its table, even under a new name.
+
+    `check_all` is for when `like` may have come to mean something else.
+    """
+    if old == new and not (check_all and new):
         return
     tables = _as_list(document, key)
     was, now = ([getattr(record, "name", record) for record in records] for records in (old, new))
@@ -141,7 +148,7 @@ def update_tables(document: Table, key: str, old: Sequence[Record], new: Sequenc
                 table = tomlkit.table() if isinstance(tables, AoT) else tomlkit.inline_table()
                 update_table(table, record)
                 tables.insert(start + offset, table)
-            elif record != old[start + offset]:
+            elif check_all or record != old[start + offset]:
                 update_table(tables[start + offset], record, fill)
 
 

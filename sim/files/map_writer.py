@@ -46,10 +46,15 @@ def map_text(board: Board, image_name: str | None = None) -> str:
 def save_map(board: Board, path: Path | str, header: str = "") -> list[Path]:
     """Write a map file that starts with `header` as a comment, and its artwork beside it. Gives the files."""
     path = Path(path)
-    comment = "".join(f"# {''.join(filter(str.isprintable, line))}\n" for line in header.splitlines())
     with artwork_beside(board, path) as image_name:
-        write_toml(path, comment + "\n" * bool(comment) + map_text(board, image_name))
+        write_toml(path, as_comment(header) + map_text(board, image_name))
     return [path, path.with_name(image_name)] if image_name else [path]
+
+
+def as_comment(header: str) -> str:
+    """For the top of a file, with a blank line after it."""
+    comment = "".join(f"# {''.join(filter(str.isprintable, line))}\n" for line in header.splitlines())
+    return comment + "\n" * bool(comment)
 
 
 def write_toml(path: Path, text: str) -> None:

@@ -30,7 +30,6 @@ _MISPLACED = dict.fromkeys(("grid", "walls", "doors", "image"), "this key belong
 class Map:
     board: Board
     legend: Mapping[str, Ground] = field(default_factory=lambda: MARKS)
-    notes: tuple[str, ...] = ()  # an importer's, for a foreign file that is opened by itself
     files: tuple[Path, ...] = ()  # that it was read from
     title: str = ""
     description: str = ""
@@ -68,7 +67,7 @@ def foreign_map(path: Path, options: ImportOptions | None = None) -> Map:
     from sim.files.importers.formats import import_map  # only a foreign map pays for loading the importers
 
     imported = import_map(path, options)
-    return Map(imported.board, notes=imported.notes, files=(path, *imported.files))
+    return Map(imported.board, files=(path, *imported.files))
 
 
 def map_of_table(value: Any, mistakes: Mistakes, place: KeyPath, depth: int = 0) -> Map | None:
@@ -97,7 +96,7 @@ def map_of_table(value: Any, mistakes: Mistakes, place: KeyPath, depth: int = 0)
             picture_suffix(picture)
             board = replace(board, artwork=Artwork(picture, table.image_box or (0, 0, board.width, board.height)))
             found = replace(found, files=(*found.files, path))
-    return replace(found, board=board, legend=legend, notes=(), title=table.title, description=table.description)
+    return replace(found, board=board, legend=legend, title=table.title, description=table.description)
 
 
 def _rows(grid: str, marks: Mapping[str, Any], mistakes: Mistakes, place: KeyPath) -> list[str]:

@@ -25,12 +25,17 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
-    contents = read_bytes(path, limit)
+    return decoded(read_bytes(path, limit), path)
+
+
+def decoded(contents: bytes, source: Path | str) -> str:
     try:
         return contents.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = contents.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{path}, line {line}: this is not UTF-8 text; save the file with the encoding UTF-8") from None
+        raise BadInput(
+            f"{source}, line {line}: this is not UTF-8 text; save the file with the encoding UTF-8"
+        ) from None
 
 
 def named_from(folder: Path, name: str) -> Path:

@@ -5,10 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from sim.errors import BadInput, suggest
 from sim.model.creatures import Ally
 from sim.model.ruleset import Ruleset
-from sim.model.values import plain_key
 from sim.rules import FOLDERS
 
 
@@ -19,18 +17,6 @@ def listing(ruleset: Ruleset, role: str) -> dict[str, dict[str, Any]]:
         return {name: dict(keys) for name, keys in game.get(role, {}).items()}
     everyone = listing(ruleset, "mover") | listing(ruleset, "foe")
     return {name: {key: keys[key] for key in keys if key in Ally.model_fields} for name, keys in everyone.items()}
-
-
-def filled_in(table: Any, role: str, ruleset: Ruleset) -> Any:
-    """A creature's table, with the keys that it leaves out taken from the one that it is `like`."""
-    if not (isinstance(table, dict) and "like" in map(plain_key, table)):
-        return table
-    own = {"mover": ruleset.mover, "foe": ruleset.foe}.get(role, Ally).normalized(table)
-    ready = listing(ruleset, role)
-    like = plain_key(str(own["like"])).replace("_", " ")
-    if like not in ready:
-        raise BadInput(f"the {ruleset.name} roster has no {role} called {like!r}; {suggest(like, ready)}")
-    return ready[like] | own
 
 
 @cache

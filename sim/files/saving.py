@@ -1,5 +1,6 @@
 """Saving an edited scenario, with the comments, order and spellings of the file that it came from."""
 
+import os
 from contextlib import ExitStack, suppress
 from dataclasses import fields, replace
 from functools import partial
@@ -8,9 +9,10 @@ from pathlib import Path
 import tomlkit
 
 from sim.errors import BadInput
-from sim.files import bundled, roster
+from sim.files import bundled
 from sim.files.document import Document
 from sim.files.editing import Table, edited, fetch, put, subtable, update_table, update_tables
+from sim.files.like import LikeReader
 from sim.files.map_editing import MapEditor, same_board
 from sim.files.map_writer import artwork_beside, write_toml
 from sim.files.maps import is_map, map_of_document
@@ -87,11 +89,26 @@ def _starting_point(scenario: Scenario, path: Path, origin: Path | str | None) -
         if source.suffix.lower() not in (".toml", "") or _is_map_file(source):
             return tomlkit.dumps({"map": _name_from(path.parent, source)}), empty
         document = Document.read(source)
-        return document.text, from_document(document, need_mover=False)
+        old = from_document(document, need_mover=False)
+        if (folder := path.parent.resolve()) == source.parent.resolve():
+            return document.text, old
+        return edited(document.text, partial(_repoint, LikeReader(source.parent, old.ruleset), folder)), old
     except BadInput as error:
         if _is_origin(path, origin) and exists(path):
             raise BadInput(f"{error}\nThe file has changed on disk. Mend it, or save under another name.") from None
         return "", empty
+
+
+def _repoint(likes: LikeReader, folder: Path, document: Table) -> None:
+    """Name each file that a creature is `like` from another folder."""
+    for role in ("mover", "foe", "ally"):
+        tables = fetch(document, role) or []
+        for table in tables if isinstance(tables, list) else [tables]:
+            if (like := fetch(table, "like")) and (file := likes.file_named(str(like).strip(), role)):
+                file = file.parent.resolve() / file.name
+                with suppress(ValueError):  # on another drive it keeps its whole path
+                    file = Path(os.path.relpath(file, folder))
+                put(table, "like", file.as_posix())
 
 
 def _name_from(folder: Path, source: Path) -> str:
@@ -110,9 +127,10 @@ def _edit_scenario(old: Scenario, new: Scenario, editor: MapEditor, document: Ta
     editor.edit_scenario(document)
     if fetch(document, ruleset.options_key) is not None or new.options != ruleset.options():
         update_table(subtable(document, ruleset.options_key), new.options)
+    likes, is_new_game = LikeReader(editor.path.parent, ruleset), ruleset.name != old.ruleset.name
     for role, listed in _LISTS.items():
-        fill = partial(roster.filled_in, role=role, ruleset=ruleset)
-        update_tables(document, role, getattr(old, listed), getattr(new, listed), fill)
+        fill = partial(likes.filled_in, role=role)
+        update_tables(document, role, getattr(old, listed), getattr(new, listed), fill, is_new_game)
 
 
 def _edit_map_file(scenario: Scenario, editor: MapEditor, document: Table) -> None:

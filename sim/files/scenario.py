@@ -9,11 +9,12 @@ from pydantic import BeforeValidator, Field
 from sim import rules
 from sim.board.board import Board
 from sim.errors import BadInput, suggest
-from sim.files import bundled, roster
+from sim.files import bundled, library
 from sim.files.document import Document
+from sim.files.like import LikeReader
 from sim.files.limits import MOST_CREATURES, MOST_TURNS
 from sim.files.map_table import Overlays
-from sim.files.maps import Map, foreign_map, is_map, map_of_document, map_of_scenario
+from sim.files.maps import Map, is_map, map_of_document, map_of_scenario
 from sim.files.mistakes import Mistakes
 from sim.files.reading import exists, holds
 from sim.files.token_pictures import AnyCreature, PictureReader, with_picture
@@ -69,7 +70,7 @@ class Opened:
     """A scenario, with what was learnt in reading it."""
 
     scenario: Scenario
-    notes: tuple[str, ...]  # what an importer has to tell the user about the map
+    notes: tuple[str, ...]  # on an imported map, and on what is not played of a creature
     files: tuple[Path, ...]  # that it was read from, its own first
 
     def check_output(self, output: Path) -> None:
@@ -99,10 +100,10 @@ def open_scenario(source: Path | str) -> Opened:
 
 
 def open_file(source: Path | str) -> Opened:
-    """A scenario, which may lack movers, or any map file as a scenario with no creatures."""
+    """A scenario, which may lack movers, or any map file as a scenario with no creatures but its tokens."""
     path = locate(source, "scenarios", "maps")
     if path.suffix.lower() not in (".toml", ""):
-        return _without_creatures(foreign_map(path), path)
+        return _open_foreign(path)
     document = Document.read(path)
     return (
         _without_creatures(map_of_document(document), path)
@@ -156,10 +157,10 @@ def open_document(document: Document, need_mover: bool = True, progress: Progres
     tables = _listed_tables(mistakes)
     if need_mover and not tables["mover"]:
         mistakes.add((), "there is no [[mover]] to plan for; add one")
-    pictures = PictureReader(document.path.parent)
-    movers = _creatures(ruleset.mover, "mover", tables, ruleset, pictures, mistakes)
-    foes = _creatures(ruleset.foe, "foe", tables, ruleset, pictures, mistakes)
-    allies = _creatures(Ally, "ally", tables, ruleset, pictures, mistakes)
+    pictures, likes = PictureReader(document.path.parent), LikeReader(document.path.parent, ruleset)
+    movers = _creatures(ruleset.mover, "mover", tables, likes, pictures, mistakes)
+    foes = _creatures(ruleset.foe, "foe", tables, likes, pictures, mistakes)
+    allies = _creatures(Ally, "ally", tables, likes, pictures, mistakes)
     expected = [mistakes.validate(Expect, table, ("expect", number)) for number, table in enumerate(tables["expect"])]
     if found is None:
         raise BadInput(str(mistakes))
@@ -177,7 +178,8 @@ def open_document(document: Document, need_mover: bool = True, progress: Progres
     )
     _check_placement(scenario, {"mover": movers, "foe": foes, "ally": allies, "expect": expected}, mistakes)
     mistakes.raise_any()
-    return Opened(scenario, found.notes, (document.path, *found.files, *pictures.files))
+    notes = (*likes.notes, *library.without_numbers_note(scenario.allies))
+    return Opened(scenario, notes, (document.path, *found.files, *pictures.files, *likes.files))
 
 
 def keys_beside_settings(ruleset: Ruleset) -> tuple[str, ...]:
@@ -193,7 +195,16 @@ def blank(board: Board, rules_name: str = DEFAULT_RULES) -> Scenario:
 
 def _without_creatures(found: Map, path: Path) -> Opened:
     scenario = replace(blank(found.board), name=path.stem, title=found.title, description=found.description)
-    return Opened(scenario, found.notes, found.files)
+    return Opened(scenario, (), found.files)
+
+
+def _open_foreign(path: Path) -> Opened:
+    from sim.files.importers.formats import import_map  # only a foreign map pays for loading the importers
+    from sim.files.tokens import with_tokens
+
+    imported = import_map(path)
+    scenario, notes = with_tokens(replace(blank(imported.board), name=path.stem), imported.tokens)
+    return Opened(scenario, (*notes, *imported.notes), (path, *imported.files))
 
 
 def _refuse_other_kinds(document: Document) -> None:
@@ -202,6 +213,8 @@ def _refuse_other_kinds(document: Document) -> None:
         raise BadInput(f"{path}: this is a chase, not a scenario; run `tumblegrid chase {path}`")
     if "fight" in document:
         raise IsAFight(document)
+    if library.is_kept(document):
+        raise BadInput(f'{path}: this is a creature; name it in a scenario: like = "{path.name}"')
     if is_map(document):
         raise BadInput(f'{path}: this is a map, with no [[mover]]; name it in a scenario: map = "{path.name}"')
 
@@ -227,14 +240,14 @@ def _creatures(
     model: type[AnyCreature],
     role: str,
     tables: dict[str, list[Any]],
-    ruleset: Ruleset,
+    likes: LikeReader,
     pictures: PictureReader,
     mistakes: Mistakes,
 ) -> list[AnyCreature | None]:
     creatures: list[AnyCreature | None] = [None] * len(tables[role])
     for number, table in enumerate(tables[role]):
         with mistakes.at(role, number, "like"):
-            filled = roster.filled_in(table, role, ruleset)
+            filled = likes.filled_in(table, role)
             creatures[number] = mistakes.validate(model, filled, (role, number), other_keys=("like",))
         if creature := creatures[number]:
             with mistakes.at(role, number, "picture"):

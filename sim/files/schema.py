@@ -79,13 +79,13 @@ def _game(ruleset: Ruleset, names: dict[type[BaseModel], str]) -> Schema:
         chosen["required"] = ["rules"]
     keys = {ruleset.options_key: _reference(names[ruleset.options])}
     for role, model in (("mover", ruleset.mover), ("foe", ruleset.foe), ("ally", Ally)):
-        like = {"properties": {"like": {"enum": list(roster.listing(ruleset, role))}}}
+        like = {"properties": {"like": {"examples": list(roster.listing(ruleset, role))}}}
         keys[role] = {"type": "array", "items": _reference(names[model]) | like}
     return {"if": chosen, "then": {"properties": keys}}
 
 
 def _allow_like(creature: Schema) -> None:
-    creature["properties"]["like"] = {**_TEXT, "description": "a creature of the roster, which gives the keys left out"}
+    creature["properties"]["like"] = {**_TEXT, "description": "a ready or kept creature, or a stat block's file"}
     creature["anyOf"] = [{"required": creature.pop("required")}, {"required": ["like", "at"]}]
 
 

@@ -18,6 +18,7 @@ from sim.draw.tokens import token_sprite
 from sim.errors import BadInput
 from sim.files.bundled import DEFAULT_SCENARIO
 from sim.model.scenario import Scenario
+from sim.window import creature_card
 from sim.window.controls import Mouse, key_action
 from sim.window.dialogs import Dialogs
 from sim.window.file_commands import FileCommands
@@ -198,7 +199,7 @@ class App:
             self._outdated = True
             self.files.quit()
         elif event.type == pygame.DROPFILE:
-            self.files.open(Path(event.file))
+            creature_card.drop(self.ui, Path(event.file))
         elif self.dialogs.open:
             self.manager.process_events(event)
             self.dialogs.handle(event)

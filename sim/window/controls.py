@@ -9,6 +9,7 @@ from pygame import Rect, Vector2
 
 from sim.board.square import Square
 from sim.errors import BadInput
+from sim.window import creature_card
 from sim.window.panel import Action
 from sim.window.state import gestures
 from sim.window.state.own_route import OwnRoute
@@ -40,6 +41,7 @@ HELP = {
     ),
     "Editing": (
         ("Ctrl+Z, Ctrl+Y", "undo, redo"),
+        ("Ctrl+V", "paste a stat block; or drop its file on the window"),
         ("Delete", "remove the selected creature"),
         ("Tab, Enter", "take what you typed; Tab goes on to the next line; Esc drops it"),
         ("Ctrl+N, Ctrl+O", "new, open; or drop a file on the window"),
@@ -64,7 +66,7 @@ def key_action(ui: Ui, event: pygame.Event, typing: bool) -> Action | None:
             pygame.K_s: files.save_as if shift else files.save,
             pygame.K_q: files.quit,
         }
-        return keys.get(event.key)
+        return partial(creature_card.paste, ui) if event.key == pygame.K_v and not typing else keys.get(event.key)
     keys = {
         pygame.K_SPACE: state.play_or_pause,
         pygame.K_PERIOD: state.step,

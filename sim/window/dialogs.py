@@ -93,6 +93,12 @@ class Dialogs:
         self._parts.append(self.panel.box)
         return self.panel
 
+    def card(self, width: int, height: int, on_event: Callable[[pygame.Event], None], reopen: Action) -> Panel:
+        """An empty one, for the caller to lay out."""
+        panel = self._card(width, height)
+        self._on_event, self.reopen = on_event, reopen
+        return panel
+
     def ask(self, title: str, text: str, answers: Mapping[str, Action], cancel: bool = True) -> None:
         """Enter gives the first answer, so that one must lose nothing. Escape gives none."""
         width = 440

@@ -78,6 +78,9 @@ class FileCommands:
     def browse(self) -> None:
         self.dialogs.file("Open a scenario, or a map from any tool", self._folder, self.open, existing=True)
 
+    def browse_creatures(self, chosen: Callable[[Path], object]) -> None:
+        self.dialogs.file("Open a stat block or an export", self._folder, chosen, existing=True)
+
     def examples(self) -> dict[str, Action]:
         listed = [(name, path) for name, path in bundled.listing("scenarios").items() if "map" in Document.read(path)]
         return {name.replace("_", " ").capitalize(): partial(self.open, path) for name, path in listed}

@@ -183,21 +183,24 @@ class Panel:
         """Enter and Tab take what was typed, and Escape drops it. Tab goes on to the next line in sight."""
         if key.key not in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB, pygame.K_ESCAPE):
             return
-        lines = [line for line, _ in self._lines() if line.is_focused or self.box.rect.contains(line.rect)]
-        place = next((place for place, line in enumerate(lines) if line.is_focused), 0)
         self.revert() if key.key == pygame.K_ESCAPE else self.commit()
-        self.manager.set_focus_set(None)
-        if key.key == pygame.K_TAB:
-            self.focus(lines[(place + (-1 if key.mod & pygame.KMOD_SHIFT else 1)) % len(lines)])
+        self.focus_next(key) if key.key == pygame.K_TAB else self.manager.set_focus_set(None)
+
+    def focus_next(self, tab: pygame.Event) -> None:
+        if lines := [line for line, _ in self._lines() if line.is_focused or self.box.rect.contains(line.rect)]:
+            place = next((place for place, line in enumerate(lines) if line.is_focused), -1)
+            self.focus(lines[(place + (-1 if tab.mod & pygame.KMOD_SHIFT else 1)) % len(lines)])
+
+    @property
+    def typed(self) -> dict[str, str]:
+        """What each line holds, by its key."""
+        widgets = self.widgets.items()
+        return {key: each.element.get_text() for key, each in widgets if isinstance(each.element, UITextEntryLine)}
 
     @property
     def pending(self) -> dict[str, str]:
         """The text that has been typed and not yet taken, by the key of its line."""
-        return {
-            key: widget.element.get_text()
-            for key, widget in self.widgets.items()
-            if isinstance(widget.element, UITextEntryLine) and widget.element.get_text() != widget.text
-        }
+        return {key: text for key, text in self.typed.items() if text != self.widgets[key].text}
 
     def commit(self) -> None:
         """Take what has been typed. A value that is refused raises BadInput, and stays in its line."""

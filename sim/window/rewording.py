@@ -32,10 +32,11 @@ _REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r", or say which: --tile \S+": "",
     r"say what it is with --tile \S+": "write a terrain's name there, such as wall, and open the file again",
     r"; run `tumblegrid chase .*`": ", and has no map to show",
-    r"`tumblegrid render` on that file says why": "open that file to see why",
+    r"`tumblegrid (render|creature)` on that file says why": "open that file to see why",
     r", and is not as `tumblegrid \S+` wrote it": "",
     r", or replace it with --force": "",
     r"import the (\S+( file)?) that": r"open the \1 that",
+    r"make each a \[\[foe\]\], with like or its own numbers": "pick or paste a foe under Creatures, then click one",
     # Routes, which nobody types here
     r"write (\S+):([\w-]+)": lambda found: f"right-click {found[1]} and choose {label_of(found[2])}",
     r"add :(\w+) to a step": lambda found: f"right-click a step and choose {label_of(found[1])}",

@@ -1,5 +1,4 @@
 import json
-import tomllib
 
 import pytest
 
@@ -37,18 +36,6 @@ def test_a_map_is_replaced_only_by_force_and_a_picture_never(source, tmp_path):
     assert output.read_text() == "mine"
     import_map(source, output=output, force=True)
     assert (reopened(output).artwork.picture, own_picture.read_text()) == (picture(), "mine")
-
-
-def test_tokens_are_written_as_tables_to_copy(tmp_path):
-    tokens = [{"name": 'Orc "Red"\ngrid = 1', "x": x} for x in (0, 100)] + [{"name": "Lidda", "disposition": 1}]
-    scene = {"width": 300, "height": 100, "grid": 100, "padding": 0, "tokens": tokens}
-    (tmp_path / "scene.json").write_text(json.dumps(scene))
-    import_map(tmp_path / "scene.json", output=tmp_path / "map.toml")
-    text = (tmp_path / "map.toml").read_text()
-    assert tomllib.loads(text).keys() == {"grid"}
-    copied = tomllib.loads(text[text.index("# [[foe]]") :].replace("\n# ", "\n").removeprefix("# "))
-    assert copied["foe"][1] == {"name": 'Orc "Red" grid = 1 2', "at": "B1", "size": "medium"}
-    assert copied["ally"][0]["name"] == "Lidda"
 
 
 def test_tiles_are_given_as_pairs(tmp_path):

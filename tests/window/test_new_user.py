@@ -64,7 +64,13 @@ class User:
         self.do("mousemove", *map(int, pixel))
 
     def presses(self, name):
-        self.do("mousemove", *panel_with(self.app, name).place_of(name).center)
+        panel = panel_with(self.app, name)
+        for _ in range(20):
+            if panel.place_of(name).centery < panel.box.rect.bottom:
+                break
+            self.do("mousemove", *map(int, panel.box.rect.center), "click", 5)  # the wheel
+            self.sees(lambda: not panel.box.vert_scroll_bar.has_moved_recently)
+        self.do("mousemove", *panel.place_of(name).center)
         self.do("click", 1)
 
     def clicks(self, square):

@@ -22,9 +22,8 @@ UNSEEN = (
     "this should be four numbers",  # a wall in a file
     "does not say how large a square is",  # the window asks for a drag
     "use `tumblegrid render SCENARIO",  # there is no window
-    "The tokens. Copy them",  # a comment that `import` writes, and the two tables under it
-    "[[foe]]",
-    "[[ally]]",
+    "[asks]",  # this and the next are written to a kept creature's file
+    "word = [",
 )
 
 

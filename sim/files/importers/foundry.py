@@ -17,6 +17,7 @@ from sim.files.importers.parsing import Coordinate, Length, ListOf, LooseModel, 
 from sim.files.importers.pictures import with_linked_picture
 from sim.files.importers.segments import line_between
 from sim.files.importers.thin_walls import edge_seals, open_floor, squares_within, with_thin_walls
+from sim.files.limits import MOST_CREATURES
 from sim.files.map_table import ImportOptions
 from sim.model.values import LONGEST_NAME
 
@@ -101,6 +102,9 @@ class SceneToken(LooseModel):
     disposition: int = -1
     level: str | None = None
     elevation: Height = 0
+    actorId: Any = None
+    actor: Any = None
+    delta: Any = Field(None, validation_alias=AliasChoices("delta", "actorData"))  # how it differs from its actor
 
 
 class Scene(LooseModel):
@@ -114,6 +118,7 @@ class Scene(LooseModel):
     initialLevel: str = ""
     walls: ListOf[SceneWall] = Field([])
     tokens: ListOf[SceneToken] = Field([])
+    actors: Any = None  # Foundry leaves them out, and modules that pack a scene add them
     tiles: ListOf[Any] = Field([])
     regions: ListOf[Any] = Field([])
 
@@ -151,7 +156,7 @@ def read_foundry(table: dict[str, Any], path: Path, options: ImportOptions) -> I
     walls = [line for line in lines if not isinstance(line, Door)]
     doors = [line for line in lines if isinstance(line, Door)]
     imported = with_thin_walls("Foundry VTT scene", board, walls, doors, edge_seals(lines, box, board))
-    tokens = _tokens(placed, scene.grid.size, origin, board)
+    tokens = _tokens(placed, scene, origin, board)
     imported = replace(imported, tokens=tokens, options=("level",)).with_notes(
         *_scene_notes(scene, level, levels),
         *locked_note("Locked and secret doors", imported.board),
@@ -204,8 +209,9 @@ def _wall(wall: SceneWall, size: float, origin: complex) -> Wall:
     return Door(line, wall.move != 0, opaque, open=wall.ds == OPEN, locked=locked)
 
 
-def _tokens(placed: list[SceneToken], size: float, origin: complex, board: Board) -> tuple[Token, ...]:
-    tokens = []
+def _tokens(placed: list[SceneToken], scene: Scene, origin: complex, board: Board) -> tuple[Token, ...]:
+    tokens: list[Token] = []
+    size, actors = scene.grid.size, _by_id(scene.actors)
     for token in placed:
         # The middle of its top-left square, or of a token smaller than that.
         at = complex(token.x, token.y) / size - origin + complex(min(token.width, 1), min(token.height, 1)) / 2
@@ -213,8 +219,36 @@ def _tokens(placed: list[SceneToken], size: float, origin: complex, board: Board
             name = " ".join("".join(each if each.isprintable() else " " for each in token.name).split())
             sizes = [each for most, each in SIZE_UP_TO.items() if max(token.width, token.height) <= most]
             attitude = ATTITUDES.get(token.disposition, "hostile")
-            tokens.append(Token(name[:LONGEST_NAME] or "Token", square, sizes[0] if sizes else "colossal", attitude))
+            base = token.actor or actors.get(str(token.actorId))
+            actor = _actor(base, token.delta) if len(tokens) < MOST_CREATURES else {}
+            tokens.append(
+                Token(name[:LONGEST_NAME] or "Token", square, sizes[0] if sizes else "colossal", attitude, actor)
+            )
     return tuple(tokens)
+
+
+def _by_id(documents: Any) -> dict[str, Any]:
+    tables = [each for each in documents if isinstance(each, dict)] if isinstance(documents, list) else []
+    return {str(each.get("_id", number)): each for number, each in enumerate(tables)}
+
+
+def _actor(base: Any, delta: Any) -> dict[str, Any]:
+    """A token's own changes are laid over its actor. They are an actor by themselves only if they are a whole one."""
+    changes = {key: value for key, value in delta.items() if value} if isinstance(delta, dict) else {}
+    if not isinstance(base, dict):
+        match changes.get("system") or changes.get("data"):
+            case {"abilities": _, "attributes": _, "traits": _} if changes.keys() >= {"type", "items"}:
+                return changes
+        return {}
+    if not changes.keys() & {"system", "data", "items"}:
+        return base
+    items = _by_id(base.get("items")) | _by_id(changes.get("items"))
+    return _merged(base, changes) | {"items": [item for item in items.values() if not item.get("_tombstone")]}
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any], depth: int = 12) -> dict[str, Any]:
+    tables = [key for key, each in changes.items() if isinstance(each, dict) and isinstance(base.get(key), dict)]
+    return base | changes | {key: _merged(base[key], changes[key], depth - 1) for key in tables if depth}
 
 
 def _scene_notes(scene: Scene, level: Level, levels: list[Level]) -> list[str]:

@@ -1,9 +1,8 @@
 """The result of an import, and the words in which it is reported."""
 
 import textwrap
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,7 +10,6 @@ from sim.board.board import Board
 from sim.board.ground import Size
 from sim.board.square import Square
 from sim.board.walls import Line
-from sim.files.map_writer import value_text
 from sim.files.overlays import DoorFinder
 from sim.wording import counted
 
@@ -21,12 +19,13 @@ _LISTED = 12
 
 @dataclass(frozen=True)
 class Token:
-    """A creature that the file places, whose numbers the user has still to fill in."""
+    """A creature that the file places, with its actor if the file holds that too."""
 
     name: str
     square: Square
     size: Size
     attitude: Attitude
+    actor: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -65,27 +64,20 @@ def summary(imported: Imported) -> str:
 
 
 def as_json(imported: Imported) -> dict[str, Any]:
-    tokens = [vars(token) | {"square": str(token.square)} for token in imported.tokens]
+    tokens = [
+        {"name": each.name, "square": str(each.square), "size": each.size, "attitude": each.attitude}
+        for each in imported.tokens
+    ]
     return {**imported.counts, "format": imported.kind, "notes": imported.notes, "tokens": tokens}
 
 
 def map_heading(imported: Imported, source: str) -> str:
-    """The comment at the top of a written map: the summary, the notes, and the tokens as tables for a scenario."""
-    sentences = [f"Imported from {source}: {summary(imported)}.", *imported.notes]
-    lines = [line for each in sentences for line in textwrap.wrap(each, 116, subsequent_indent="  ")]
-    if imported.tokens:
-        lines += ["", 'The tokens. Copy them to a scenario, and give each foe its numbers, or like = "orc", say.']
-    for token, name in zip(imported.tokens, _distinct_names(imported.tokens), strict=True):
-        table = "[[foe]]" if token.attitude == "hostile" else f"[[ally]]  # {token.attitude}"
-        lines += ["", table, f"name = {value_text(name)}", f'at = "{token.square}"', f'size = "{token.size}"']
-    return "\n".join(lines)
+    """The comment at the top of a written map: the summary and the notes."""
+    return heading(f"Imported from {source}: {summary(imported)}.", *imported.notes)
 
 
-def _distinct_names(tokens: tuple[Token, ...]) -> Iterator[str]:
-    totals, seen = Counter(token.name.casefold() for token in tokens), Counter[str]()
-    for token in tokens:
-        seen[key := token.name.casefold()] += 1
-        yield f"{token.name} {seen[key]}" if totals[key] > 1 else token.name
+def heading(*sentences: str) -> str:
+    return "\n".join(line for each in sentences for line in textwrap.wrap(each, 116, subsequent_indent="  "))
 
 
 def listed(things: Iterable[object], most: int = _LISTED) -> str:

@@ -15,6 +15,7 @@ from sim import rules
 from sim.errors import BadInput
 from sim.files.chase import chase_of, is_chase
 from sim.files.document import Document
+from sim.files.library import is_kept
 from sim.files.maps import is_map
 from sim.files.scenario import locate, open_document, read
 from sim.model.ruleset import Ruleset
@@ -91,7 +92,7 @@ def _source(file: str, sweep: Sweep, warn: Callable[[str], None], outputs: Colle
         document = read(path := locate(file, "scenarios", "chases"))
         if is_chase(document):
             return Source(file, _digest([path]), (chase_of(document).quarry.name,), None, _pack(document))
-        if is_map(document):
+        if is_map(document) or is_kept(document):
             return None
         opened = open_document(document)
         scenario = replace(opened.scenario, board=replace(opened.scenario.board, artwork=None))
@@ -102,6 +103,8 @@ def _source(file: str, sweep: Sweep, warn: Callable[[str], None], outputs: Colle
         return Source(file, error=str(error), is_broken=bool(path and not opened))
     for output in outputs:
         opened.check_output(output)
+    for note in opened.notes:
+        warn(f"{file}: {note}")
     movers = tuple(mover.name for mover in scenario.movers)
     return Source(file, _digest(opened.files), movers, scenario.ruleset.unit.name, _pack(scenario))
 

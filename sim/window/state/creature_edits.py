@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.board.square import Square
+from sim.files.library import NO_NUMBERS, model_of, without_number
 from sim.model.creatures import Ally, Creature, Goal, Mover
 from sim.model.scenario import Scenario
 from sim.model.validation import validated
@@ -51,8 +52,22 @@ def added(scenario: Scenario, role: str, keys: Mapping[str, Any], at: Square) ->
     keys = {**keys, "name": next(name for name in names if name.casefold() not in taken), "at": at}
     if role == "mover":
         keys["goal"] = scenario.movers[0].goal if scenario.movers else _across_the_map(scenario, at)
-    models: dict[str, type[Creature]] = {"mover": scenario.ruleset.mover, "foe": scenario.ruleset.foe, "ally": Ally}
-    return _with_list(scenario, role, (*_listed(scenario, role), validated(models[role], keys)))
+    return _with_list(scenario, role, (*_listed(scenario, role), validated(model_of(scenario.ruleset, role), keys)))
+
+
+def given_numbers(scenario: Scenario, who: CreatureRef, role: str, keys: Mapping[str, Any]) -> Scenario:
+    """An ally becomes a mover or a foe, under its own name. Namesakes that lack numbers too become foes with it."""
+    chosen = scenario.allies[who.number]
+
+    def kind(ally: Ally) -> str | None:
+        return without_number(ally.name.removesuffix(NO_NUMBERS)) if ally.name.endswith(NO_NUMBERS) else None
+
+    for ally in scenario.allies:
+        if ally is chosen or (role == "foe" and kind(chosen) is not None and kind(ally) == kind(chosen)):
+            scenario = removed(scenario, CreatureRef("ally", scenario.allies.index(ally)))
+            own = {"name": ally.name.removesuffix(NO_NUMBERS), "picture": ally.picture}
+            scenario = added(scenario, role, {**keys, **own}, ally.at)
+    return scenario
 
 
 def _across_the_map(scenario: Scenario, start: Square) -> Square:

@@ -60,7 +60,7 @@ def _as_text(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _from_text(text: str, old: Any) -> Any:
+def from_text(text: str, old: Any = None) -> Any:
     if isinstance(old, Goal):
         return typed_goal(text)
     if text[0] in "[{" and not isinstance(old, str):
@@ -75,7 +75,7 @@ def with_typed(record: AnyRecord, key: str, text: str) -> AnyRecord:
     """The record with one key as typed. Nothing typed restores its default."""
     keys = {name: value for name, value in record.given().items() if name != key}
     if text := text.strip():
-        keys[key] = _from_text(text, getattr(record, key))
+        keys[key] = from_text(text, getattr(record, key))
     try:
         return validated(type(record), keys)
     except InvalidKeys as error:

@@ -206,7 +206,11 @@ class Placing(Gesture):
         state, square = self.state, square_at(self.point)
         if state.tool.places and square in self.board:
             role, keys = state.tool.places
-            state.edit(creature_edits.added(state.scenario, role, keys, square))
+            who = state.creature_at(square)
+            if who and who.role == "ally" and role != "ally":
+                state.edit(creature_edits.given_numbers(state.scenario, who, role, keys))
+            else:
+                state.edit(creature_edits.added(state.scenario, role, keys, square))
             state.set_tool(tools.GOAL if role == "mover" else tools.POINTER)
             if role == "mover":
                 state.mover_number = len(state.scenario.movers) - 1

@@ -37,6 +37,7 @@ class Ground:
     visibility: Literal["good", "poor"] = "good"
     face: Surface | None = None  # what there is to climb on, up a ledge to or from here
     climb_dc: int | None = None
+    balance_dc: int | None = None
     current: Current = "calm"  # of water
     ceiling: int | None = None  # feet above this ground; None under the open sky
     # A hazard. Where one of `HAZARDS` leaves these out, the game has its own numbers.

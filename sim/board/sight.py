@@ -38,9 +38,11 @@ class View(NamedTuple):
     lines: NDArray[np.float64]  # thin walls that stop sight: their ends, then 1 if they give cover too
     nearby: NDArray[np.float64]  # those of `lines` that `look_near` has picked
     heights: Heights
+    creatures_cover: bool
+    even_diagonals: bool  # each counts as one square
 
     @classmethod
-    def of(cls, board: Board) -> "View":
+    def of(cls, board: Board, creatures_cover: bool = True, even_diagonals: bool = False) -> "View":
         cover = board.lines(lambda wall: wall.stops_sight and wall.stops_movement)
         curtains = board.lines(lambda wall: wall.stops_sight and not wall.stops_movement)
         lines = np.array([(*line, 1) for line in cover] + [(*line, 0) for line in curtains], np.float64).reshape(-1, 5)
@@ -49,7 +51,16 @@ class View(NamedTuple):
         if len(lines):
             _join_to_walls(lines[:, :4], solid)
         occupants = np.full(solid.shape, NOBODY, np.int32)
-        return cls(solid, occupants, board.steps_past(cover), lines, np.empty_like(lines), heights_of(board))
+        return cls(
+            solid,
+            occupants,
+            board.steps_past(cover),
+            lines,
+            np.empty_like(lines),
+            heights_of(board),
+            creatures_cover,
+            even_diagonals,
+        )
 
 
 class Look(NamedTuple):
@@ -104,6 +115,7 @@ def _is_raised(heights: Heights, look: Look, x: int, y: int, enters: float, leav
 def _is_filled(view: View, look: Look, x: int, y: int, enters: float, leaves: float) -> bool:
     occupant = view.occupants[y + 1, x + 1]
     in_the_way = (occupant != NOBODY) & (occupant != look.attacker) & (occupant != look.target) & (not look.glimpse)
+    in_the_way &= view.creatures_cover
     if len(view.heights):
         in_the_way = _is_raised(view.heights, look, x, y, enters, leaves, in_the_way)
     return bool(view.solid[y + 1, x + 1] | in_the_way)
@@ -246,7 +258,7 @@ def reach(view: View, count: int, one: Space, other: Space, x: int, y: int, who:
     if apart == 0:
         return CLEAR
     longer, shorter = longest_offsets(one, other, x, y)
-    if not near <= (2 if longer == shorter == 2 else grid_distance(longer, shorter)) <= far:
+    if not near <= (2 if longer == shorter == 2 else grid_distance(longer, shorter * (not view.even_diagonals))) <= far:
         return OUT_OF_REACH
     is_open = _touches(view, one, other, x, y) if apart == 1 else has_lines(view, count, one, other, x, y, who, False)
     if not (is_open or _has_a_way(view, count, one, other, x, y)):
@@ -273,6 +285,7 @@ def nearest_seen(view: View, count: int, one: Space, other: Space, who: int, squ
     for y in range(other.top, other.top + other.side):
         for x in range(other.left, other.left + other.side):
             longer, shorter = longest_offsets(one, other, x, y)
+            shorter *= not view.even_diagonals
             if grid_distance(longer, shorter) < nearest and has_lines(view, count, one, other, x, y, who, glimpse):
                 nearest = grid_distance(longer, shorter)
     return nearest if nearest <= squares else NOBODY

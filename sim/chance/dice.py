@@ -29,6 +29,7 @@ class Dice:
     sides: tuple[int, ...] = ()  # of each die
     bonus: int = 0
     is_half: bool = False  # rounded down
+    is_doubled: bool = False
 
     @classmethod
     def parse(cls, text: str) -> "Dice":
@@ -51,7 +52,7 @@ class Dice:
     def __str__(self) -> str:
         dice = "+".join(f"{self.sides.count(sides)}d{sides}" for sides in dict.fromkeys(self.sides))
         whole = f"{dice}{self.bonus:+}" if dice and self.bonus else dice or str(self.bonus)
-        return "half of " * self.is_half + whole
+        return "half of " * self.is_half + "twice " * self.is_doubled + whole
 
     def __add__(self, other: "Dice") -> "Dice":
         return Dice(self.sides + other.sides, self.bonus + other.bonus)
@@ -60,9 +61,13 @@ class Dice:
     def halved(self) -> "Dice":
         return replace(self, is_half=True)
 
+    @property
+    def doubled(self) -> "Dice":
+        return replace(self, is_doubled=True)
+
     def total(self, shown: Any) -> Any:
         """For what the dice show together, or for an array of that."""
-        return (shown + self.bonus) >> self.is_half
+        return (shown + self.bonus) * (1 + self.is_doubled) >> self.is_half
 
     def __mul__(self, times: int) -> "Dice":
         return Dice(self.sides * times, self.bonus * times)

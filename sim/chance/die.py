@@ -108,6 +108,30 @@ class SumOfDice(Die):
         return Roll(value, value, (value,))
 
 
+@dataclass(frozen=True)
+class OneOfTwo(Die):
+    """Two dice, of which one is kept.
+
+    >>> OneOfTwo(20, keeps_higher=True).chance(11, 20)
+    Fraction(3, 4)
+    """
+
+    keeps_higher: bool
+
+    def __str__(self) -> str:
+        return f"the {'higher' if self.keeps_higher else 'lower'} of two d{self.sides}"
+
+    @cached_property
+    def weights(self) -> dict[int, int]:
+        faces = range(1, self.sides + 1)
+        return {face: 2 * (face if self.keeps_higher else self.sides + 1 - face) - 1 for face in faces}
+
+    def draw(self, random: Random) -> Roll:
+        shown = random.randint(1, self.sides), random.randint(1, self.sides)
+        value = max(shown) if self.keeps_higher else min(shown)
+        return Roll(value, value, shown)
+
+
 def read_roll(text: str) -> int:
     """What a die or a card shows, as people type it.
 

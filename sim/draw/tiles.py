@@ -66,6 +66,7 @@ def describe(ground: Ground) -> str:
         "visibility": "poor visibility",
         "face": f"{ground.face} to climb",
         "climb_dc": f"Climb DC {ground.climb_dc}",
+        "balance_dc": f"Balance DC {ground.balance_dc}",
         "current": ground.current,
         "ceiling": f"{ground.ceiling} ft ceiling",
         "save": "no save" if ground.save == "none" else SAVE_NAMES.get(ground.save or "", ""),

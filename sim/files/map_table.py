@@ -67,6 +67,9 @@ class GroundKeys(Record):
     visibility: Word[Literal["good", "poor"]] | None = None
     face: Word[Surface] | None = Field(None, description="what there is to climb on, at a ledge to or from here")
     climb_dc: Score | None = Field(None, title="Climb DC", description="in place of that of its face")
+    balance_dc: Annotated[int, Field(ge=0, le=200), number_in()] | None = Field(
+        None, title="Balance DC", description="under pf2 and 5e"
+    )
     current: Word[Current] | None = Field(None, description="of water")
     ceiling: Annotated[int, Field(ge=5, le=10_000), IN_FEET] | None = Field(None, description="feet above the ground")
     save: Word[Save] | None = Field(None, description="a hazard: what is rolled against it")

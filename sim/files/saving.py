@@ -123,7 +123,8 @@ def _edit_scenario(old: Scenario, new: Scenario, editor: MapEditor, document: Ta
         put(document, "rules", ruleset.name)
     with naming(str(editor.path)):
         settings = validated(Settings, Settings.keys_of(new))
-    update_table(document, settings, other_keys=keys_beside_settings(ruleset))
+    usual = {"diagonals": ruleset.diagonals}
+    update_table(document, settings, lambda keys: usual | Settings.normalized(keys), keys_beside_settings(ruleset))
     editor.edit_scenario(document)
     if fetch(document, ruleset.options_key) is not None or new.options != ruleset.options():
         update_table(subtable(document, ruleset.options_key), new.options)

@@ -152,6 +152,8 @@ def open_document(document: Document, need_mover: bool = True, progress: Progres
     mistakes = Mistakes(document, _MISPLACED)
     ruleset = _ruleset(mistakes)
     settings = mistakes.validate(Settings, document.data, other_keys=keys_beside_settings(ruleset)) or Settings()
+    if "diagonals" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"diagonals": ruleset.diagonals})
     options = mistakes.validate(ruleset.options, document.get(ruleset.options_key, {}), (ruleset.options_key,))
     found = map_of_scenario(mistakes)
     tables = _listed_tables(mistakes)

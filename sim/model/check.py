@@ -36,6 +36,8 @@ class Check(NamedTuple):
     roll_under: bool = False
     dc_name: str = "DC"
     naturals: bool = False  # on a d20, a 1 always fails and a 20 always passes
+    lowest: int | None = None  # the worst roll that passes, if the DC alone does not say
+    degrees: tuple[str, ...] = ()  # what each roll from 1 up is called, in a game with degrees of success
     turn: int = 0  # these three are set when the check takes its place in a route
     square: Square | None = None
     rolled_at: Square | None = None  # if earlier than `square`, for an easier check whose roll is held
@@ -47,6 +49,8 @@ class Check(NamedTuple):
     @property
     def needs(self) -> int:
         """The worst roll that passes."""
+        if self.lowest is not None:
+            return self.lowest
         return min(max(self.dc - self.bonus, 2), 20) if self.naturals else self.dc - self.bonus
 
     @property

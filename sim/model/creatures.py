@@ -159,6 +159,8 @@ class FoeMovement(NamedTuple):
     at_most: int
     charging: int = 0
     charge_steps: int = 2  # at least
+    briskly: int = 0  # with actions left for `TWO_ATTACKS`
+    door: int | None = None  # what opening one costs of it; half of `at_most` if None
 
 
 class Foe(Creature):

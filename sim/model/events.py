@@ -64,7 +64,7 @@ class Checked:
     def __str__(self) -> str:
         check = self.check
         total = f"{self.roll.low}{check.bonus:+} = {self.roll.low + check.bonus}" if check.bonus else self.roll.low
-        verdict = "passed" if self.passed else "failed"
+        verdict = check.degrees[self.roll.low - 1] if check.degrees else "passed" if self.passed else "failed"
         return f"{check.title}: {'held ' * self.held}{total} against {check.dc_name} {check.dc}, {verdict}"
 
 

@@ -7,11 +7,12 @@ from sim.chance.dice import Dice
 from sim.chance.percent import percent
 from sim.model.check import Check, Part
 from sim.model.roller import Harm, Roller
-from sim.model.state import Stance
+from sim.model.state import THIS_TURN, Stance
 from sim.wording import counted, joined
 
 # Kinds of attack. A game may provoke further kinds of its own.
 OPPORTUNITY, FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT = "opportunity", "full attack", "one attack", "charge", "shot"
+TWO_ATTACKS = "after one move"  # for a foe with `FoeMovement.briskly`
 
 # Slots for a roll that is held against one foe all turn, and for one that all the foes of a step share.
 EACH_FOE, THIS_STEP = "each foe", "this step"
@@ -25,13 +26,20 @@ class Stop(NamedTuple):
     ends_turn: bool = True  # false where the mover may do something else at once
     gains: tuple[str, ...] = ()  # conditions
     enters: bool = False  # it is left on the square that it was entering, if a turn could end there
+    keeps_movement: bool = False  # the stance then has `squares_left`, after the failed step; of the reserve, if any
 
-    def after(self, stance: Stance) -> Stance | None:
+    @property
+    def is_mid_turn(self) -> bool:
+        """Whether the mover goes on with what the turn has left. Foes that have reacted then do not again."""
+        return not self.ends_turn and (self.keeps_movement or any(each.startswith(THIS_TURN) for each in self.gains))
+
+    def after(self, stance: Stance, squares_left: int = 0) -> Stance | None:
         """The stance that it leaves a mover in; None if it changes nothing."""
-        if not self.gains:
+        if not (self.gains or self.keeps_movement):
             return self.stance
         posture, conditions = self.stance or stance
-        return Stance(posture, conditions.union(self.gains))
+        changed = Stance(posture, conditions.union(self.gains))
+        return changed.with_squares_left(squares_left) if self.keeps_movement else changed
 
 
 STALL, BLOCK = Stop("stalled"), Stop("blocked")
@@ -48,8 +56,10 @@ class Fall(ABC):
 
 
 class Critical(NamedTuple):
-    threatens_from: int  # a second hit confirms it
+    threatens_from: int
     multiplier: int
+    confirms: bool = True  # it takes a second hit
+    doubles_total: bool = False  # the dice are rolled once, and all of the damage is doubled
 
 
 class Attack(NamedTuple):
@@ -69,7 +79,12 @@ class Attack(NamedTuple):
     riders: tuple["Risk", ...] = ()
 
     def dice(self, times: int = 1) -> Dice:
+        if times > 1 and self.critical and self.critical.doubles_total:
+            return (self.damage + self.extra).doubled
         return self.damage * times + self.extra
+
+    def least(self, times: int = 1) -> int:
+        return self.least_damage * (2 if self.dice(times).is_doubled else 1)
 
     @property
     def hits(self) -> float:
@@ -98,6 +113,10 @@ class Risk(NamedTuple):
     bad_cut: int = 0  # ...this, which parts the rolls as `Check.cut` does
     # It has to pass too, or `failure` is `bad_failure`. A stop that `enters` then leaves the mover one square farther.
     save: Check | None = None
+
+    resumes: Stop | None = None  # how the turn goes on, if the failure is a fall that only leaves the mover prone
+    # A risk of the ground that comes before the foes. If it `provokes`, a stop draws the step's attacks.
+    first: bool = False
 
     # A roll is thrown afresh, unless it has a slot. Then one roll meets every DC of that slot in the turn.
     slot: str | None = None

@@ -12,9 +12,10 @@ LONGEST_ROUTE = 100_000  # characters
 class Step(NamedTuple):
     square: Square
     marks: tuple[str, ...] = ()
+    action: str = ""  # that it begins, in a game whose turns have several. The first is among the turn's words.
 
     def __str__(self) -> str:
-        return ":".join((str(self.square), *self.marks))
+        return f"{self.action} {':'.join((str(self.square), *self.marks))}".lstrip()
 
 
 class Turn(NamedTuple):
@@ -56,13 +57,19 @@ class Route:
 def _parse_turn(text: str, number: int) -> Turn:
     words: list[str] = []
     steps: list[Step] = []
-    for token in text.replace(",", " ").split():
+    tokens, action = text.replace(",", " ").split(), ""
+    for place, token in enumerate(tokens, 1):
         head, *marks = token.lower().split(":")
-        if head.isalpha() and not steps:
+        is_word = head.replace("-", "").isalpha()
+        if is_word and not steps:
             words.append(token.lower())
             continue
+        if is_word and not action and place < len(tokens):
+            action = token.lower()
+            continue
         try:
-            steps.append(Step(Square.parse(head), tuple(marks)))
+            steps.append(Step(Square.parse(head), tuple(marks), action))
+            action = ""
         except BadInput:
             raise UnreadableRoute(
                 f"route, turn {number}: {token!r} is not a step; write a square and its marks, as in C4:tumble"

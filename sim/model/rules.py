@@ -21,7 +21,9 @@ HIGHEST_STEP = 5  # feet of elevation that a step takes in its stride
 UNLIMITED = 1 << 50  # a budget of movement
 WAIT = "wait"  # a word of every game
 NO_OPENING_DOORS = "the step from {here} to {there} meets a closed door, which only [doors] opens in this game"
+SECOND_DIAGONAL = 2  # a bend, for a mode that watches for it: straight on, by a diagonal that costs two squares
 
+Occupant = Literal["", "ally", "passable foe", "same foe", "foe"]
 Words = tuple[str, ...]
 Relation = Literal["past", "aside", "through", "within"]
 
@@ -40,6 +42,24 @@ class Setting(NamedTuple):
     foes: tuple[Any, ...] = ()
 
 
+class Melee(NamedTuple):
+    """How foes threaten, and what provokes them."""
+
+    flanking: Literal["none", "by squares", "by centres"] = "none"  # of the two foes' spaces
+    past_cover: bool = False  # they attack past cover on their own turns, and `Target` says all that it can
+    creatures_cover: bool = True
+    even_diagonals: bool = False  # reach and range count every diagonal as one square
+    leaving_reach: bool = False  # a step meets only the foes that do not threaten the square entered
+    strikes_first: bool = False  # a step meets each foe as "past" before it meets any as "through" or "within"
+
+
+class AtStart(NamedTuple):
+    """What the ground does to a turn that begins on it."""
+
+    hazards: tuple[Hazard, ...] = ()
+    start: Any = None
+
+
 @dataclass(frozen=True)
 class Underfoot:
     """What the ground under a creature means to it. A game adds what its own rules read."""
@@ -53,7 +73,12 @@ class Underfoot:
     exposure: Any = None  # all that an attack on a mover here depends on
     brink: Any = None  # all that a jump or a ledge from here depends on
     worth_jumping: bool = False  # the search tries to; steps onto it then have `Entry.left`
+    start: Any = None  # all that `Rules.on_starting` depends on; None if a turn that begins here risks nothing
     hazards: tuple[Hazard, ...] = ()  # filled in by the engine
+
+    @property
+    def at_start(self) -> "AtStart":
+        return AtStart(self.hazards, self.start)
 
 
 class Mode(Protocol):
@@ -94,6 +119,7 @@ class TurnKind(NamedTuple):
     waiting_guard: Hashable = None  # `Mode.guard` in the rounds before that
     unopposed: bool = False  # it may neither start nor end where a foe can attack
     searched: bool = True  # false if the search need not try it, since another kind is always as good
+    reserve: int = 0  # of `budget`, what only a new action can spend
     hint: str = ""  # added to the error for a route with a step too many
 
     @property
@@ -118,6 +144,7 @@ class Entry(NamedTuple):
     edge_ahead: bool = False  # a turn could end on the next square straight on, which is no gap
     longest_jump: int = UNLIMITED  # no line on the map has more squares in a row that are gaps or worth jumping
     longest_bent_jump: int = UNLIMITED  # the same for a line at any angle, as a run takes
+    occupant: Occupant = ""  # of the square entered, for rules with `minds_occupants`
     bend: int | None = None  # 0 straight on from the last step, ±1 an eighth of a turn; None if more, or the first
 
 
@@ -133,7 +160,13 @@ class Way(NamedTuple):
     sheltered: bool = False  # it meets only the foes whose space it enters
     modifiers: tuple[Part, ...] = ()  # to the DC of each check against a foe
     releases: str | None = None  # a slot whose held roll is dropped before this step's risks
-    vertical: int = 0  # squares that are added to its cost, whatever its direction
+    extra: int = 0  # squares that are added to its cost, whatever its direction
+    action: str = ""  # the one that it begins, if a route has to say so. It is asked for as the first of the marks.
+    renews: int = 0  # if set, the movement that its new action has; what the last had over is lost
+    spends: int = 0  # of `TurnKind.reserve`, on that action
+    # When the search can pass it over: where the step meets no foe, or where the action under way, which
+    # has the mode that this one leads to, can pay for the step.
+    needless: Literal["", "without foes", "while the last will do"] = ""
 
 
 class Meeting(NamedTuple):
@@ -160,7 +193,7 @@ class Target(NamedTuple):
     below: bool = False  # the attacker has the higher ground
     increments: int = 0  # of a shot's range, after the first
     unseen: bool = False  # it is struck at through a curtain
-    afar: bool = False  # for an attack of opportunity by a foe that `Rules.minds_distance`: they are not adjacent
+    afar: bool = False  # for a foe that `Rules.minds_distance`: they are not adjacent
 
 
 class Rules(ABC):
@@ -172,7 +205,11 @@ class Rules(ABC):
     run_up = 0  # how many squares ahead `Entry.gap_ahead` looks
     wall_gap = 0  # how many squares behind `Entry.second_wall` looks
     counts_foes = False  # whether `Meeting.others` is filled in
-    flanking_and_cover = False  # whether foes flank, and attack past cover on their own turns
+    actions: Words = ()  # that may begin in the middle of a turn
+    melee = Melee()
+    minds_brinks = True  # whether `Entry.left`, `diagonal` and `edge_ahead` are filled in
+    minds_occupants = False  # whether `Entry.occupant` is filled in
+    goes_on = False  # whether any stop `is_mid_turn`. A foe that has reacted is then met as flat-footed.
     gaits: tuple[Words, ...] = ((),)  # what may open an ordinary turn, at each of the mover's speeds
     leaves_ground = False  # whether a stance can be better than standing on the same square
     hazards: Mapping[str, Hazard] = {}  # its numbers for each of `ground.HAZARDS`
@@ -221,6 +258,14 @@ class Rules(ABC):
     def guard(self, stance: Stance) -> Hashable:
         """`Mode.guard` for a mover that is not moving."""
 
+    def between_actions(self, mode: Any) -> Any:
+        """If the action under way could end here: the mode for which `marks_for` gives the ways to begin another."""
+        return None
+
+    def on_starting(self, stance: Stance, start: Any) -> tuple[Risk, ...]:
+        """What a turn that begins in that stance risks before all else, for an `Underfoot.start`."""
+        return ()
+
     def risk_of(self, hazard: Hazard) -> Risk:
         """Most games need only make the check and the fall for `Hazard.risk`."""
         raise Refused(f"this game has no rule for the {hazard.name} at {{there}}")
@@ -250,7 +295,7 @@ class Rules(ABC):
         return False
 
     def minds_distance(self, foe: Any) -> bool:
-        """Whether this foe's attacks of opportunity depend on `Target.afar`."""
+        """Whether this foe's attacks depend on `Target.afar`."""
         return False
 
     def hardness(self, foe: Any) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from sim.model.check import Check
 from sim.model.creatures import Foe, Mover
+from sim.model.movement import DiagonalRule
 from sim.model.rules import Rules
 from sim.model.values import IN_FEET, Record
 
@@ -85,6 +86,7 @@ class Ruleset:
     skill: Skill
     boosts: Sequence[Boost] = ()
     questions: Mapping[str, type[Question]] = field(default_factory=dict)
+    diagonals: DiagonalRule = "5-10-5"  # unless a scenario says
 
     def __repr__(self) -> str:
         return f"Ruleset({self.name!r})"

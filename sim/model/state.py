@@ -7,6 +7,9 @@ from sim.board.square import Square
 ASLEEP, FLAT_FOOTED = "asleep", "flat-footed"  # the conditions of a foe that every game has
 CLIMBING = "climbing"
 SEEN = ("bound", CLIMBING, "slowed")  # the conditions that an onlooker can tell
+REACTED = "has reacted"  # a foe's, while the mover goes on with a turn that was cut short
+THIS_TURN = "this turn: "  # the mover's conditions that start so say what it has used of such a turn
+_LEFT = THIS_TURN + "squares left "
 
 
 class Stance(NamedTuple):
@@ -20,6 +23,23 @@ class Stance(NamedTuple):
 
     def losing(self, *conditions: str) -> "Stance":
         return Stance(self.posture, self.conditions.difference(conditions))
+
+    @property
+    def is_mid_turn(self) -> bool:
+        return any(each.startswith(THIS_TURN) for each in self.conditions)
+
+    @property
+    def settled(self) -> "Stance":
+        """Without what lasts only for this turn."""
+        return self.losing(*(each for each in self.conditions if each.startswith(THIS_TURN)))
+
+    @property
+    def squares_left(self) -> int | None:
+        """Of this turn's movement, after a stop that `keeps_movement`."""
+        return next((int(each.removeprefix(_LEFT)) for each in self.conditions if each.startswith(_LEFT)), None)
+
+    def with_squares_left(self, squares: int) -> "Stance":
+        return self.gaining(f"{_LEFT}{squares}")
 
     def __str__(self) -> str:
         """What an onlooker would see."""

@@ -10,19 +10,22 @@ from sim.board.board import Board, Mask
 from sim.board.sight import View
 from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import come_close
+from sim.model.rules import Melee
 
 DoorSet = frozenset[int]
 _SQUARES_KEPT = 2_000_000
 
 
 class Doors:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, melee: Melee) -> None:
         self.board = board
         self.open_at_first = frozenset(number for number, door in enumerate(board.doors) if door.open)
         self.closed = np.array([n for n, door in enumerate(board.doors) if not (door.open or door.locked)], np.intp)
         self.all_open = self.open_at_first.union(self.closed.tolist())
         self._lines = np.array([board.doors[number].line for number in self.closed], np.float64).reshape(-1, 4)
-        self.view = lru_cache(max(4, _SQUARES_KEPT // board.kinds.size))(lambda opened: View.of(self.left(opened)))
+        self.view = lru_cache(max(4, _SQUARES_KEPT // board.kinds.size))(
+            lambda opened: View.of(self.left(opened), melee.creatures_cover, melee.even_diagonals)
+        )
 
     def left(self, opened: DoorSet) -> Board:
         """The board with those doors open."""

@@ -17,7 +17,7 @@ from sim.model.events import DoorOpened, FoeMoved, FoesWoke
 from sim.model.risks import FULL_ATTACK, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Relation
 from sim.model.scenario import Scenario
-from sim.model.state import ASLEEP, FLAT_FOOTED, STANDING, State, Token
+from sim.model.state import ASLEEP, FLAT_FOOTED, REACTED, STANDING, State, Token
 from sim.play import threats
 from sim.play.doors import DoorSet
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
@@ -98,7 +98,11 @@ class Encounter(Stage):
         paths: dict[int, list[int]] = {}
         opened: dict[int, DoorSet] = {}
         if self.is_static:
-            after = state
+            after = (
+                state._replace(foes=tuple(Token(at, stance.losing(REACTED)) for at, stance in state.foes))
+                if self.rules.goes_on
+                else state
+            )
             deeds = [(foe, threats.attack_in_place(flags), flags) for foe, flags in sorted(around.threats.at(position))]
         else:
             done = self.replies(around.places, state.open_doors, np.array([position]), with_paths=True)

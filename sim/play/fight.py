@@ -248,7 +248,7 @@ class Fight:
                     calm = len(dice.events)
         except MissingRoll as missing:
             return so_far(missing=missing)
-        state, guard, turn, _ = stop[0].fallback if stop else planned
+        state, guard, turn, *_ = stop[0].fallback if stop else planned
         if stop and not dice.is_down and (after := aftermath(encounter, *stop, limit=0)):
             dice.play(after.lines)
             if after.state.mover.stance != state.mover.stance:

@@ -157,7 +157,7 @@ def finish_next(view: View, walking: Walking, foe: Record, who: int, foes: int, 
                 to_go = to_box(walking, other) if kind == FORWARD else 0
                 if kind == BACKWARD:  # it looks for squares within a turn's walk
                     to_go = max(walking.visits[FORWARD, other].cost - foe.at_most - SQUARE, 0)
-                offer(walking, kind, other, visit.cost + cost + step.door * (foe.at_most // 2), position, to_go)
+                offer(walking, kind, other, visit.cost + cost + step.door * foe.door, position, to_go)
         if kind == FORWARD:
             walking.order[flood.finished] = position
             flood.finished += 1

@@ -32,6 +32,7 @@ from sim.play.floods import (
 from sim.play.threats import (
     ABOVE,
     ATTACKS_ONCE,
+    ATTACKS_TWICE,
     CAN_SHOOT,
     CHARGES,
     CLIMBED,
@@ -312,7 +313,7 @@ def _from_friends(
 ) -> int:
     """The flag that the other foes add to an attack with those flags: it flanks, or is a shot into melee."""
     foe, engaged = creatures[who], 0
-    can_flank = flags & REACHES > 0 and foe.past_cover and foe.far > 0
+    can_flank = flags & REACHES > 0 and foe.flanks > 0 and foe.far > 0
     for other in range(foes if can_flank or flags & CAN_SHOOT else 0):
         friend = creatures[other]
         if friend.far and (not can_flank or flank(view, creatures, places, who, other, mover, across)):
@@ -390,7 +391,7 @@ def _move(
     needed = cost + SQUARE * (threatens and foe.far == 0)  # to dart in is one more step
     if not (threatens and needed <= foe.attacking) and _blow(view, places, foe, who, mover, across):
         return MAKES_FULL_ATTACK
-    attack = ATTACKS_ONCE if needed <= foe.attacking else NO_ATTACK
+    attack = ATTACKS_TWICE if 0 < needed <= foe.briskly else ATTACKS_ONCE if needed <= foe.attacking else NO_ATTACK
     if threatens and foe.steps_up and foe.far and foe.attacking > SQUARE and _is_one_easy_step(walking, foe, home, end):
         attack = MAKES_FULL_ATTACK
     elif (
@@ -477,7 +478,7 @@ def _take_turns(
                 if moved or who == opener:
                     # With only a move behind it, and nobody in reach, it can still shoot.
                     if not flags & REACHES:
-                        attack = attack_in_place(flags) if attack == ATTACKS_ONCE else NO_ATTACK
+                        attack = attack_in_place(flags) if attack in (ATTACKS_ONCE, ATTACKS_TWICE) else NO_ATTACK
                     break
                 if foe.holds or flags & THREATENS or (flags & CAN_SHOOT and foe.prefers_shot):
                     attack = attack_in_place(flags)

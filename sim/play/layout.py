@@ -5,7 +5,7 @@ A creature's *position* is the number of its top-left square, as `Board.number` 
 
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +16,13 @@ from sim.board.ground import Ground
 from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import Door, under_lines
 from sim.model.hazards import hazard_of
-from sim.model.rules import HIGHEST_STEP, UNLIMITED, Entry, Refused, Rules, Underfoot, Way
+from sim.model.rules import HIGHEST_STEP, UNLIMITED, Entry, Occupant, Refused, Rules, Underfoot, Way
 from sim.model.state import STANDING
 from sim.play.steps import ways
 
 NO_STEP = -1
 _LONG_JUMP = 12  # squares; longer lines are not worth measuring, since the DC ends a jump first
+OCCUPANTS: tuple[Occupant, ...] = get_args(Occupant)
 
 
 def all_under(values: Mask, rows: int, columns: int) -> Mask:
@@ -86,6 +87,13 @@ class Layout:
         for number in [number for number, entry in enumerate(self.entries) if entry.door]:
             self.opened[number] = len(self.entries)
             self.entries.append(self.entries[number]._replace(door=False))
+        # Likewise [entry, occupant], where the rules mind them.
+        self.occupied = np.tile(
+            np.arange(len(self.entries), dtype=np.int32)[:, None], len(OCCUPANTS) * rules.minds_occupants
+        )
+        for number, occupant in np.argwhere(self.occupied[:, 1:] >= 0).tolist():
+            self.occupied[number, occupant + 1] = len(self.entries)
+            self.entries.append(self.entries[number]._replace(occupant=OCCUPANTS[occupant + 1]))
         self.ways = cache(self._ways)
 
     def _ways(self, mode: Any, entry: int, bend: int | None) -> list[Way]:
@@ -263,7 +271,7 @@ class Layout:
     def _leaps(self, rises: NDArray[np.int64] | None, steps: Mask) -> dict[str, tuple[list[Any], NDArray[Any]]]:
         """The features that only a jump and a ledge depend on. Other steps are not told apart by them."""
         jumps = any(ground.worth_jumping for ground in self.grounds)
-        if rises is None and not jumps:
+        if (rises is None and not jumps) or not self.rules.minds_brinks:
             return {}
         leaps = np.zeros_like(steps) if rises is None else rises != 0
         edges = np.zeros_like(steps)

@@ -69,7 +69,8 @@ class Trial(NamedTuple):
                 failure = risk.bad_failure
         downs = risk.damage and roller.hurt(risk.source, risk.damage) == "downed"
         ending = Ending("downed", on_entry=True) if downs else None
-        for attack in () if risk.once and held.has_attacked else self.attacks:
+        spared = (risk.once and held.has_attacked) or (risk.first and isinstance(failure, Fall))
+        for attack in () if spared else self.attacks:
             roller.tally("opportunity_attacks", bool(risk.provokes))
             if ending := _strike(roller, attack, known, square):
                 break
@@ -92,7 +93,7 @@ def _strike(roller: Roller, attack: Attack, known: dict[Hashable, Held], square:
         known[DODGE] = Held()
         times *= not attack.dodge.passes(roller.test(attack.dodge))
     does_damage = times and not attack.only_stops
-    harm = roller.hurt(attack.check.foe or "", attack.dice(times), attack.least_damage) if does_damage else "unharmed"
+    harm = roller.hurt(attack.check.foe or "", attack.dice(times), attack.least(times)) if does_damage else "unharmed"
     if harm == "downed":
         return Ending("downed")
     for rider in attack.riders if harm == "hurt" or (times and not does_damage) else ():
@@ -115,13 +116,20 @@ def _roll_to_hit(roller: Roller, attack: Attack, square: Square) -> int:
     roll = roller.draw(check.die, check.title, (attack.cut, critical.threatens_from if critical else 0))
     hit = (roll.low >= attack.cut) != check.roll_under
     threat = hit and critical is not None and roll.low >= critical.threatens_from
-    roller.report(Attacked(foe, square, check, roll, "threat" if threat else "hit" if hit else "miss"))
+    confirms = critical is not None and critical.confirms
+    roller.report(
+        Attacked(
+            foe, square, check, roll, ("threat" if confirms else "critical") if threat else "hit" if hit else "miss"
+        )
+    )
     if hit and attack.miss_chance:
         chance = roller.draw(D100, "concealment", (attack.miss_chance + 1,))
         hit = chance.low > attack.miss_chance
         roller.report(Rolled("concealment", D100, chance, "the hit stands" if hit else "the attack misses"))
     if not (hit and threat and critical):
         return int(hit)
+    if not confirms:
+        return critical.multiplier
     roll = roller.draw(check.die, f"{foe}'s roll to confirm the critical", (attack.cut,))
     confirmed = roll.low >= attack.cut
     roller.report(Attacked(foe, square, check, roll, "critical" if confirmed else "hit"))
@@ -135,6 +143,8 @@ class Fallback(NamedTuple):
     guard: Hashable
     turn: int
     done: int = 0  # how many lines of the foes' round have been played already
+    reacted: frozenset[int] = frozenset()  # these two are for a game that `goes_on`
+    squares_left: int = 0
 
 
 class Moment(NamedTuple):

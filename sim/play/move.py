@@ -15,12 +15,12 @@ from sim.model.hazards import CAREFUL
 from sim.model.movement import SQUARE
 from sim.model.risks import EACH_FOE, THIS_STEP, Attack, Risk, Stop
 from sim.model.route import Step, Turn
-from sim.model.rules import WAIT, Entry, Meeting, Refused, Relation, Spring, TurnKind, Way
-from sim.model.state import FLAT_FOOTED, State
+from sim.model.rules import SECOND_DIAGONAL, WAIT, Entry, Meeting, Refused, Relation, Spring, TurnKind, Way
+from sim.model.state import FLAT_FOOTED, REACTED, State
 from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
 from sim.play.steps import opening_risks, take_step
-from sim.play.threats import BLOCKS, REACHES, THREATENS
+from sim.play.threats import BLOCKS, MOST_REMEMBERED, REACHES, THREATENS
 from sim.play.variants import of_opportunity
 from sim.play.walking import kinds_of, require_finished
 
@@ -60,6 +60,9 @@ class Move:
         self.steps: list[Step] = []  # with the marks that did something
         self.idle_marks: list[Step] = []  # the others
         self.heading: int | None = None
+        self.budget = kind.budget  # the most that `length` can come to
+        self.reserve = kind.reserve
+        self._action_from = 0  # the `length` at which this action began
         self.spent = 0  # the running total of movement, before `Diagonals.paid`
         self.rolled_against: list[int] = []  # foes, in order
         self.walked_past: set[int] = set()
@@ -72,7 +75,7 @@ class Move:
         if kind.passing:
             self._meet(self.square, Way(0, self.mode, passing=kind.passing), stepping=False)
         for risk in opening_risks(
-            self.rules, kind, state.mover.stance, encounter.layout.underfoot(self.square).hazards
+            self.rules, kind, state.mover.stance, encounter.layout.underfoot(self.square).at_start
         ):
             self._risk(risk, self.square)
         if str(kind.stance) != str(state.mover.stance):
@@ -84,6 +87,9 @@ class Move:
         _require_known(turn.words, (*rules.words, WAIT), "is not a word that opens a turn")
         for step in turn.steps:
             _require_known(step.marks, (*rules.marks, CAREFUL), f"in '{step}' is not a mark")
+            if step.action and not rules.actions:
+                raise UnreadableRoute(f"{step.action!r} is not a step; a word can only open a turn, after a /")
+            _require_known(filter(None, [step.action]), rules.actions, "is not an action")
         threats = encounter.around(state).threats.at(encounter.board.number(state.mover.square))
         engaged = any(flags & THREATENS for _, flags in threats)
         goal = encounter.mover.goal
@@ -173,13 +179,19 @@ class Move:
         if len(self.steps) == kind.most_steps:
             raise IllegalRoute(f"no action is left for the step to {square}" + f"; {kind.hint}" * bool(kind.hint))
         bend = None if self.heading is None else BENDS.get((direction - self.heading) % 8)
-        entry, opens = entry._replace(bend=bend), frozenset[int]()
+        diagonals, marks = self.encounter.diagonals, (step.action, *step.marks) if step.action else step.marks
+        is_dear = diagonals.paid(self.spent + diagonals.cost(1, bool(direction % 2))) - self.length >= 2 * SQUARE
+        bend = SECOND_DIAGONAL if bend == 0 and is_dear and SECOND_DIAGONAL in self.mode.watched_bends else bend
+        entry, opens = (
+            entry._replace(bend=bend, occupant=self.around.occupant(board.number(origin), board.number(square))),
+            frozenset[int](),
+        )
         if entry.door:
             steps = self.encounter.door_steps
             doors = steps.doorways[steps.at[board.number(origin), direction]]
             opens = doors - self.state.open_doors
             entry = entry._replace(door=bool(opens) or self.reopens or not doors)
-        way = take_step(self.rules, self.mode, entry, step.marks)
+        way = take_step(self.rules, self.mode, entry, marks)
         if kind.spring and self.spent >= kind.spring.after:
             self.has_struck |= bool(self.around.spring_squares(kind.spring, self.last)[board.number(origin)])
         if opens:
@@ -195,13 +207,13 @@ class Move:
                 f"a {kind.name} cannot pass through the creature at {square}{self._where_foe_will_be(square)}"
             )
         paid = self._pay(square, way, diagonal=bool(direction % 2))
-        self._meet(square, way, stepping=True)
         self.rolls.pop(way.releases or "", None)
-        for risk in way.risks:
+        self._meet(square, way, stepping=True)
+        for risk in (risk for risk in way.risks if not risk.first):
             self._risk(risk, square, paid=paid, guard=way.mode.guard)
         self.mode, self.square, self.heading = way.mode, square, direction
         self._require_unopposed()
-        self.steps.append(Step(square, way.marks))
+        self.steps.append(Step(square, way.marks, way.action))
         if idle := tuple(mark for mark in step.marks if mark not in way.marks):
             self.idle_marks.append(Step(square, idle))
         self.lines.append(Stepped(self.turn, origin, square, way.gaits))
@@ -212,20 +224,27 @@ class Move:
         """Without the marks that only change how foes are met, for a step that meets none."""
         for mark in way.marks:
             with suppress(Refused):
-                plainer = take_step(self.rules, self.mode, entry, tuple(each for each in way.marks if each != mark))
+                others = (each for each in (way.action, *way.marks) if each and each != mark)
+                plainer = take_step(self.rules, self.mode, entry, tuple(others))
                 if plainer._replace(marks=way.marks, gaits=way.gaits, passing=way.passing) == way:
                     way = plainer
         return way
 
     def _pay(self, square: Square, way: Way, diagonal: bool) -> int:
         unit, before = self.encounter.scenario.ruleset.unit, self.length
-        self.spent += self.encounter.diagonals.cost(way.factor, diagonal) + way.vertical * SQUARE
-        if self.length > self.kind.budget:
+        self.spent += self.encounter.diagonals.cost(way.factor, diagonal) + way.extra * SQUARE
+        if way.renews:
+            if way.spends > self.reserve:
+                raise IllegalRoute(f"no action is left for the step to {square}")
+            self.reserve, self._action_from = self.reserve - way.spends, before
+            self.budget = before + way.renews + self.reserve
+        if self.length > self.budget - self.reserve:
             taken, most = (
                 f"{round(each * unit.per_square / SQUARE, 2):g} {unit.short}"
-                for each in (self.length, self.kind.budget)
+                for each in (self.length - self._action_from, self.budget - self.reserve - self._action_from)
             )
-            raise IllegalRoute(f"it is too long: reaching {square} takes {taken}, and {self._name} has {most}")
+            name = "the action" if self.rules.actions else self._name
+            raise IllegalRoute(f"it is too long: reaching {square} takes {taken}, and {name} has {most}")
         return self.length - before
 
     def _require_unopposed(self) -> None:
@@ -256,14 +275,18 @@ class Move:
             foe for foe, flags in here.items() if flags & THREATENS and not (way.sheltered or foe in self.walked_past)
         ]
         passed = [foe for foe in passed if not (self.kind.spring and foe == self.kind.spring.foe)]
-        relations: dict[int, Relation] = dict.fromkeys(passed, "aside" if enters else "past")
-        relations |= {foe: "through" if foe in enters else "within" for foe in held}
+        melee = self.rules.melee
+        passed = [foe for foe in passed if not (melee.leaving_reach and there.get(foe, 0) & THREATENS)]
+        passing: list[tuple[int, Relation]] = [
+            (foe, "aside" if enters and not melee.strikes_first else "past") for foe in passed
+        ]
+        holding: list[tuple[int, Relation]] = [(foe, "through" if foe in enters else "within") for foe in held]
         met = []
-        for foe, relation in relations.items():
+        for foe, relation in passing + holding if melee.strikes_first else dict(passing + holding).items():
             around = there if relation == "through" else here
             others = [each for each, flags in around.items() if flags & THREATENS and each != foe]
             names = tuple(self.encounter.foes[each].name for each in others) if self.rules.counts_foes else ()
-            flat_footed = FLAT_FOOTED in self.state.foes[foe].stance.conditions
+            flat_footed = not self.state.foes[foe].stance.conditions.isdisjoint((FLAT_FOOTED, REACTED))
             try:
                 risk = self.rules.meet(Meeting(self.encounter.foes[foe], way.passing, relation, flat_footed, names))
             except Refused as refusal:
@@ -276,7 +299,15 @@ class Move:
                     else ()
                 )
                 met.append((foe, risk, attacks))
-        met.sort(key=lambda each: held.index(each[0]) if each[1].failure and each[0] in held else len(held))
+        if not melee.strikes_first:
+            met.sort(key=lambda each: held.index(each[0]) if each[1].failure and each[0] in held else len(held))
+        for early in (risk for risk in way.risks if risk.first):
+            strikers = {
+                foe: attacks
+                for foe, risk, attacks in met
+                if attacks and early.provokes and foe not in self.have_attacked
+            }
+            self._risk(early, self.square, attacks=sum(strikers.values(), ()), strikers=strikers)
         shared = tuple(attack for _, risk, attacks in met if risk.slot == THIS_STEP for attack in attacks)
         for foe, risk, attacks in met:
             self._meet_foe(foe, risk, attacks, square, way.modifiers, shared or attacks)
@@ -315,8 +346,9 @@ class Move:
         paid: int = 0,
         shown: Check | None = None,
         guard: Hashable = None,
+        strikers: Iterable[int] = (),
     ) -> None:
-        """`guard` is that which the mover has once it is on `square`."""
+        """`guard` is that which the mover has once it is on `square`. `strikers` are the foes that a stop draws."""
         slot, is_harder = self._slot(risk, foe, paid), True
         if slot is not None and risk.check:
             is_harder = slot not in self.hardest or risk.check.is_harder_than(self.hardest[slot])
@@ -330,6 +362,10 @@ class Move:
         end = square.shifted(square.column - self.square.column, square.row - self.square.row) if risk.save else square
         if isinstance(risk.failure, Stop) and risk.failure.enters and self.around.stops[self.board.number(end)]:
             fallback = Fallback(self.state.with_mover(end, self.kind.stance), guard, self.turn)
+        if self.rules.goes_on:
+            reacted = frozenset(each for each in (*self.have_attacked, *strikers) if each < MOST_REMEMBERED)
+            left = self.reserve if self.rules.actions else self.budget - self.length
+            fallback = fallback._replace(reacted=reacted, squares_left=left // SQUARE)
         self.lines.append(
             Moment(
                 Trial(risk._replace(warning=""), attacks, slot, is_harder),

@@ -10,7 +10,7 @@ from sim.board.square import Square
 from sim.board.straight import grid_distance
 from sim.model.events import DoorOpened, Event, FoeMoved, FoesWoke
 from sim.model.movement import SQUARE
-from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT
+from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, TWO_ATTACKS
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP, State, Token
 from sim.play import threats
@@ -156,7 +156,8 @@ def _without_moving(encounter: Encounter, number: int, state: State, came_from: 
         moved = grid_distance(square.column - came_from.column, square.row - came_from.row) * SQUARE
         if moved <= foe.movement.attacking:
             steps_up = moved == SQUARE and foe.steps_to_full_attack
-            strike = strike._replace(kind=ONE_ATTACK) if strike.kind == FULL_ATTACK and not steps_up else strike
+            fewer = TWO_ATTACKS if moved <= foe.movement.briskly else ONE_ATTACK
+            strike = strike._replace(kind=fewer) if strike.kind == FULL_ATTACK and not steps_up else strike
         else:
             charges = strike.kind == FULL_ATTACK and moved <= foe.movement.charging
             strike = strike._replace(kind=CHARGE) if charges else None

@@ -12,11 +12,11 @@ from sim.model.movement import DIAGONALS
 from sim.model.risks import ONE_ATTACK, SHOT
 from sim.model.rules import Setting, Target
 from sim.model.scenario import Scenario
-from sim.model.state import ASLEEP, FLAT_FOOTED, STANDING, Stance, State, Token
+from sim.model.state import ASLEEP, FLAT_FOOTED, REACTED, STANDING, Stance, State, Token
 from sim.play import floods, foes, threats
 from sim.play.doors import Doors, DoorSet, DoorSteps
 from sim.play.layout import Layout
-from sim.play.threats import CLIMBED, IS_ASLEEP, IS_FLAT_FOOTED, Places, Threats
+from sim.play.threats import CLIMBED, FLANKINGS, HAS_REACTED, IS_ASLEEP, IS_FLAT_FOOTED, Places, Threats
 from sim.play.walking import walker_of, walking_of
 
 NO_LIMIT = 1 << 30  # turns
@@ -30,7 +30,7 @@ class Stage:
         self.scenario, self.board, self.foes = scenario, scenario.board, scenario.foes
         self.mover: Mover = scenario.mover()
         self.diagonals = DIAGONALS[scenario.diagonals]
-        self.doors = Doors(self.board)
+        self.doors = Doors(self.board, scenario.ruleset.rules.melee)
         self.setting = Setting(
             scenario.options, scenario.pace, self.board.grounds, len(self.doors.closed) > 0, self.foes
         )
@@ -108,7 +108,9 @@ class Stage:
         for number, foe in enumerate(self.foes):
             post_range = floods.NO_POST if foe.guards is None else foe.guards // 5
             walker = self._walker_of[number]
-            attacking, at_most, charging, steps = foe.movement if self._moves[number] else FoeMovement(0, 0)
+            attacking, at_most, charging, steps, briskly, door = (
+                foe.movement if self._moves[number] else FoeMovement(0, 0)
+            )
             reach = (foe.side, *foe.reach_band, foe.shot_range * foe.threatens)
             where = (
                 self.board.number(self.scenario.post_of(foe)),
@@ -117,17 +119,31 @@ class Stage:
                 steps,
                 number,
                 foe.shot_increment,
+                FLANKINGS.index(rules.melee.flanking),
             )
             moves = self._moves[number]
             traits = (rules.blocks(foe), not moves, moves and self._prefers_shot(foe), foe.opens_doors)
             fights = (
-                rules.flanking_and_cover,
+                rules.melee.past_cover,
                 foe.steps_to_full_attack,
                 foe.flies,
                 rules.minds_distance(foe),
                 foe.darts,
             )
-            rows.append((attacking, at_most, charging, *reach, *where, foe.threatens, *traits, *fights))
+            rows.append(
+                (
+                    attacking,
+                    at_most,
+                    charging,
+                    briskly,
+                    at_most // 2 if door is None else door,
+                    *reach,
+                    *where,
+                    foe.threatens,
+                    *traits,
+                    *fights,
+                )
+            )
         creatures = np.zeros(len(self.foes) + len(self.scenario.allies), threats.CREATURE)
         creatures[: len(rows)] = rows
         if not self.is_static:
@@ -161,6 +177,7 @@ def _stance_of(flags: int) -> Stance:
     has = {
         ASLEEP: flags & IS_ASLEEP,
         FLAT_FOOTED: flags & IS_FLAT_FOOTED,
+        REACTED: flags & HAS_REACTED,
         f"{_CLIMBED}{flags // CLIMBED}": flags // CLIMBED,
     }
     return Stance(conditions=frozenset(filter(has.get, has)))
@@ -170,7 +187,12 @@ def _stance_of(flags: int) -> Stance:
 def _flags_of(stance: Stance) -> int:
     has = stance.conditions
     climbed = sum(int(each.removeprefix(_CLIMBED)) for each in has if each.startswith(_CLIMBED))
-    return IS_ASLEEP * (ASLEEP in has) + IS_FLAT_FOOTED * (FLAT_FOOTED in has) + CLIMBED * climbed
+    return (
+        IS_ASLEEP * (ASLEEP in has)
+        + IS_FLAT_FOOTED * (FLAT_FOOTED in has)
+        + HAS_REACTED * (REACTED in has)
+        + CLIMBED * climbed
+    )
 
 
 def unpacked(places: bytes) -> Places:

@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from sim.model.hazards import CAREFUL, Hazard
+from sim.model.hazards import CAREFUL
 from sim.model.risks import Risk, Stop
-from sim.model.rules import Entry, Refused, Rules, TurnKind, Way, Words
+from sim.model.rules import AtStart, Entry, Refused, Rules, TurnKind, Way, Words
 from sim.model.state import Stance
 
 
@@ -43,12 +43,12 @@ def take_step(rules: Rules, mode: Any, entry: Entry, marks: Words) -> Way:
     return way._replace(risks=(*way.risks, *map(rules.risk_of, met)))
 
 
-def opening_risks(rules: Rules, kind: TurnKind, stance: Stance, hazards: tuple[Hazard, ...]) -> tuple[Risk, ...]:
-    """What comes before the first step of a turn that begins in that stance, among those hazards."""
-    if rules.is_airborne(rules.guard(stance)):
+def opening_risks(rules: Rules, kind: TurnKind, stance: Stance, ground: AtStart) -> tuple[Risk, ...]:
+    """What comes before the first step of a turn that begins in that stance, on such ground."""
+    if stance.is_mid_turn or rules.is_airborne(rules.guard(stance)):
         return kind.opening
-    lingering = []
-    for hazard in hazards:
+    lingering = [] if ground.start is None else list(rules.on_starting(stance, ground.start))
+    for hazard in ground.hazards:
         trips_walkers = hazard.when == "crossing" and not hazard.damage and hazard.effect in ("fall", "stop")
         is_still = kind.most_steps == 0 or kind.stance.posture == "prone"
         if hazard.when == "entering" or (trips_walkers and is_still):

@@ -12,10 +12,11 @@ from sim.board.heights import risen
 from sim.board.sight import NOBODY, View, are_opposite, space_at
 from sim.board.square import Square
 from sim.board.straight import grid_distance
-from sim.model.rules import Spring
+from sim.model.rules import Occupant, Spring
 from sim.model.scenario import Scenario
 from sim.play import threats
 from sim.play.doors import DoorSet
+from sim.play.layout import OCCUPANTS
 from sim.play.stage import Stage, unpacked
 from sim.play.threats import CAN_SHOOT, POSITION, SIDE, Places, Threats
 
@@ -57,6 +58,13 @@ class Surroundings:
         if friend not in scenario.allies:
             return np.zeros_like(self.stops)
         return self._within_reach(len(scenario.foes) + scenario.allies.index(friend), (1, 1))
+
+    def occupant(self, origin: int, position: int) -> Occupant:
+        stage = self.stage
+        if not (stage.rules.minds_occupants and self.threats.crowded[position]):
+            return ""
+        about = len(stage.foes), stage.board.width, stage.mover.side
+        return OCCUPANTS[threats.occupant_of(self.threats, self.places, *about, origin, position)]
 
     def opening(self, doors: DoorSet) -> "Surroundings":
         return self._others(self.places.tobytes(), self.open_doors | doors)
@@ -169,8 +177,14 @@ def threatened_squares(scenario: Scenario, places: Places | None = None) -> dict
         (row["near"], row["far"]), row["threatens"], row["flies"] = foe.reach_band, foe.threatens, foe.flies
     if places is None:
         places = np.array([(board.number(each.at), each.side, 0) for each in everyone], np.int32).reshape(-1, 3)
-    order = np.arange(len(everyone), dtype=np.int32)
-    found = threats.survey(View.of(board), creatures, places, order, board.enterable.astype(np.int64))
+    order, melee = np.arange(len(everyone), dtype=np.int32), scenario.ruleset.rules.melee
+    found = threats.survey(
+        View.of(board, melee.creatures_cover, melee.even_diagonals),
+        creatures,
+        places,
+        order,
+        board.enterable.astype(np.int64),
+    )
     squares: dict[str, list[Square]] = {foe.name: [] for foe in scenario.foes}
     for number, position in zip(found.foes.tolist(), found.positions().tolist(), strict=True):
         squares[scenario.foes[number].name].append(board.square(position))

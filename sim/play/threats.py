@@ -32,16 +32,20 @@ Records = NDArray[np.void]
 Places = NDArray[np.int32]
 
 FARTHEST_SIGHT = 120  # squares
+MOST_REMEMBERED = 63  # foes, as having reacted in a turn that was cut short
 
 POSITION, SIDE, FLAGS = range(3)  # the columns of `Places`
-IS_ASLEEP, IS_FLAT_FOOTED = 1, 2  # its flags
-CLIMBED = 4  # this is added to them for each square of movement spent on a ledge that takes more than a turn
+IS_ASLEEP, IS_FLAT_FOOTED, HAS_REACTED = 1, 2, 4  # its flags
+CLIMBED = 8  # this is added to them for each square of movement spent on a ledge that takes more than a turn
+FLANKINGS = ("none", "by squares", "by centres")  # as a creature's `flanks`
+_BY_CENTRES = 2
+_ALLY, _PASSABLE_FOE, _SAME_FOE, _FOE = range(1, 5)  # as in `Occupant`
 
 CREATURE = np.dtype(
     [
-        *((name, "i8") for name in ("attacking", "at_most", "charging")),  # as in `FoeMovement`
+        *((name, "i8") for name in ("attacking", "at_most", "charging", "briskly", "door")),  # as in `FoeMovement`
         *((name, "i4") for name in ("side", "near", "far", "shot_range", "post", "post_range", "walker")),
-        *((name, "i4") for name in ("charge_steps", "group", "increment")),
+        *((name, "i4") for name in ("charge_steps", "group", "increment", "flanks")),
         *((name, "?") for name in ("threatens", "blocks", "holds", "prefers_shot", "opens_doors", "past_cover")),
         ("steps_up", "?"),  # as `Foe.steps_to_full_attack`
         ("flies", "?"),
@@ -57,12 +61,12 @@ INTO_MELEE = FLANKS  # what that flag means for a shot
 ABOVE, SHOT_COVER = 32, 64  # it reaches from higher ground; its shot is past cover
 UNSEEN = 128  # it reaches the mover but cannot see it
 DARTS = 256  # it does not reach the mover, but can dart in
-AFAR = 512  # it threatens the mover but is not next to it; only for a foe that `minds_distance`
+AFAR = 512  # it reaches the mover but is not next to it; only for a foe that `minds_distance`
 INCREMENT = 1024  # this is added for each increment of a shot's range after the first
 REACHES = THREATENS | HAS_COVER | UNSEEN
 
 # The kinds of attack on a foe's own turn, numbered for compiled code.
-NO_ATTACK, MAKES_FULL_ATTACK, ATTACKS_ONCE, CHARGES, SHOOTS = range(-1, 4)
+NO_ATTACK, MAKES_FULL_ATTACK, ATTACKS_ONCE, CHARGES, SHOOTS, ATTACKS_TWICE = range(-1, 5)
 
 
 class Threats(NamedTuple):
@@ -135,10 +139,13 @@ def blow(view: View, count: int, foe: Record, who: int, one: Space, mover: Space
     """The flags of a foe in the first space, as far as it reaches the mover within so many squares."""
     one = risen(one, mover, foe.flies)
     best = best_reach(view, count, one, mover, who, foe.near, far) if foe.threatens else OUT_OF_REACH
+    down, right = mover.top - one.top, mover.left - one.left
+    afar = foe.minds_distance and max(down - one.side, -down - mover.side, right - one.side, -right - mover.side) > 0
     if best == OUT_OF_REACH or not (foe.past_cover and foe.far):  # one that has to dart in needs an open way
-        return THREATENS * (best == CLEAR)
+        return (THREATENS + AFAR * afar) * (best == CLEAR)
     has_cover, is_unseen = best in (PAST_COVER, BLIND_PAST_COVER), best <= BLIND
-    return THREATENS * (best == CLEAR) + HAS_COVER * has_cover + UNSEEN * is_unseen + ABOVE * (one.feet > mover.feet)
+    how = HAS_COVER * has_cover + UNSEEN * is_unseen + ABOVE * (one.feet > mover.feet) + AFAR * afar
+    return THREATENS * (best == CLEAR) + how
 
 
 @inlined
@@ -187,11 +194,36 @@ def flank(view: View, creatures: Records, places: Places, one: int, other: int, 
         mine, its = divmod(pair, far * far)
         x, y = 2 * (at % width + mine % side) + 1, 2 * (at // width + mine // side) + 1
         other_x, other_y = 2 * (there % width + its % far) + 1, 2 * (there // width + its // far) + 1
+        if creatures[one].flanks == _BY_CENTRES:
+            x, y = 2 * (at % width) + side, 2 * (at // width) + side
+            other_x, other_y = 2 * (there % width) + far, 2 * (there // width) + far
         if are_opposite(x, y, other_x, other_y, mover % width, mover // width, across):
             target = space_at(view, mover, across)
             first = risen(space_at(view, at, side), target, creatures[one].flies)
             return heights_flank(first, risen(space_at(view, there, far), target, creatures[other].flies), target)
     return False
+
+
+@inlined
+def flags_of(threats: Threats, position: int, foe: int) -> int:
+    flags = 0
+    for index in range(threats.starts[position], threats.starts[position + 1]):
+        flags |= threats.flags[index] * (threats.foes[index] == foe)
+    return flags
+
+
+@inlined
+def occupant_of(
+    threats: Threats, places: Places, foes: int, width: int, across: int, origin: int, position: int
+) -> int:
+    """Which `Occupant` a mover meets in a step from `origin` to a crowded position."""
+    found = _ALLY
+    for foe in range(foes):
+        if flags_of(threats, position, foe) & BLOCKS:
+            found = max(found, _SAME_FOE if flags_of(threats, origin, foe) & BLOCKS else _FOE)
+        elif overlap(width, places[foe, POSITION], places[foe, SIDE], position, across):
+            found = max(found, _PASSABLE_FOE)
+    return found
 
 
 @inlined
@@ -226,9 +258,6 @@ def _survey(
                 flags = blow(view, count, foe, who, space, mover, foe.far)
                 if foe.darts and not flags:
                     flags = DARTS * blow(view, count, foe, who, space, mover, 1)
-                if foe.minds_distance and flags & THREATENS:
-                    down, right = y - at // width, x - at % width
-                    flags |= AFAR * (max(down - side, -down - across, right - side, -right - across) > 0)
                 if across and overlap(width, at, side, position, across):
                     found.crowded[position] = True
                     flags |= BLOCKS * foe.blocks
@@ -253,7 +282,7 @@ def _survey(
         for one in range(found.starts[position], found.starts[position + 1]):
             for other in range(found.starts[position], one * (found.flags[one] & REACHES > 0)):
                 first, second = found.foes[one], found.foes[other]
-                reaches = found.flags[other] & REACHES and creatures[first].past_cover
+                reaches = found.flags[other] & REACHES and creatures[first].flanks
                 if reaches and flank(view, creatures, places, first, second, position, across):
                     found.flags[one] |= FLANKS
                     found.flags[other] |= FLANKS

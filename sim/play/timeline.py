@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sim.model.events import Ended, PostureChanged
 from sim.model.movement import SQUARE
 from sim.model.route import Route, Step, Turn
-from sim.model.state import CLIMBING, Stance, State
+from sim.model.state import CLIMBING, REACTED, Stance, State, Token
 from sim.play.encounter import Encounter
 from sim.play.exact import moments_of
 from sim.play.moments import Ending, Line, Moment
@@ -85,24 +85,29 @@ def ended(moment: Moment, ending: Ending, damage: int) -> Ended:
 
 def aftermath(encounter: Encounter, moment: Moment, ending: Ending, limit: int) -> Aftermath | None:
     """A mover goes on after a stall, a block, or a fall on level ground. The foes do not act after turn `limit`."""
-    state, guard, turn, done = moment.fallback
+    state, guard, turn, done, reacted, squares_left = moment.fallback
+    stop = ending.stop or (moment.trial.risk.resumes if ending.on_entry else None)
     square, stance = state.mover
     if ending.stop:
-        changed = ending.stop.after(stance)
+        changed = ending.stop.after(stance, squares_left)
     else:
         lies_on = ended(moment, ending, 0).square
         if ending.outcome == "downed" or ending.feet or not encounter.layout.can_stop[lies_on]:
             return None
         square = lies_on if encounter.around(state).stops[encounter.board.number(lies_on)] else square
         changed = Stance("prone", stance.conditions)
+        changed = (stop and stop.after(changed, squares_left)) or changed
     lines: list[Line] = []
     if changed:
         state, guard = state.with_mover(square, changed), encounter.rules.guard(changed)
-        if (
-            not ending.stop or ending.stop.gains or str(changed) == "standing"
-        ):  # one that fails to stand has never been seen to
+        # One that fails to stand has never been seen to, and what a turn has left is no posture.
+        shows = not ending.stop or (not ending.stop.is_mid_turn and (ending.stop.gains or str(changed) == "standing"))
+        if shows:
             lines.append(PostureChanged(str(changed)))
-    if ending.stop and not ending.stop.ends_turn:
+    if stop and stop.is_mid_turn:
+        foes = (Token(at, its.gaining(REACTED) if foe in reacted else its) for foe, (at, its) in enumerate(state.foes))
+        state = state._replace(foes=tuple(foes))
+    if stop and not stop.ends_turn:
         return Aftermath(lines, state, turn - 1)
     if turn >= limit:
         return Aftermath(lines, state, turn)

@@ -23,7 +23,7 @@ def kinds_of(rules: Rules, words: Words, stance: Stance, attacks_next: bool, eng
         return rules.turn(words, stance, attacks_next, engaged)
     if words != (WAIT,):
         raise Refused(f"{WAIT} is a whole turn, so it takes no other word")
-    return [TurnKind(WAIT, Waiting(rules.guard(stance)), most_steps=0, needs_step=False, stance=stance)]
+    return [TurnKind(WAIT, Waiting(rules.guard(stance)), most_steps=0, needs_step=False, stance=stance.settled)]
 
 
 def turn_kinds(rules: Rules, words: Words, stance: Stance, attacks_next: bool, engaged: bool) -> Sequence[TurnKind]:
@@ -60,6 +60,7 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
     for number, foe in enumerate(walkers):
         body = scenario.ruleset.mover.model_construct(name=foe.name, size=foe.size, **foe.as_mover)
         rules = scenario.ruleset.rules(body, setting)
+        rules.minds_occupants = False
         rules.run_up = 0  # no foe jumps
         layout = Layout(board, foe.side, rules, overhangs=rules.is_airborne(rules.guard(STANDING)))
         kinds = [kind for words in rules.gaits if (kind := _ordinary_turn(rules, words))]
@@ -97,7 +98,7 @@ def _foe_step(rules: Rules, kinds: list[TurnKind], diagonals: Diagonals, entry: 
     most = max(kind.budget for kind in kinds)
     safe, balancing, is_firm = [], [], False
     for way, budget in _foe_ways(rules, kinds, entry._replace(door=False)):
-        costs = [diagonals.cost(way.factor, diagonal) + way.vertical * SQUARE for diagonal in (False, True)]
+        costs = [diagonals.cost(way.factor, diagonal) + way.extra * SQUARE for diagonal in (False, True)]
         costs = [cost * most // budget for cost in costs] if budget else []
         if not costs:
             continue

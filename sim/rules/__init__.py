@@ -7,7 +7,7 @@ from sim.errors import BadInput, suggest
 from sim.model.ruleset import Ruleset
 
 # The folder of each ruleset. It is imported only when a scenario asks for it.
-FOLDERS = {"d20": "d20", "srd35": "d20", "pf1": "d20", "flip": "flip", "d100": "d100"}
+FOLDERS = {"d20": "d20", "srd35": "d20", "pf1": "d20", "flip": "flip", "d100": "d100", "pf2": "pf2", "5e": "fifth"}
 
 
 def ruleset(name: str) -> Ruleset:

@@ -102,7 +102,7 @@ class Positions:
         if number == self.nodes.count:
             row, way = self.nodes.add(1)[0], self.nearness.way(key.placing, key.passed)
             row["first"] = row["last"] = NONE
-            row["bound"], row["floor"] = 1 if key.kinds else self.bounds[key.position], 2
+            row["bound"], row["floor"] = 1 if key.kinds or key.stance.is_mid_turn else self.bounds[key.position], 2
             for name in _NEARNESS:
                 row[name] = getattr(way, name)[key.position]
             self.changes += 1
@@ -226,9 +226,11 @@ class Positions:
     def _exits(self, found: Ends, links: Records, left: int) -> NDArray[np.int32]:
         """A link's `stop` is the number of its setback's `Stop`, or else ARRIVED or NONE."""
         numbers, waiting = np.empty(len(links), np.int32), np.ones(len(links), np.bool_)
-        columns = [links[name] for name in ("triggered", "guard", "waypoints", "stop")]
+        columns = [links[name] for name in ("triggered", "guard", "waypoints", "stop", "reacted", "left")]
         while waiting.any():
-            triggered, guard, passed, stop = traits = [int(column[waiting.argmax()]) for column in columns]
+            triggered, guard, passed, stop, reacted, squares = traits = [
+                int(column[waiting.argmax()]) for column in columns
+            ]
             alike = np.logical_and.reduce([column == trait for column, trait in zip(columns, traits, strict=True)])
             placing = self.placings.after(found.placing, found.sleepers, triggered)
             key = Key(placing, found.kinds.kind.stance, left, passed, guard=guard)
@@ -236,9 +238,11 @@ class Positions:
                 key = key._replace(turns_left=0, arrives=True)
             elif stop != NONE:
                 setback = self.search.tables.stops.values[stop]
-                if stance := setback.after(key.stance):
+                if stance := setback.after(key.stance, squares):
                     guard = self.search.tables.guard(self.encounter.rules.guard(stance))
                     key = key._replace(stance=stance, guard=guard)
+                if setback.is_mid_turn:
+                    key = key._replace(placing=self.placings.reacting(placing, reacted))
                 if not setback.ends_turn:
                     key = key._replace(turns_left=_left(left + 1), guard=NONE)
             numbers[alike] = self._exits_at(key, links["position"][alike])
@@ -259,7 +263,10 @@ class Positions:
             else:
                 way, at = self.nearness.way(key.placing, key.passed), exits["position"]
                 exits["to_go"], exits["distance"], exits["away"] = way.to_go[at], way.distance[at], way.away[at]
-                exits["node"], exits["bound"] = UNREPLIED, self.bounds[at] * (exits["to_go"] <= key.turns_left)
+                exits["node"], exits["bound"] = (
+                    UNREPLIED,
+                    (1 if key.stance.is_mid_turn else self.bounds[at]) * (exits["to_go"] <= key.turns_left),
+                )
         return np.array([known[position] for position in distinct.tolist()], np.int32)[distinct.searchsorted(positions)]
 
 

@@ -61,14 +61,15 @@ class Objective(NamedTuple):
         dice = attack.dice()
         if attack.only_stops:
             return self.after_risk(attack.riders[0])
-        if self.aim == "unhurt":
-            return 0.0 if attack.least_damage else _after_damage(self, dice, 0), 0.0
+        if self.aim == "unhurt" and attack.least_damage:
+            return 0.0, 0.0
         leaves = _after_damage(self, dice, attack.least_damage)
-        if attack.critical and self.aim == "survive":
-            share = attack.check.die.at_least(attack.critical.threatens_from)  # of hits, where every threat is one
-            leaves += share * (
-                _after_damage(self, attack.dice(attack.critical.multiplier), attack.least_damage) - leaves
-            )
+        if (critical := attack.critical) and self.aim != "possible" and (hits := attack.check.chance_at(attack.cut)):
+            threats = attack.check.chance_at(max(critical.threatens_from, attack.cut))
+            worse = _after_damage(self, attack.dice(critical.multiplier), attack.least(critical.multiplier))
+            leaves += threats * (1 if critical.confirms else 1 / hits) * (worse - leaves)
+        if self.aim == "unhurt":
+            return leaves, 0.0
         for rider in attack.riders:
             unharmed = dice.distribution(attack.least_damage)[0]
             goes_on = self.chance(unharmed + (1 - unharmed) * self.after_risk(rider)[0])

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.model.movement import SQUARE
 from sim.model.route import Route
-from sim.model.rules import UNLIMITED, WAIT
+from sim.model.rules import UNLIMITED, WAIT, AtStart
 from sim.model.state import Stance
 from sim.play.encounter import Encounter
 from sim.play.start import Start
@@ -201,7 +201,7 @@ class OneTurn:
         if not (hazards := encounter.layout.underfoot(encounter.board.square(position)).hazards):
             return 1.0
         (waiting,) = kinds_of(encounter.rules, (WAIT,), stance, False, False)
-        risks = opening_risks(encounter.rules, waiting, stance, hazards)
+        risks = opening_risks(encounter.rules, waiting, stance, AtStart(hazards))
         return prod(self.search.objective.after_risk(risk)[0] for risk in risks if not risk.hidden)
 
     def _clearance(self, positions: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -17,7 +17,7 @@ from sim.model.state import State
 from sim.play.doors import DoorSet
 from sim.play.encounter import Encounter
 from sim.play.surroundings import Surroundings
-from sim.play.threats import FLAGS, IS_ASLEEP, Places, Records
+from sim.play.threats import FLAGS, HAS_REACTED, IS_ASLEEP, Places, Records
 from sim.play.variants import variant_of
 from sim.search.kernel.records import DOORWAY, Scene, get
 from sim.search.numbering import Numbering
@@ -91,6 +91,17 @@ class Placings:
         places[np.isin(self.encounter.creatures["group"], groups), FLAGS] &= ~IS_ASLEEP
         return self.number((places.tobytes(), open_doors))
 
+    def reacting(self, placing: int, foes: int | None) -> int:
+        """The placing once the foes with those bits have reacted; or with None, once all may again."""
+        if not self.encounter.rules.goes_on or foes == 0:
+            return placing
+        places = self.places(placing).copy()
+        if foes is None:
+            places[:, FLAGS] &= ~HAS_REACTED
+        else:
+            places[[foe for foe in range(foes.bit_length()) if foes >> foe & 1], FLAGS] |= HAS_REACTED
+        return self.number((places.tobytes(), self.number.values[placing][1]))
+
     def replies(self, placing: int, positions: list[int]) -> list[Reply]:
         """The foes' round against a mover that ends its turn on each position."""
         known = self._replies.setdefault((placing, len(self.search.tables.guards)), {})
@@ -103,7 +114,7 @@ class Placings:
     def _reply(self, placing: int, positions: Positions) -> Iterator[Reply]:
         if self.encounter.is_static:
             leaves, without_dodge = self.scene(placing)[1][:, positions].T
-            return map(Reply, repeat(placing), leaves.tolist(), without_dodge.tolist())
+            return map(Reply, repeat(self.reacting(placing, None)), leaves.tolist(), without_dodge.tolist())
         tables, steps = self.search.tables.arrays, self.encounter.walking.floods["steps"]
         before = steps.sum()
         open_doors = self.number.values[placing][1]

@@ -165,7 +165,7 @@ class Routes:
             and (is_start or not (encounter.mover.goal.keeps_action or may_be_stuck))
         ):
             return Best([Found(first.turns, 1.0, Route())])
-        if self.holds:
+        if self.holds and not first.state.mover.stance.is_mid_turn:
             self.search.workspace.deadline = np.inf if patient else self.search.work + budget
             return self._holding(starts, limit)
         strategies = self._strategies
@@ -202,7 +202,7 @@ class Routes:
 
     def soonest(self, starts: Sequence[Start], limit: int, budget: float = BUDGET) -> Best:
         """The best of the routes with the fewest turns."""
-        if self.holds:
+        if self.holds and not starts[0].state.mover.stance.is_mid_turn:
             self.search.workspace.deadline = np.inf
             return self._checked(starts, self._holding(starts, limit, first_only=True))
         best = self.best(starts, limit, budget)

@@ -2,33 +2,58 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board.board import Mask
+from sim.board.board import Mask, neighbours
 from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.model.check import Check, total
-from sim.model.hazards import Hazard
 from sim.model.movement import HALF, SQUARE
-from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, Risk, Stop
-from sim.model.rules import UNLIMITED, Meeting, Refused, Relation, TurnKind, Way
+from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, TWO_ATTACKS, Risk, Stop
+from sim.model.rules import SECOND_DIAGONAL, UNLIMITED, AtStart, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.play.encounter import Encounter
 from sim.play.steps import opening_risks
 from sim.play.threats import BLOCKS, Records
-from sim.play.variants import OWN_TURN_ATTACKS, of_opportunity, target_of, variant_of
+from sim.play.variants import (
+    BLIND,
+    COVERED,
+    FLANKED,
+    FROM_AFAR,
+    OWN_TURN_ATTACKS,
+    of_opportunity,
+    target_of,
+    variant_of,
+)
 from sim.play.walking import require_finished
 from sim.search.kernel import records
 from sim.search.kernel.records import FOE_SLOT, NO_RISK, NO_SLOT, NONE, REFUSED, STEP_SLOT, Tables
 from sim.search.numbering import Numbering
 from sim.search.objective import Objective
 
-_BENDS = (0, 1, -1, None)  # in the order of `Tables.choices`
+_BENDS = (0, 1, -1, None, SECOND_DIAGONAL)  # in the order of `Tables.choices`
+_DEAREST = 10_000  # half squares
 _MOST_OTHERS = 24  # more foes than this round one square count as this many
+
+
+class _Choice(NamedTuple):
+    """The ways to make a step, which many modes and entries have in common."""
+
+    first: int
+    last: int
+    modes: set[int]  # that they lead to
+    least: tuple[int, int]  # cost, straight and diagonal
+    toll: float
+    guards: set[int]
+    slots: set[int]
+
+
+def _beyond_foes(way: Way) -> Hashable:
+    return way.mode, way.risks, way.extra, way.renews
 
 
 class RuleTables:
@@ -43,6 +68,7 @@ class RuleTables:
         self.slots: Numbering[str] = Numbering()
         self.stops: Numbering[Stop] = Numbering()
         self.marks: list[tuple[str, ...] | None] = []  # of each way; None for what comes before the first step
+        self.actions: list[str] = []  # likewise
         self.unseen: list[float] = []  # by way: what hidden hazards leave of the odds
         self.chances = [1.0]
         self.stride = 1  # half squares that no turn gets farther than
@@ -55,6 +81,7 @@ class RuleTables:
         self._risks: list[tuple[Any, ...]] = []
         self._ground_risks: dict[tuple[Risk, ...], tuple[int, int, float]] = {}
         self._choices: list[dict[int, list[tuple[int, int]]]] = []  # by mode and entry, for each bend
+        self._choice = cache(self._new_choice)
         self._explored: set[tuple[int, Hashable]] = set()
         self._meetings: dict[int, NDArray[np.int32]] = {}
         self._attacks: dict[tuple[int, int], NDArray[np.float64]] = {}
@@ -63,9 +90,9 @@ class RuleTables:
         self._version = 0
         entries = self.layout.entries
         self._leaving: dict[Hashable, list[int]] = {}
-        for number, entry in enumerate(entries):
-            self._leaving.setdefault(entry.leaving, []).append(number)
-        self._factors = [0] * len(entries)  # the least
+        for number in self._possible_entries():
+            self._leaving.setdefault(entries[number].leaving, []).append(number)
+        self._least = [(0, 0)] * len(entries)  # costs, straight and diagonal
         self._tolls: dict[Hashable, float] = {}  # by the ground entered
         self._guards_on: dict[Hashable, set[int]] = {}
         self._rolls_in: dict[int, set[int]] = {}  # the entries that roll in each slot
@@ -76,10 +103,31 @@ class RuleTables:
         for foe in encounter.foes:
             numbers = tuple([value for key, value in vars(foe).items() if key not in ("name", "at")])
             numbers += (foe.name,) * self.rules.singles_out(foe)
-            for flat_footed in (False, FLAT_FOOTED in foe.stance.conditions):
+            for flat_footed in (False, self.rules.goes_on or FLAT_FOOTED in foe.stance.conditions):
                 profiles.append(self._profiles((numbers, flat_footed)))
                 self._examples.setdefault(profiles[-1], (foe, flat_footed))
         self.profiles = np.array(profiles, np.int32).reshape(-1, 2)
+
+    def _possible_entries(self) -> list[int]:
+        """Less the steps into a kind of creature that is not there to be stepped into."""
+        encounter, layout = self.encounter, self.layout
+        if not layout.occupied.size:
+            return list(range(len(layout.entries)))
+        foes, side = encounter.foes, layout.side
+        present = {
+            "ally": encounter.scenario.allies,
+            "passable foe": not all(map(self.rules.blocks, foes)),
+            "same foe": any(max(foe.side, side) > 1 for foe in foes),
+            "foe": foes,
+        }
+        found = [number for number, entry in enumerate(layout.entries) if present.get(entry.occupant, True)]
+        if encounter.is_static and not encounter.setting.has_doors:
+            crowded = neighbours(encounter.around(encounter.start).threats.crowded.reshape(encounter.board.shape))
+            into = set(
+                layout.occupied[layout.entry_at[crowded.reshape(-1, 8) & (layout.entry_at >= 0)]].ravel().tolist()
+            )
+            found = [number for number in found if number in into or not layout.entries[number].occupant]
+        return found
 
     def add_turn(self, kind: TurnKind, mode: Any = None, steps: int = 0) -> int:
         """The number of the mode in which it starts, or is after so many steps. NONE if it cannot be made."""
@@ -94,15 +142,19 @@ class RuleTables:
                 waiting += self._explore(*pair)
         if kind.rounds > 1:
             self.guard(kind.waiting_guard)
-        dearest = self.encounter.diagonals.cost(4 * max(self._factors, default=1), diagonal=True)
+        dearest = 6 * max((diagonal for _, diagonal in self._least), default=SQUARE)
         by_steps = UNLIMITED if kind.most_steps is None else kind.most_steps * dearest
         self.stride = max(self.stride, min(kind.budget, by_steps) // HALF + 1)
         self._arrays = None
-        return number if self._mode_rows[number][1] or self._choices[number] else NONE
+        return (
+            number
+            if self._mode_rows[number][2] or self._choices[number] or self._mode_rows[number][1] != NONE
+            else NONE
+        )
 
-    def add_opening(self, kind: TurnKind, mode: int, stance: Stance, hazards: tuple[Hazard, ...]) -> int:
+    def add_opening(self, kind: TurnKind, mode: int, stance: Stance, ground: AtStart) -> int:
         """The number of the way that stands for what comes before the first step; NONE if nothing does."""
-        if not ((risks := opening_risks(self.rules, kind, stance, hazards)) or kind.passing):
+        if not ((risks := opening_risks(self.rules, kind, stance, ground)) or kind.passing):
             return NONE
         way = Way(0, kind.mode, risks=risks, passing=kind.passing, sheltered=not kind.passing)
         self._add_way(way, mode, None)
@@ -113,7 +165,12 @@ class RuleTables:
         return len(self._ways) - 1
 
     def opens_doors(self, mode: int) -> bool:
-        return any(self.layout.entries[entry].door for entry in self._choices[mode])
+        return any(
+            self.layout.entries[entry].door
+            for each in (mode, self._mode_rows[mode][1])
+            if each != NONE
+            for entry in self._choices[each]
+        )
 
     def guard(self, guard: Hashable) -> int:
         if guard not in self.guards.numbers:
@@ -138,61 +195,101 @@ class RuleTables:
             with suppress(Refused):
                 require_finished(self.rules, mode)
                 can_end = not needs_step
-            self._mode_rows.append([self.guard(mode.guard), can_end, steps_left == 0, bool(mode.watched_bends)])
+            watches = bool(mode.watched_bends), SECOND_DIAGONAL in mode.watched_bends
+            self._mode_rows.append([self.guard(mode.guard), NONE, can_end, steps_left == 0, *watches, False])
             self._choices.append({})
+            if steps_left is None and (between := self.rules.between_actions(mode)) is not None:
+                self._mode_rows[number][1] = self._mode(between, None, False, straight)
         return number
 
     def _explore(self, number: int, leaving: Hashable) -> set[tuple[int, Hashable]]:
         """Ask about each step from such ground in that mode. Gives the modes and ground that they lead to."""
         mode, steps_left, _, straight = self.modes.values[number]
-        reached = set()
+        between = self._mode_rows[number][1]
+        reached = set() if between == NONE else {(between, leaving)}
         for index in self._leaving.get(leaving, ()) if steps_left != 0 else ():
-            entry, by_bend = self.layout.entries[index], {}
+            ground, by_bend = self.layout.entries[index].ground, {}
             for bend in (None, *mode.watched_bends):
-                first, kept = len(self._ways), list[Way]()
-                for way in self.layout.ways(mode, index, bend):
-                    if not (toll := self._risks_of(way.risks)[2] if way.risks else 1):
-                        continue
-                    after = self._mode(way.mode, steps_left and steps_left - 1, False, straight)
-                    alike = (each for each in kept if (each.mode, each.risks) == (way.mode, way.risks))
-                    plainer = next((each for each in alike if each.factor <= way.factor), None)
-                    self._add_way(way, after, plainer)
-                    self._note(way, index, straight, toll)
-                    kept.append(way)
-                    reached.add((after, entry.ground.leaving))
-                by_bend[bend] = first, len(self._ways)
-            if len(self._ways) > by_bend[None][0]:
+                choice = self._choice(tuple(self.layout.ways(mode, index, bend)), steps_left, straight)
+                by_bend[bend] = choice.first, choice.last
+                if choice.modes:
+                    self._note(choice, index)
+                    reached.update([(after, ground.leaving) for after in choice.modes])
+            if any(first < last for first, last in by_bend.values()):
+                by_bend.setdefault(SECOND_DIAGONAL, by_bend.get(0, by_bend[None]))
                 self._choices[number][index] = [by_bend.get(bend, by_bend[None]) for bend in _BENDS]
         return reached
 
+    def _new_choice(self, ways: tuple[Way, ...], steps_left: int | None, straight: bool) -> _Choice:
+        first, kept, modes, toll = len(self._ways), list[Way](), set(), 0.0
+        for way in ways:
+            if not (leaves := self._risks_of(way.risks)[2] if way.risks else 1):
+                continue
+            after, same = self._mode(way.mode, steps_left and steps_left - 1, False, straight), _beyond_foes(way)
+            self._add_way(
+                way,
+                after,
+                next((each for each in kept if _beyond_foes(each) == same and each.factor <= way.factor), None),
+            )
+            self._asked.add((self._passings(way.passing), not way.sheltered))
+            kept.append(way)
+            modes.add(after)
+            toll = max(toll, leaves)
+        straight_cost, diagonal_cost = (min((row[part] for row in self._ways[first:]), default=0) for part in (0, 1))
+        guards = {0} if straight else {self.guards(way.mode.guard) for way in kept}
+        slots = {self.slots(risk.slot) for way in kept for risk in way.risks if risk.slot and not straight}
+        return _Choice(first, len(self._ways), modes, (straight_cost, diagonal_cost), toll, guards, slots)
+
     def _add_way(self, way: Way, mode: int, plainer: Way | None) -> None:
-        diagonals = self.encounter.diagonals
         first, last, _ = self._risks_of(way.risks) if way.risks else (0, 0, 1)
         releases = NONE if way.releases is None else self.slots(way.releases)
         wastes = plainer is not None and way.factor > plainer.factor and any(risk.lasts for risk in way.risks)
-        rising = way.vertical * SQUARE
-        costs = diagonals.cost(way.factor, False) + rising, diagonals.cost(way.factor, True) + rising
-        numbers = mode, self._passings(way.passing), total(way.modifiers), first, last, releases, len(way.marks)
-        self._ways.append((*costs, *numbers, way.sheltered, plainer is not None, wastes))
+        costs = [self.encounter.diagonals.cost(way.factor, diagonal) + way.extra * SQUARE for diagonal in (False, True)]
+        numbers = (
+            mode,
+            self._passings(way.passing),
+            total(way.modifiers),
+            first,
+            last,
+            releases,
+            len(way.marks) + bool(way.action),
+        )
+        known = [risk for risk in way.risks if risk.first and not risk.hidden]
+        midway = sum(bool(risk.provokes) for risk in known)
+        self._ways.append(
+            (
+                *costs,
+                way.renews,
+                way.spends,
+                *numbers,
+                len(known) - midway,
+                midway,
+                way.sheltered,
+                plainer is not None or way.needless == "without foes",
+                wastes,
+                way.needless == "while the last will do",
+            )
+        )
+        self._mode_rows[mode][-1] |= way.needless == "while the last will do" and self._mode_rows[mode][1] != NONE
         self.marks.append(way.marks)
+        self.actions.append(way.action)
         self.unseen.append(prod([self.objective.after_risk(risk)[0] for risk in way.risks if risk.hidden]))
 
-    def _note(self, way: Way, entry: int, straight: bool, toll: float) -> None:
+    def _note(self, choice: _Choice, entry: int) -> None:
         """What the cuts need to know of all the ways into a square."""
-        ground = id(self.layout.entries[entry].ground)
-        self._factors[entry] = min(self._factors[entry] or way.factor, way.factor)
-        self._tolls[ground] = max(self._tolls.get(ground, 0), toll)
-        self._guards_on.setdefault(ground, set()).add(self.guards(way.mode.guard) if not straight else 0)
-        self._asked.add((self._passings(way.passing), not way.sheltered))
-        for risk in way.risks:
-            if risk.slot and not straight:
-                self._rolls_in.setdefault(self.slots(risk.slot), set()).add(entry)
+        ground, costs, least = id(self.layout.entries[entry].ground), choice.least, self._least[entry]
+        self._least[entry] = min(least[0] or costs[0], costs[0]), min(least[1] or costs[1], costs[1])
+        self._tolls[ground] = max(self._tolls.get(ground, 0), choice.toll)
+        self._guards_on.setdefault(ground, set()).update(choice.guards)
+        for slot in choice.slots:
+            self._rolls_in.setdefault(slot, set()).add(entry)
 
     def _risks_of(self, risks: tuple[Risk, ...]) -> tuple[int, int, float]:
         """Where their rows are, and what they leave with fresh rolls."""
         if (known := self._ground_risks.get(risks)) is None:
             first, leaves = len(self._risks), 1.0
-            for risk in (risk for risk in risks if not risk.hidden):
+            known_of = (risk for risk in risks if not risk.hidden)
+            for risk in sorted(known_of, key=lambda risk: (not risk.first, bool(risk.provokes))):
                 _, _, base, span, cut, *_ = self._risks[self._add_risk(risk)]
                 leaves *= self.chances[base + min(max(cut, 0), span)]
             known = self._ground_risks[risks] = first, len(self._risks), leaves
@@ -218,7 +315,7 @@ class RuleTables:
         for stop in (self.stops.values[stop] for stop in stops if stop != NONE):
             for stance in filter(None, map(stop.after, (STANDING, PRONE))):
                 self.guard(self.rules.guard(stance))
-        attack = self._attack_kinds(risk.provokes) if risk.provokes else NONE
+        attack = self._attack_kinds(risk.provokes) if risk.provokes and not risk.first else NONE
         enters = isinstance(risk.failure, Stop) and risk.failure.enters
         flags = ends, has_bad, risk.once, risk.same_dc_only, enters
         saved = float(risk.save.odds) if risk.save else 1
@@ -237,7 +334,7 @@ class RuleTables:
         counts = range(min(len(self.encounter.foes), _MOST_OTHERS) if self.rules.counts_foes else 1)
         found = np.full((len(self._examples), 4, max(len(counts), 1)), NO_RISK, np.int32)
         is_opening = (passing, False) not in self._asked and all(
-            marks is None for marks, way in zip(self.marks, self._ways, strict=True) if way[3] == passing
+            marks is None for marks, way in zip(self.marks, self._ways, strict=True) if way[5] == passing
         )
         for profile, (foe, flat_footed) in self._examples.items():
             previous, number = None, NO_RISK
@@ -260,7 +357,11 @@ class RuleTables:
         foes, grounds = self.encounter.foes, self.encounter.board.grounds
         increments = max((foe.shot_range // foe.shot_increment for foe in foes if foe.shot_increment), default=0)
         has_curtains = not self.encounter.view.lines[:, 4].all()
-        return 4 * (1 + max(increments, (len({ground.elevation for ground in grounds}) > 1) + 2 * has_curtains))
+        has_heights, minds_distance = (
+            len({ground.elevation for ground in grounds}) > 1,
+            any(map(self.rules.minds_distance, foes)),
+        )
+        return 4 * (1 + max(increments, has_heights + 2 * has_curtains + 4 * minds_distance))
 
     @cached_property
     def _occurs(self) -> Mask:
@@ -284,16 +385,19 @@ class RuleTables:
     def _attack(self, guard: int, kind: int) -> NDArray[np.float64]:
         """As [profile, exposure, variant, share]."""
         rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
-        most = 1 if not rules.flanking_and_cover else None if name == SHOT else 16 if name in OWN_TURN_ATTACKS else 8
-        found = np.empty((*self._occurs.shape, 4))
+        variants = np.arange(self._variants)
+        # Each variant stands for the one with only the bits that this attack can depend on.
+        bits = -1 if name == SHOT else 2 * FROM_AFAR - 1 - (COVERED | BLIND) * (name not in OWN_TURN_ATTACKS)
+        if not rules.melee.past_cover:
+            bits = (FROM_AFAR | FLANKED * (rules.melee.flanking != "none")) * (name != SHOT)
+        possible, found = variants & bits == variants, np.empty((*self._occurs.shape, 4))
         found[:] = 1, 0, 1, 0
-        for profile, exposure, variant in np.argwhere(self._occurs[..., :most]).tolist():
-            foe = self._examples[profile][0]
+        for profile, exposure, variant in np.argwhere(self._occurs & possible).tolist():
             target = target_of(self.guards.values[guard], exposures[exposure], variant, name)
+            foe = self._examples[profile][0]
             if not target.afar or rules.minds_distance(foe):
                 found[profile, exposure, variant] = self.objective.after(rules.attacks(foe, name, target))
-        if not rules.flanking_and_cover:
-            found[:] = found[:, :, :1]
+        found = found[:, :, variants & bits]
         if found[..., 3].any():
             self.stops(BLOCK)
         self.met_certain_harm |= not found[..., 2].all()
@@ -325,6 +429,7 @@ class RuleTables:
         shoots = any(foe.shot_range for foe in encounter.foes)
         for kind, name in enumerate(self._attack_kinds.values):
             on_own_turn = not encounter.is_static or name == FULL_ATTACK
+            on_own_turn &= name != TWO_ATTACKS or any(foe.movement.briskly for foe in encounter.foes)
             if self._examples and (shoots if name == SHOT else on_own_turn or name not in OWN_TURN_ATTACKS):
                 for guard in range(len(self.guards)):
                     if (guard, kind) not in self._attacks:
@@ -334,10 +439,10 @@ class RuleTables:
         for mode, by_entry in enumerate(self._choices):
             if by_entry:
                 choices[mode, list(by_entry)] = list(by_entry.values())
-        least = np.array(
-            [[diagonals.cost(factor, slant) // HALF for slant in (False, True)] for factor in (*self._factors, 0)],
-            np.int16,
-        )
+        least = np.minimum(np.array([*self._least, (0, 0)]) // HALF, _DEAREST).astype(np.int16)
+        if layout.occupied.size:  # a step that only a tumble can make is still a step
+            each = least[layout.occupied]
+            least[: len(each)] = np.where(each.any(axis=1), np.where(each > 0, each, _DEAREST).min(axis=1), 0)
         if not encounter.is_static:  # a foe may open a door that the mover cannot
             least[: len(layout.opened) - 1] = least[layout.opened[:-1]]
         halves = np.empty(layout.entry_at.shape, np.int16)
@@ -347,10 +452,15 @@ class RuleTables:
         )
         self.tolls = self._by_position(self._tolls, 1.0).astype(np.float64)  # these three are as in `Job`
         self.one_guard = self._by_position({ground: len(each) < 2 for ground, each in self._guards_on.items()}, True)
-        self.most_ways = int(np.diff(choices).max(initial=1))
+        self.most_ways = int(np.diff(choices).max(initial=1)) * (1 + bool(self.rules.actions))
         return Tables(
             spots=self._spots(halves, exposure_of),
             opened=layout.opened,
+            occupied=layout.occupied,
+            leaving_reach=self.rules.melee.leaving_reach,
+            strikes_first=self.rules.melee.strikes_first,
+            goes_on=self.rules.goes_on,
+            has_actions=bool(self.rules.actions),
             halves=halves,
             offsets=offsets(encounter.board.width),
             choices=choices,
@@ -382,6 +492,7 @@ class RuleTables:
         for slot, entries in self._rolls_in.items():
             rolls = np.zeros(len(layout.entries) + 1, np.bool_)
             rolls[list(entries)] = True
+            rolls[: len(layout.occupied)] |= rolls[layout.occupied].any(axis=1)
             rolls[: len(layout.opened) - 1] |= rolls[layout.opened[:-1]]
             origins = np.reshape(rolls[layout.entry_at].any(axis=1), board.shape)
             spots["to_slot"][:, slot] = distances_to(origins, halves, min(self.stride, UNREACHABLE - 1))

@@ -16,7 +16,7 @@ from sim.errors import BadInput
 from sim.model.movement import SQUARE
 from sim.model.risks import EACH_FOE
 from sim.model.route import Route, Step, Turn
-from sim.model.rules import UNLIMITED, WAIT, TurnKind, Words
+from sim.model.rules import UNLIMITED, WAIT, AtStart, TurnKind, Words
 from sim.model.state import CLIMBING, Stance
 from sim.play.doors import DoorSet
 from sim.play.encounter import Encounter
@@ -92,11 +92,13 @@ class TurnSearch:
         self.encounter, self.objective, self.setbacks = encounter, objective, setbacks
         self.tables, self.workspace = tables or RuleTables(encounter, objective), Workspace()
         self.size = encounter.board.kinds.size
-        self._hazards = encounter.layout.numbered("hazards")
+        self._hazards = encounter.layout.numbered("at_start")
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
         self.route = lru_cache(4096)(self._route)
         self._kinds: dict[tuple[Stance, bool], list[Kinds]] = {}
-        self._words: list[tuple[Words, bool]] = []  # by `SEED["kind"]`, and whether with no step it is a wait
+        self._words: list[
+            tuple[Words, bool, bool]
+        ] = []  # by `SEED["kind"]`; whether with no step it is a wait; if begun
         self._no_waypoints, self._no_tolls, self._doubts = (
             np.empty(0, np.int32),
             np.ones(self.size),
@@ -134,8 +136,11 @@ class TurnSearch:
         alike, hazards = defaultdict(list), self._hazards[0]
         for (words, kind, attacks), open_to in self._offered(stance, waits).items():
             if (mode := self.tables.add_turn(kind)) != NONE:
-                opening = self.tables.add_opening(kind, mode, stance, ())
-                openings = [self.tables.add_opening(kind, mode, stance, each) if each else opening for each in hazards]
+                opening = self.tables.add_opening(kind, mode, stance, AtStart())
+                openings = [
+                    self.tables.add_opening(kind, mode, stance, each) if each != AtStart() else opening
+                    for each in hazards
+                ]
                 is_idle = not words and kind.stance == stance and opening == NONE
                 ending = kind.line, kind.stance, kind.rounds, kind.mode.guard, kind.unopposed, kind.ends_on_goal
                 alike[attacks, self.tables.opens_doors(mode), kind.spring, kind.waiting_guard, ending].append(
@@ -151,16 +156,24 @@ class TurnSearch:
                 not attacks,
                 np.array(list(seeds), SEED),
                 np.array(rows),
-                np.array(ways, np.int32) if any(hazards) else None,
+                np.array(ways, np.int32) if hazards != [AtStart()] else None,
                 opens_doors=opens_doors,
             )
 
-    def _seed(self, words: Words, kind: TurnKind, mode: int, is_idle: bool = False, **fields: Any) -> tuple[Any, ...]:
-        self._words.append((words, is_idle))
+    def _seed(
+        self, words: Words, kind: TurnKind, mode: int, is_idle: bool = False, has_begun: bool = False, **fields: Any
+    ) -> tuple[Any, ...]:
+        self._words.append((words, is_idle, has_begun))
         left = 0 if kind.most_steps == 0 else self.encounter.diagonals.allowance(kind.budget)
         values = dict.fromkeys(SEED.names or (), 0)
         values |= dict.fromkeys(("target", "origin", "direction", "opening", "refuge"), NONE)
-        values |= {"odds": 1, "left": left, "mode": mode, "refuge_guard": self.tables.guard(kind.mode.guard)}
+        values |= {
+            "odds": 1,
+            "left": left,
+            "reserve": kind.reserve,
+            "mode": mode,
+            "refuge_guard": self.tables.guard(kind.mode.guard),
+        }
         values |= {"kind": len(self._words) - 1, "tie_break": _WORD_TIE_BREAK * len(words)}
         return tuple((values | fields).values())
 
@@ -173,8 +186,10 @@ class TurnSearch:
             (),
             kind,
             max(mode, 0),
-            left=0 if done else min(self.encounter.diagonals.allowance(kind.budget) - move.spent, UNLIMITED),
+            left=0 if done else min(self.encounter.diagonals.allowance(move.budget) - move.spent, UNLIMITED),
+            has_begun=True,
             length=move.spent,
+            reserve=move.reserve,
             dodged=DODGE in held,
             triggered=STRUCK * move.has_struck,
             covered=sum((spent - 1) % move.rolls[name].risk.lasts + 1 for name, spent in move.moved_on.items()),
@@ -402,9 +417,12 @@ class TurnSearch:
         while entry != NONE:
             position, entry, code = trail[entry].item()
             if code < 0:
-                words, is_idle = self._words[-1 - code]
+                words, is_idle, has_begun = self._words[-1 - code]
+                if steps and (action := steps[-1].action) and not has_begun:
+                    words += (action,) * (action != self.encounter.rules.actions[0])
+                    steps[-1] = steps[-1]._replace(action="")
                 turns.append(Turn((WAIT,) if is_idle and not steps else words, tuple(reversed(steps))))
                 steps.clear()
             elif (marks := self.tables.marks[code]) is not None:
-                steps.append(Step(board.square(position), marks))
+                steps.append(Step(board.square(position), marks, self.tables.actions[code]))
         return Route(tuple(reversed(turns)))

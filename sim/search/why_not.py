@@ -18,7 +18,7 @@ from sim.board.square import DIRECTIONS, Square
 from sim.errors import IllegalRoute
 from sim.model.movement import SQUARE
 from sim.model.route import Route, Step
-from sim.model.rules import UNLIMITED, TurnKind, Words
+from sim.model.rules import UNLIMITED, Entry, TurnKind, Words
 from sim.model.state import STANDING, State
 from sim.play.encounter import Encounter
 from sim.play.exact import moments_of
@@ -231,7 +231,7 @@ def _what_stops(encounter: Encounter, state: State, squares: list[Square]) -> st
 
 def _try_turn(encounter: Encounter, state: State, words: Words, kind: TurnKind, squares: list[Square]) -> _Try:
     """The turn is let run to any length, so that a refusal or a check that cannot be passed shows first."""
-    endless = kind._replace(budget=UNLIMITED)
+    endless = kind._replace(budget=UNLIMITED, reserve=kind.reserve and UNLIMITED // 2)
     best = _try_steps(encounter, state, words, endless, [])
     for square in squares:
         if not (move := best.move):
@@ -239,13 +239,27 @@ def _try_turn(encounter: Encounter, state: State, words: Words, kind: TurnKind, 
         turned = None if move.heading is None else ((move.square.direction_to(square) or 0) - move.heading) % 8
         entry = encounter.layout.entry(move.square, square)._replace(bend=None if turned is None else BENDS.get(turned))
         tries = (
-            _try_steps(encounter, state, words, endless, [*move.steps, Step(square, marks)])
-            for marks in encounter.rules.marks_for(move.mode, entry)
+            _try_steps(encounter, state, words, endless, [*move.steps, step]) for step in _steps_to(move, square, entry)
         )
         best = max(tries, key=lambda each: (*each[:2], -each.move.length if each.move else 0))
     if not best.move:
         return best
     return best._replace(reason=_too_long_or_deadly(encounter, best.move, kind.budget))
+
+
+def _steps_to(move: Move, square: Square, entry: Entry) -> list[Step]:
+    """Each way to write it; or if none is worth trying, the plainest, for the rules to refuse."""
+    rules, number = move.rules, move.board.number
+    entry, between = (
+        entry._replace(occupant=move.around.occupant(number(move.square), number(square))),
+        rules.between_actions(move.mode),
+    )
+    choices = [*rules.marks_for(move.mode, entry), *(() if between is None else rules.marks_for(between, entry))]
+    steps = [
+        Step(square, marks[1:], marks[0]) if set(marks[:1]) & set(rules.actions) else Step(square, marks)
+        for marks in choices
+    ]
+    return steps or [Step(square, (), *rules.actions[:1])]
 
 
 def _try_steps(encounter: Encounter, state: State, words: Words, kind: TurnKind, steps: list[Step]) -> _Try:

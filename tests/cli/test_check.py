@@ -129,7 +129,7 @@ def test_there_is_no_taking_10_or_20_under_pressure(ask, words):
     [
         ("tumbel", "did you mean 'tumble'"),
         ("tumble --thru", "--through"),
-        ("tumble --rules 5e", "no rules called"),
+        ("tumble --rules 4e", "no rules called"),
         ("tumble --bab lots", "--bab: 'lots' is not a number"),
         ("tumble --surface icy", "did you mean 'ice'"),
         ("tumble --armor medium", "in medium armor"),

@@ -146,7 +146,7 @@ def test_new_writes_a_scenario_for_any_game(command, game):
 
 
 def test_new_writes_nothing_for_an_unknown_game(command):
-    assert "pf1" in command("new", "--rules", "pf", status=2).err
+    assert "srd35" in command("new", "--rules", "srd", status=2).err
     assert not Path("scenario.toml").exists()
 
 

@@ -28,7 +28,7 @@ def rules_of(board):
 @pytest.mark.parametrize(("speed", "half"), [(30, 3), (35, 4), (110, 11)])
 def test_a_foe_has_a_half_move_a_full_one_and_a_charge(speed, half):
     foe = scene("..", [{"at": "B1", "speed": speed}]).foes[0]
-    assert foe.movement == (half * SQUARE, 2 * half * SQUARE, 3 * half * SQUARE, 4)
+    assert foe.movement[:4] == (half * SQUARE, 2 * half * SQUARE, 3 * half * SQUARE, 4)
 
 
 def test_a_charging_foe_has_10_more():

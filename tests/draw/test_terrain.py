@@ -69,7 +69,14 @@ def test_gaits_differ_in_shape():
 
 
 def test_the_legend_names_every_feature():
-    features = FEATURES | {"drop": 20, "vault_target": 12, "face": "tree", "climb_dc": 12, "current": "rough"}
+    features = FEATURES | {
+        "drop": 20,
+        "vault_target": 12,
+        "face": "tree",
+        "climb_dc": 12,
+        "balance_dc": 12,
+        "current": "rough",
+    }
     features |= {"ceiling": 10, "save": "will", "dc": 14, "damage": Dice.parse("2d6"), "half": True}
     features |= {"effect": "held", "when": "ending", "hidden": True}
     assert {*features, "terrain"} == {field.name for field in fields(Ground)}

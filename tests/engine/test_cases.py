@@ -22,7 +22,7 @@ def known(file, *folders):
     ]
 
 
-ANSWERS = known("answers.json", "d20", "flip", "d100")
+ANSWERS = known("answers.json", "d20", "flip", "d100", "pf2", "5e")
 
 
 def close(value):

@@ -95,7 +95,7 @@ def test_a_file_as_people_type_it_reads_as_the_clean_one(tmp_path, clean, typed)
         ("[map]", "```toml\n[map]", "delete the ``` lines"),
         (".#_..", ".#_.", "line 4, map, grid: row 2 has 4 marks where others have 5"),
         (".#_..", ".#?..", "line 4, map, grid: C2 has the unknown mark '?'"),
-        ("[map]", 'rules = "pf2"\n[map]', "line 1, rules: there are no rules called 'pf2'; did you mean 'pf1'?"),
+        ("[map]", 'rules = "srd3"\n[map]', "line 1, rules: there are no rules called 'srd3'; did you mean 'srd35'?"),
         ("[map]", "turns = 0\n[map]", "line 1, turns: 0 is too low"),
         (FOE, FOE + FOE.replace("C3", "D3"), "line 23, foe 'Orc', name: another foe is named 'Orc'"),
         (FOE, '[[expect]]\nmover = "Lida"', "did you mean 'Lidda'?"),

@@ -11,6 +11,7 @@ from sim.model.route import Step, Turn
 from sim.model.rules import Refused
 from sim.play.encounter import Encounter
 from sim.play.exact import Attempts, Harmless, moments_of
+from sim.play.layout import OCCUPANTS
 from sim.play.moments import DODGE
 from sim.play.move import BENDS, Move
 from sim.play.steps import take_step
@@ -40,11 +41,12 @@ def marks_to_try(encounter, origin):
             level = ground.width is None and ground.slippery == "none" and encounter.mover.side == 1
             there = layout.underfoot(square)
             needed = tuple(mark for mark in marks if mark in NEEDED_MARKS or (mark == "jump" and there.is_gap))
-            idle = BALANCE_MARKS * level + ("jump",) * (not there.worth_jumping)
+            idle = BALANCE_MARKS * level + ("jump",) * (not (there.worth_jumping or encounter.rules.goes_on))
             idle += CLIMBING_MARKS * (there.elevation == layout.underfoot(origin).elevation)
             idle += FLYING_MARKS * (("fly",) not in encounter.rules.gaits)
             choices = [mark for mark in marks if mark not in (*needed, *idle)]
             found[square] = tuple(needed + some for some in subsets(choices) if not {*some} >= BOTH_TUMBLES)
+            found[square] += tuple((action, *some) for action in encounter.rules.actions for some in found[square])
     return found
 
 
@@ -86,17 +88,22 @@ class BruteForce:
         words = [word for word in rules.words if word not in ("fly", "swim") or (word,) in rules.gaits]
         return [
             Turn(some)
-            for some in (*(some for count in range(4) for some in combinations(words, count)), ("wait",))
+            for some in (
+                *(some for count in range(4) for some in combinations(words, count)),
+                *zip(words, words, strict=True),
+                ("wait",),
+            )
             if any(kind.rounds <= limit for kind in turn_kinds(rules, some, stance, attacks_next, engaged))
         ]
 
     def _ways(self, mode, entry, choices):
         """What the rules make of each set of marks that they do not refuse."""
-        ways = {}
-        for marks, door in product(choices, {False, entry.door}):  # the door may have been opened
+        rules, ways = self.encounter.rules, {}
+        occupants = OCCUPANTS if rules.minds_occupants else ("",)
+        for marks, door, occupant in product(choices, {False, entry.door}, occupants):  # the door may have been opened
             with suppress(Refused):
-                way = take_step(self.encounter.rules, mode, entry._replace(door=door), marks)
-                ways[marks] = (*ways.get(marks, ()), door, way)
+                way = take_step(rules, mode, entry._replace(door=door, occupant=occupant), marks)
+                ways[marks] = (*ways.get(marks, ()), door, occupant, way)
         return ways
 
     def _steps(self, modes, origin, heading):
@@ -109,8 +116,12 @@ class BruteForce:
                 by_mode = [self.ways(mode, entry, choices) for mode in modes]
                 for marks in choices:
                     if any(ways := tuple(each.get(marks) for each in by_mode)):
-                        steps.setdefault((square, ways), (Step(square, marks), ways))
+                        steps.setdefault((square, ways), (self._written(square, marks), ways))
         return list(steps.values())
+
+    def _written(self, square, marks):
+        begins_action = marks and marks[0] in self.encounter.rules.actions
+        return Step(square, marks[1:], marks[0]) if begins_action else Step(square, marks)
 
     def legal_turns(self, state, last, begun=None):
         """Each turn that can be made from a state, with its move. Of marks that change nothing, one set is tried."""
@@ -122,7 +133,10 @@ class BruteForce:
         unexplored, seen = deque((turn, list(beginnings(encounter, state, turn, last))) for turn in openings), set()
         while unexplored:
             turn, moves = unexplored.popleft()
-            effects = tuple((move.spent, move.mode, *(each.trial for each in moments_of(move.lines))) for move in moves)
+            effects = tuple(
+                (move.spent, move.budget, move.reserve, move.mode, *(each.trial for each in moments_of(move.lines)))
+                for move in moves
+            )
             if not moves or (key := (turn.words, *(step.square for step in turn.steps), effects)) in seen:
                 continue
             seen.add(key)
@@ -130,7 +144,9 @@ class BruteForce:
                 for step, allowed in self.steps(
                     tuple(move.mode for move in going_on), moves[0].square, moves[0].heading
                 ):
-                    if longer := list(continued(compress(going_on, allowed), step)):
+                    if (turn.steps or not step.action) and (
+                        longer := list(continued(compress(going_on, allowed), step))
+                    ):
                         unexplored.append((Turn(turn.words, (*turn.steps, step)), longer))
             for move in moves:
                 with suppress(IllegalRoute):

@@ -134,9 +134,14 @@ def test_a_new_user_builds_saves_reopens_and_plays_an_encounter(display, tmp_pat
     user.presses("Play")
     user.sees(lambda: state.playback and state.playback.moment.clip.before.steps)
     user.presses("Table")
-    while not (state.table and state.table.fight.round > 1):
+    rolled_in = None  # the round of the first die
+    while not (rolled_in and state.table.fight.round > rolled_in):
         user.sees(lambda: state.plan or state.table)
-        user.types("20") if state.table and state.table.missing else user.presses("Go on")
+        if state.table and state.table.missing:
+            rolled_in = rolled_in or state.table.fight.round
+            user.types("1" if state.table.fight.is_foes_turn else "20")
+        else:
+            user.presses("Go on")
     user.sees(lambda: state.plan)
     assert state.plan.unhurt > odds
 

@@ -117,7 +117,7 @@ class Flier:
             marks=(*way.marks, *[mark] * bool(mark)),
             gaits=("fly", *way.gaits),
             passing=Overhead(way.passing, mode.guard.height, level) if level or mode.guard.height else way.passing,
-            vertical=vertical,
+            extra=vertical,
         )
 
     def _height_after(self, mode: Mode, entry: Entry, marks: Words) -> tuple[int, int, str]:

@@ -11,7 +11,7 @@ from sim.model.check import total
 from sim.model.creatures import SIZES
 from sim.model.hazards import Hazard
 from sim.model.risks import BLOCK, EACH_FOE, OPPORTUNITY, Attack, Risk
-from sim.model.rules import WAIT, Entry, Meeting, Refused, Rules, Setting, Target, TurnKind, Way, Words
+from sim.model.rules import WAIT, Entry, Meeting, Melee, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import STANDING, Stance
 from sim.rules.d20 import attacks, checks, flying, gaits, hazards, steps, turns
 from sim.rules.d20.acrobat import Acrobat
@@ -32,7 +32,7 @@ SAVE_NIMBLE = "save-nimble"
 class D20Rules(Rules):
     words: Words = (*turns.WORDS, *gaits.WORDS)
     marks = (*steps.MARKS, *flying.MARKS, SAVE_NIMBLE)
-    flanking_and_cover = True
+    melee = Melee("by squares", past_cover=True)
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:

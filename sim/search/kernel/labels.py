@@ -63,6 +63,7 @@ def _has_setbacks_of(space: Space, mine: int, its: int) -> bool:
         one, other = space.setbacks[mine], space.setbacks[its]
         same = (one.position == other.position) & (one.guard == other.guard) & (one.stop == other.stop)
         same &= (one.triggered == other.triggered) & (one.waypoints == other.waypoints) & (one.dodged <= other.dodged)
+        same &= (one.reacted == other.reacted) & (one.left == other.left)
         if not (same & (one.chance >= other.chance * (1 - TOLERANCE))):
             return False
         mine, its = one.parent, other.parent
@@ -70,13 +71,16 @@ def _has_setbacks_of(space: Space, mine: int, its: int) -> bool:
 
 
 @inlined
-def _outdoes(space: Space, job: Job, one: Record, other: Record) -> bool:
+def _outdoes(tables: Tables, space: Space, job: Job, one: Record, other: Record) -> bool:
     """Whether `one`, with the same memory, can copy each way on from `other` for no worse an answer.
 
     A setback is worth going on from only if it is no better than stopping there on purpose. So all of `other`, setbacks
     included, is worth at most its `odds`, in which they are forgiven.
     """
     can_follow = (one.dodged <= other.dodged) & ((not other.in_step) | ((one.left ^ other.left) & HALF == 0))
+    if one.reserve != other.reserve:
+        has_as_much = one.left - one.reserve >= other.left - other.reserve
+        can_follow &= (one.reserve > other.reserve) & (has_as_much | tables.modes[one.mode].restarts)
     odds, to_beat = one.odds if job.rough else one.plain, other.odds
     if not ((one.left >= other.left) & (can_follow | job.rough) & (odds >= other.plain * (1 - TOLERANCE))):
         return False
@@ -101,8 +105,8 @@ def admit(tables: Tables, space: Space, job: Job, number: int) -> bool:
         rival = space.labels[rival_number]
         space.counts[EFFORT] += 3
         if rival.key == label.key:
-            loses = _outdoes(space, job, rival, label)
-            if (loses or _outdoes(space, job, label, rival)) and _are_alike(tables, space, job, label, rival):
+            loses = _outdoes(tables, space, job, rival, label)
+            if (loses or _outdoes(tables, space, job, label, rival)) and _are_alike(tables, space, job, label, rival):
                 if loses:
                     return False
                 rival.dead = True

@@ -21,12 +21,14 @@ def record(**fields: str) -> np.dtype[np.void]:
 
 # What the rules answered.
 
-MODE = record(ints="guard", flags="can_end is_last watches_heading")
-# A `Way`. `for_foes` marks one that differs from a plainer way only in how it meets foes.
+# The ways of the mode `between` are open too. One that `restarts` can be begun again as a new action.
+MODE = record(ints="guard between", flags="can_end is_last watches_heading watches_cost restarts")
+# A `Way`. `for_foes` marks one that differs from a plainer way only in how it meets foes. Of its risks, so
+# many are `early`, before any foe, and then so many `midway`, before any foe's space is entered.
 WAY = record(
-    longs="straight diagonal",
-    ints="mode passing modifier first_risk last_risk releases marks",
-    flags="sheltered for_foes wastes",
+    longs="straight diagonal renews spends",
+    ints="mode passing modifier first_risk last_risk releases marks early midway",
+    flags="sheltered for_foes wastes restarts",
 )
 # A `Risk`. It is passed with `chances[base + cut]`, the cut being kept within `span`. With no check, `base` is NONE.
 RISK = record(
@@ -45,6 +47,7 @@ SPOT = np.dtype([("to_slot", "i4", MOST_SLOTS), ("row", "i2"), ("column", "i2"),
 class Tables(NamedTuple):
     spots: Records  # by position. `to_slot` is in half squares, to the nearest step that rolls in each slot.
     opened: NDArray[np.int32]  # by entry: the same step with its door open
+    occupied: NDArray[np.int32]  # as in `Layout`
     halves: NDArray[np.int16]  # [position, direction]: the least cost of a step, foes aside; 0 if it is never legal
     offsets: NDArray[np.int64]  # from a position to its neighbour in each direction
     choices: NDArray[np.int32]  # [mode, entry, bend]: the first of its ways, and the one after the last
@@ -64,6 +67,10 @@ class Tables(NamedTuple):
     bias: int
     lasting_slot: int  # the one whose roll is renewed after...
     lasts: int  # ...so much movement
+    leaving_reach: bool  # these two are as in `Melee`
+    strikes_first: bool
+    goes_on: bool  # as in `Rules`
+    has_actions: bool
     halt: int  # the stop of an attack that does no harm
 
 
@@ -93,7 +100,7 @@ LABEL = record(
     # odds that went on rolls which later squares may use again. `dodged` is the share that has used its dodge.
     floats="odds plain held dodged",
     # `length` is of the whole route, `left` of this turn, and `covered` the movement on the lasting slot's roll.
-    longs="length left covered triggered key",
+    longs="length left reserve covered triggered key",
     # `parent` is a label, or -1 less its seed's number. `next` is in its bucket. Its memory is `words[at:at + size]`.
     ints="position target origin parent next at trail tie_break mode way setback refuge",
     shorts="size rolled direction refuge_guard waypoints",  # `rolled` counts the foes rolled against
@@ -102,7 +109,7 @@ LABEL = record(
 )
 SEED = record(
     floats="odds dodged",
-    longs="length left covered triggered",
+    longs="length left reserve covered triggered",
     ints="position target origin trail tie_break mode opening kind refuge refuge_guard rolled direction waypoints",
 )
 # The best end of a turn on a position.
@@ -110,7 +117,7 @@ ANSWER = record(floats="odds", longs="length", ints="tie_break turn trail label"
 END = record(
     floats="odds plain dodged", longs="length triggered", ints="position guard waypoints tie_break trail setback label"
 )
-SETBACK = record(floats="chance dodged", longs="triggered", ints="position guard waypoints stop parent")
+SETBACK = record(floats="chance dodged", longs="triggered reacted", ints="position guard waypoints stop parent left")
 TRAIL = record(ints="position parent code")  # routes, as a tree. A code is a way, or -1 less a kind of turn.
 
 # What is known, in half squares, of the way from a position to the nearest one whose answer can still be beaten.

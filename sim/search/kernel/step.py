@@ -8,7 +8,19 @@ from numpy.typing import NDArray
 
 from sim.compiled import inlined
 from sim.model.movement import HALF, SQUARE
-from sim.play.threats import BLOCKS, FLAGS, IS_FLAT_FOOTED, POSITION, REACHES, SIDE, THREATENS, Record
+from sim.play.threats import (
+    BLOCKS,
+    FLAGS,
+    HAS_REACTED,
+    IS_FLAT_FOOTED,
+    MOST_REMEMBERED,
+    POSITION,
+    REACHES,
+    SIDE,
+    THREATENS,
+    Record,
+    flags_of,
+)
 from sim.play.variants import of_opportunity, variant_of
 from sim.search.kernel.records import (
     ASIDE,
@@ -46,7 +58,7 @@ _CERTAIN = int(np.float64(1).view(np.int64))
 
 @inlined
 def profile_of(tables: Tables, scene: Scene, foe: int) -> int:
-    return tables.profiles[foe, int(scene.places[foe, FLAGS] & IS_FLAT_FOOTED > 0)]  # type: ignore[no-any-return]
+    return tables.profiles[foe, int(scene.places[foe, FLAGS] & (IS_FLAT_FOOTED | HAS_REACTED) > 0)]  # type: ignore[no-any-return]
 
 
 @inlined
@@ -56,10 +68,7 @@ def level_of(risk: Record, cut: int) -> int:
 
 @inlined
 def flags_at(scene: Scene, position: int, foe: int) -> int:
-    flags = 0
-    for index in range(scene.threats.starts[position], scene.threats.starts[position + 1]):
-        flags |= scene.threats.flags[index] * (scene.threats.foes[index] == foe)
-    return flags
+    return flags_of(scene.threats, position, foe)
 
 
 @inlined
@@ -117,13 +126,29 @@ def _share_passing(chance: float, limit: float, known: bool) -> float:
 
 @inlined
 def _note_setback(
-    space: Space, job: Job, child: Record, share: float, dodged: float, stop: int, where: int, guard: int
+    tables: Tables,
+    space: Space,
+    job: Job,
+    child: Record,
+    share: float,
+    dodged: float,
+    stop: int,
+    where: int,
+    guard: int,
 ) -> None:
     if job.setbacks and share > 0:
         setback = space.setbacks[space.counts[SETBACKS]]
         setback.chance, setback.dodged, setback.triggered = child.plain * share, dodged, child.triggered
         setback.position, setback.guard, setback.waypoints = where, guard, child.waypoints
         setback.stop, setback.parent, child.setback = stop, child.setback, space.counts[SETBACKS]
+        setback.reacted, setback.left = (
+            0,
+            min((child.reserve if tables.has_actions else child.left) // SQUARE, 1 << 30) * tables.goes_on,
+        )
+        for at in range(child.at, child.at + child.size * tables.goes_on, 2):
+            foe = get(space.words[at], SLOT) - MOST_SLOTS
+            if 0 <= foe < MOST_REMEMBERED and space.words[at] & ATTACKED:
+                setback.reacted |= 1 << foe
         space.counts[SETBACKS] += 1
 
 
@@ -152,12 +177,18 @@ def take_risks(
     space.counts[EFFORT] += 5 + 2 * label.size
     # The foes of one step may share a roll. These are its chance, and what their attacks leave if it fails.
     shared, undodged, dodged = 1.0, 1 - child.dodged, child.dodged
-    for index in range(foes + way.last_risk - way.first_risk):
-        if index == foes:
+    # The order is: early risks, one lot of foes, midway risks, the other lot, and the rest of the risks.
+    sooner, among = foes - holders if tables.strikes_first else holders, way.early + way.midway
+    for turn in range(foes + way.last_risk - way.first_risk):
+        if turn == among + foes:
             shared = _take_shared(child, shared, undodged, dodged)
         # 1. Find the risk.
-        foe, flags, relation, number, cut = NONE, 0, PAST, way.first_risk + index - foes, 0
-        if index < foes:
+        foe, flags, relation, cut = NONE, 0, PAST, 0
+        number = way.first_risk + turn - (foes if turn >= among + foes else sooner * (turn >= way.early))
+        if way.early <= turn < way.early + sooner or among + sooner <= turn < among + foes:
+            index = turn - (way.early if turn < way.early + sooner else among)
+            if tables.strikes_first:
+                index = (index + holders) % foes
             place = there + index if index < holders else here + index - holders
             foe, flags = threats.foes[place], threats.flags[place]
             if index < holders:
@@ -169,7 +200,8 @@ def take_risks(
             elif (
                 way.sheltered
                 or not flags & THREATENS
-                or (holders and flags_at(scene, entered, foe) & BLOCKS)
+                or (holders and not tables.strikes_first and flags_at(scene, entered, foe) & BLOCKS)
+                or (tables.leaving_reach and steps and flags_at(scene, entered, foe) & THREATENS)
                 or foe == job.struck_foe
             ):
                 continue
@@ -254,8 +286,8 @@ def take_risks(
             end = 2 * child.position - label.position if risk.saved < 1 else child.position
             if risk.enters and scene.stops[end]:
                 where, guard = end, tables.modes[child.mode].guard
-            _note_setback(space, job, child, stops, spends, stop, where, guard)
-            _note_setback(space, job, child, stops_badly, spends, risk.bad_stop, where, guard)
+            _note_setback(tables, space, job, child, stops, spends, stop, where, guard)
+            _note_setback(tables, space, job, child, stops_badly, spends, risk.bad_stop, where, guard)
             forgiveness = job.forgiveness
             if risk.enters:  # being stopped there is no better than passing, and stopping there on purpose
                 forgiven += forgiveness * stops

@@ -7,7 +7,7 @@ from sim.board.heap import pop
 from sim.board.sight import on_line
 from sim.compiled import compiled, inlined
 from sim.model.movement import HALF, SQUARE
-from sim.play.threats import BLOCKS, NO_ATTACK, Record, attack_in_place
+from sim.play.threats import BLOCKS, NO_ATTACK, Record, attack_in_place, occupant_of
 from sim.play.variants import variant_of
 from sim.search.kernel.labels import admit, bucket_of, enqueue, refile
 from sim.search.kernel.prospects import HOLDING, could_improve, has_prospects, is_hopeless, is_open
@@ -48,6 +48,7 @@ from sim.search.kernel.step import (
 )
 
 BEND_OF = (0, 1, 3, 3, 3, 3, 3, 2)  # by eighths of a turn clockwise; 3 is any sharper bend, or the first step
+_SECOND_DIAGONAL = 4
 _FAINTEST = 1e-280  # keeps a long run of bad odds from rounding to no route at all
 _STAYS_PUT = 8  # as a direction
 
@@ -81,6 +82,13 @@ def _misses_target(tables: Tables, job: Job, label: Record) -> bool:
 
 
 @inlined
+def _occupant(tables: Tables, scene: Scene, origin: int, position: int) -> int:
+    return occupant_of(
+        scene.threats, scene.places, len(tables.profiles), tables.width, tables.mover_side, origin, position
+    )
+
+
+@inlined
 def _keeps_line(tables: Tables, scene: Scene, label: Record, position: int) -> bool:
     origin, here = tables.spots[label.origin], tables.spots[label.position]
     there, end = tables.spots[position], tables.spots[label.target]
@@ -105,6 +113,7 @@ def _from_seed(space: Space, job: Job, label: Record) -> None:
     label.odds = label.plain = max(seed.odds, _FAINTEST) if seed.odds else 0.0
     label.held, label.dodged, label.length, label.left = 1.0, seed.dodged, seed.length, seed.left
     label.covered, label.triggered, label.waypoints = seed.covered, seed.triggered, seed.waypoints
+    label.reserve = seed.reserve
     label.position, label.target, label.origin = seed.position, seed.target, seed.origin
     label.parent, label.tie_break, label.mode = -1 - space.counts[SEEDED], seed.tie_break, seed.mode
     label.way, label.is_opening, label.setback = seed.opening, seed.opening != NONE, NONE
@@ -124,8 +133,11 @@ def _from_parent(
     label, way, steps = space.labels[number], tables.ways[way_number], direction != _STAYS_PUT
     cost = way.diagonal if direction & 1 else way.straight
     position = label.position + (tables.offsets[direction] if steps else 0)
-    left = 0 if tables.modes[way.mode].is_last else label.left - cost
-    if cost > label.left or (steps and is_hopeless(space, position, left // HALF)):
+    had, reserve = label.left, label.reserve - way.spends
+    if way.renews:
+        had = _paid(tables, label.length) + way.renews + reserve + tables.grain - 1 - tables.bias - label.length
+    left = 0 if tables.modes[way.mode].is_last else had - cost
+    if reserve < 0 or cost > had - reserve or (steps and is_hopeless(space, position, left // HALF)):
         return False
     child.odds, child.plain, child.dodged, child.covered = label.odds, label.plain, label.dodged, label.covered
     child.length, child.left, child.position, child.mode, child.way = (
@@ -137,7 +149,7 @@ def _from_parent(
     )
     child.target, child.origin, child.parent, child.setback = label.target, label.origin, number, label.setback
     child.refuge, child.refuge_guard, child.rolled = label.refuge, label.refuge_guard, label.rolled
-    child.triggered = label.triggered
+    child.triggered, child.reserve = label.triggered, reserve
     if steps and len(scene.doorway_at) and not get(label.triggered, DOORWAY):
         child.triggered = put(label.triggered, DOORWAY, int(scene.doorway_at[label.position, direction]))
     if steps and len(scene.wakes):
@@ -157,6 +169,7 @@ def _from_parent(
     ):
         return False
     forget(tables, scene, space.words, job, child, way.releases)
+    child.in_step |= (reserve > 0) | tables.modes[way.mode].watches_cost
     child.odds, child.plain = max(child.odds, _FAINTEST), max(child.plain, _FAINTEST)
     if scene.stops[position]:
         child.refuge, child.refuge_guard = position, tables.modes[way.mode].guard
@@ -286,6 +299,7 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                 first, last, passes_foe = 0, _STAYS_PUT - 1, has_foe_to_pass(scene, space.words, label)
         for direction in range(first, last + 1):
             way, beyond, is_held = label.way, label.way + 1, False
+            new_action = last_new = 0
             if number == NONE:
                 way, beyond = 0, 1
             elif direction != _STAYS_PUT:
@@ -300,8 +314,16 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                     is_held = True  # there may be a foe behind the door
                     if scene.doorway_at[label.position, direction] == get(label.triggered, DOORWAY):
                         entry = tables.opened[entry]
+                if tables.occupied.shape[1] and scene.threats.crowded[position]:
+                    entry = tables.occupied[entry, _occupant(tables, scene, label.position, position)]
+                if bend == 0 and direction & 1 and tables.modes[label.mode].watches_cost:
+                    bend = _SECOND_DIAGONAL * (_paid(tables, label.length + tables.diagonal) - length >= 2 * SQUARE)
                 way, beyond = tables.choices[label.mode, entry, bend, 0], tables.choices[label.mode, entry, bend, 1]
-            for each in range(way, beyond):
+                if tables.modes[label.mode].between != NONE and label.reserve:
+                    choice = tables.choices[tables.modes[label.mode].between, entry, bend]
+                    new_action, last_new = choice[0], choice[1]
+            for index in range(way, beyond + last_new - new_action):
+                each = index if index < beyond else new_action + index - beyond
                 child, setbacks = space.labels[space.counts[LABELS]], space.counts[SETBACKS]
                 if number == NONE:
                     _from_seed(space, job, child)
@@ -310,9 +332,15 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                     # With no foe to meet such a way only wastes movement, but that can move the start of the next roll.
                     chosen = tables.ways[each]
                     if chosen.for_foes and not (
-                        is_held | (passes_foe & (not chosen.sheltered)) | (chosen.wastes & label.in_step)
+                        is_held
+                        | (passes_foe & ((not chosen.sheltered) | (chosen.renews > 0)))
+                        | (chosen.wastes & label.in_step)
                     ):
                         continue
+                    if chosen.restarts and chosen.mode == label.mode and way < beyond:
+                        cost = tables.ways[way].diagonal if direction & 1 else tables.ways[way].straight
+                        if cost <= label.left - label.reserve:
+                            continue
                     is_made = _from_parent(tables, scene, space, job, number, child, direction, each)
                 child.trail, child.dead, child.key = NONE, False, 0
                 is_made = is_made and child.odds >= job.floor[0] and not _misses_target(tables, job, child)
@@ -352,9 +380,10 @@ def set_scene(tables: Tables, scene: Scene, stays: NDArray[np.float64]) -> None:
                     and scene.halves[origin, direction]
                     and not flags_at(scene, origin, foe) & BLOCKS
                 ):
-                    least = _least_through(
-                        tables, profile_of(tables, scene, foe), scene.entry_at[origin, direction], direction
-                    )
+                    entry = scene.entry_at[origin, direction]
+                    if tables.occupied.shape[1]:
+                        entry = tables.occupied[entry, _occupant(tables, scene, origin, position)]
+                    least = _least_through(tables, profile_of(tables, scene, foe), entry, direction)
                     scene.halves[origin, direction] = max(least, scene.halves[origin, direction]) if least else 0
                     scene.can_cross[foe] |= least > 0
 

@@ -33,7 +33,10 @@ def switched(scenario: Scenario, name: str, remembered: Remembered) -> tuple[Sce
 
     movers, foes = converted("mover", ruleset.mover), converted("foe", ruleset.foe)
     options = remembered.get((name, None)) or ruleset.options()
-    return replace(scenario, ruleset=ruleset, options=options, movers=movers, foes=foes), remembered
+    diagonals = ruleset.diagonals if scenario.diagonals == scenario.ruleset.diagonals else scenario.diagonals
+    return replace(
+        scenario, ruleset=ruleset, options=options, movers=movers, foes=foes, diagonals=diagonals
+    ), remembered
 
 
 def _keys_under(ruleset: Ruleset, model: type[Creature], who: CreatureRef, remembered: Remembered) -> dict[str, Any]:

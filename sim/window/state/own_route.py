@@ -75,9 +75,12 @@ class OwnRoute:
         return answers.played(self, "odds", work)
 
     def price(self, scenario: Scenario, mover: str | None) -> Plan:
-        encounter, marks = Encounter(scenario, mover), dict(self.marked)
+        encounter, marks = Encounter(scenario, mover), {step.square: step.marks for step in self.marked}
         route = self.base or self._route(scenario, mover)
-        turns = [Turn(words, tuple(Step(at, marks.get(at, own)) for at, own in steps)) for words, steps in route.turns]
+        turns = [
+            Turn(words, tuple(Step(at, marks.get(at, own), action) for at, own, action in steps))
+            for words, steps in route.turns
+        ]
         return sim.odds(scenario, split_into_turns(encounter, turns, self.stops), mover)
 
     def _route(self, scenario: Scenario, mover: str | None) -> Route:

@@ -1,0 +1,1 @@
+"""Fifth edition, by SRD 5.2.1."""

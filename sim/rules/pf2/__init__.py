@@ -1,0 +1,1 @@
+"""Pathfinder Second Edition, remastered."""

@@ -1,0 +1,43 @@
+"""The four degrees of success, which every roll has."""
+
+from functools import cache
+
+from sim.model.check import Check, Part, total
+
+CRITICAL_FAILURE, FAILURE, SUCCESS, CRITICAL_SUCCESS = range(4)
+NAMES = ("critical failure", "failure", "success", "critical success")
+_FACES = range(1, 21)
+
+
+def degree(roll: int, needs: int) -> int:
+    """`needs` is the DC less the modifier.
+
+    >>> [NAMES[degree(roll, 11)] for roll in (1, 2, 11, 20)]
+    ['critical failure', 'failure', 'success', 'critical success']
+    """
+    by_total = (roll > needs - 10) + (roll >= needs) + (roll >= needs + 10)
+    return min(max(by_total + (roll == 20) - (roll == 1), CRITICAL_FAILURE), CRITICAL_SUCCESS)
+
+
+@cache
+def _degrees(needs: int) -> tuple[int, ...]:
+    return tuple(degree(roll, needs) for roll in _FACES)
+
+
+def lowest_roll(check: Check, wanted: int) -> int:
+    """For that degree or a better; 21 if no roll gives it."""
+    return 1 + sum(each < wanted for each in _degrees(check.dc - check.bonus))
+
+
+def check(
+    kind: str,
+    title: str,
+    parts: tuple[Part, ...],
+    bonus: int,
+    failure: str = "",
+    needs: int = SUCCESS,
+    foe: str | None = None,
+) -> Check:
+    degrees = _degrees(total(parts) - bonus)
+    lowest, names = 1 + sum(each < needs for each in degrees), tuple(NAMES[each] for each in degrees)
+    return Check(kind, title, parts, bonus, failure, foe, lowest=lowest, degrees=names)

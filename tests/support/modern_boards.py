@@ -1,0 +1,41 @@
+"""Random boards for Pathfinder 2e and 5e."""
+
+LEGEND = {
+    "l": {"terrain": "oil"},
+    "b": {"width": 10, "drop": 15},
+    "s": {"terrain": "ice", "balance_dc": 20},
+}
+
+
+def makers(scattered, sometimes):
+    def board(random, rules, shapes, mover, foe):
+        grid, (start, goal, friend, *foes) = scattered(
+            random, *random.choice(shapes), "...:=bl~so_#&", 3 + random.randint(1, 2)
+        )
+        mover |= {"name": "Rogue", "at": start, "goal": random.choice([goal, goal, {"attack": "Foe 0"}])}
+        mover |= {"acrobatics": random.randint(2, 12), "ac": 16, "hp": 12, **sometimes(random, 0.15, prone=True)}
+        rows = [{"name": f"Foe {n}", "at": at, "attack": random.randrange(9), **foe()} for n, at in enumerate(foes)]
+        for row in rows:
+            row |= {"damage": random.choice(["1d4-1", "1d8+3"]), **sometimes(random, 0.2, reach=10, threatens=False)}
+        allies = [{"name": "Friend", "at": friend}] * (random.random() < 0.3)
+        keys = {"map": {"grid": grid, "legend": LEGEND}, "mover": [mover], "foe": rows, "ally": allies}
+        return keys | {"rules": rules, "turns": random.randint(1, 2)}
+
+    def pf2_foe(random):
+        return {"reflex": random.randrange(8), "reactive_strike": random.random() < 0.7}
+
+    def pf2(random):
+        mover = {"speed": random.choice([5, 5, 10]), "actions": 2}
+        return board(random, "pf2", [(2, 3), (1, 6)], mover, lambda: pf2_foe(random))
+
+    def pf2_corridor(random):
+        """Room for three actions, and for a Long Jump."""
+        keys = board(random, "pf2", [(1, 7)], {"speed": 15, "athletics": 6, "actions": 2}, lambda: pf2_foe(random))
+        return keys | {"foe": keys["foe"][:1], "turns": 1}
+
+    def fifth(random):
+        mover = {"speed": random.choice([5, 10]), **sometimes(random, 0.4, strength=12)}
+        switches = dict.fromkeys(("allies_are_difficult", "careful_marbles", "ice_by_acrobatics", "tumble"), True)
+        return board(random, "5e", [(2, 3), (1, 6)], mover, dict) | {"5e": sometimes(random, 0.5, **switches)}
+
+    return [pf2, pf2_corridor, fifth]

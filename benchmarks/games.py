@@ -1,4 +1,4 @@
-"""`field` under flip and d100, beside d20 on the same boards with the same foes."""
+"""`field` under the other games, beside d20 on the same boards with the same foes."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,8 @@ SPEED_MAPS = Path(__file__).parents[1] / "tests" / "cases" / "speed"
 MOVERS: dict[str, dict[str, Any]] = {
     "flip": {"acrobatics": 7, "defense": 12, "resilience": 1, "hp": 14},
     "d100": {"agility": 60, "acrobatics": 10, "strength": 35, "somersaults": True, "toughness": 35, "dodge": 45},
+    "pf2": {"speed": 30, "acrobatics": 11, "ac": 18},
+    "5e": {"speed": 30, "acrobatics": 11, "ac": 18},
 }
 
 
@@ -23,7 +25,7 @@ def under(game: str, scenario: Scenario) -> Scenario:
     ruleset, mover = rules.ruleset(game), scenario.mover()
     foes = []
     for foe in map(dict, scenario.foes):
-        keys = foe | {"weapon_skill": 25 + 3 * foe["attack"]}
+        keys = foe | {"weapon_skill": 25 + 3 * foe["attack"], "reflex": foe["bab"], "reactive_strike": True}
         foes.append(ruleset.foe.model_validate({key: keys[key] for key in ruleset.foe.model_fields if key in keys}))
     movers = (ruleset.mover(name=mover.name, at=mover.at, goal=mover.goal, **MOVERS[game]),)
     return replace(scenario, ruleset=ruleset, options=ruleset.options(), movers=movers, foes=tuple(foes))

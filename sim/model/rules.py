@@ -14,7 +14,7 @@ from sim.model.check import Part
 from sim.model.events import Gait
 from sim.model.hazards import Hazard
 from sim.model.movement import Pace
-from sim.model.risks import Attack, Risk
+from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, Attack, Risk
 from sim.model.state import STANDING, Stance
 
 HIGHEST_STEP = 5  # feet of elevation that a step takes in its stride
@@ -213,6 +213,14 @@ class Rules(ABC):
     gaits: tuple[Words, ...] = ((),)  # what may open an ordinary turn, at each of the mover's speeds
     leaves_ground = False  # whether a stance can be better than standing on the same square
     hazards: Mapping[str, Hazard] = {}  # its numbers for each of `ground.HAZARDS`
+    reaction = ""  # its name, in a game where only some foes have one
+    # What the table calls each kind of attack that a foe makes on its own turn. {} is the target.
+    attack_verbs: Mapping[str, str] = {
+        FULL_ATTACK: "attacks {} in full",
+        ONE_ATTACK: "attacks {}",
+        CHARGE: "charges {}",
+        SHOT: "shoots at {}",
+    }
 
     def __init__(self, mover: Any, setting: Setting) -> None:
         self.mover, self.setting = mover, setting
@@ -287,8 +295,21 @@ class Rules(ABC):
         return False
 
     def actions_left(self, words: Words, kind: TurnKind, steps: int) -> str:
-        """In a player's words, after so many steps of a turn that was to leave an action."""
+        """In a player's words, after so many steps of a turn that was to leave an action, and left `kind.reserve`."""
         return "an action"
+
+    def left_of_turn(self, stance: Stance) -> str:
+        """In a player's words, for a stance that `is_mid_turn`."""
+        return "all of its movement" if stance.squares_left is None else f"{5 * stance.squares_left} ft of movement"
+
+    @staticmethod
+    def name_of(word: str) -> str:
+        """What the advice calls a word or an action of a route. Nothing, if the kind of turn says enough."""
+        return ""
+
+    @staticmethod
+    def has_reaction(foe: Any) -> bool:
+        return True
 
     def singles_out(self, foe: Any) -> bool:
         """Whether any answer depends on this foe's name."""

@@ -12,6 +12,7 @@ from sim.model.check import Check
 from sim.model.events import Event, FoeMoved, Outcome, Stepped
 from sim.model.route import Route, Step
 from sim.model.scenario import Scenario
+from sim.model.state import State
 from sim.play.crossing import Crossing, PlayedOut
 from sim.search.holding import Found
 
@@ -65,6 +66,7 @@ class Plan(Drawable):
     why_not: str = ""
     start: Square | None = None  # where the route begins: not the mover's own square if steps were made already
     so_far: tuple[Event, ...] = field(default=(), repr=False)  # what happened on those steps
+    cut_short: State | None = field(default=None, repr=False)  # if the route begins with what a failure left of a turn
     idle_marks: tuple[Step, ...] = field(default=(), repr=False)  # that were typed, did nothing, and are not in `route`
     foes_before: Mapping[str, Square] = field(default_factory=dict, repr=False)  # where they stand as the route begins
     foes_after: tuple[Mapping[str, Square], ...] = field(default=(), repr=False)  # and after each turn but the last

@@ -46,6 +46,7 @@ def priced(blank: Plan, start: Start, timeline: Timeline) -> Plan:
         risks=_risks(moments, start.memories),
         steps=tuple(line for line in timeline.lines if isinstance(line, Stepped)),
         costs=harmless.costs,
+        cut_short=start.state if start.state.mover.stance.is_mid_turn and not start.begun else None,
         foes_before=dict(zip(names, (token.square for token in start.state.foes), strict=True)),
         foes_after=tuple(
             dict(zip(names, (token.square for token in state.foes), strict=True)) for state in timeline.states

@@ -179,7 +179,8 @@ class _Maker:
         move = (acting or timeline).last_move
         assert move
         keeps = acting and not move.kind.is_attack
-        left = self.encounter.rules.actions_left(move.words, move.kind, len(move.steps)) if keeps else ""
+        unspent = move.kind._replace(reserve=move.reserve)
+        left = self.encounter.rules.actions_left(move.words, unspent, len(move.steps)) if keeps else ""
         is_there = bool(aiming.around(start.state).goal[aiming.board.number(start.square)])
         return Option(aim, plan, move.kind.name, left, is_there=is_there)
 

@@ -8,7 +8,7 @@ from sim.chance.die import D20, Die, OneOfTwo
 from sim.model.check import Check, Part
 from sim.model.events import Gait
 from sim.model.hazards import CAREFUL
-from sim.model.risks import EACH_FOE, FULL_ATTACK, ONE_ATTACK, OPPORTUNITY, Attack, Critical, Risk, Stop
+from sim.model.risks import EACH_FOE, FULL_ATTACK, ONE_ATTACK, OPPORTUNITY, SHOT, Attack, Critical, Risk, Stop
 from sim.model.rules import (
     NO_OPENING_DOORS,
     Entry,
@@ -33,6 +33,7 @@ RUN_UP = 2  # steps
 FALL_MARGIN = 5
 SIZES_APART_TO_PASS = 2
 MOVING = "moving"  # how it meets foes, unless it tumbles
+_VERBS = {FULL_ATTACK: "attacks {}", ONE_ATTACK: "attacks {}", SHOT: "shoots at {}"}
 
 
 def die_with(advantage: bool, disadvantage: bool = False) -> Die:
@@ -44,6 +45,7 @@ class FifthRules(Rules):
     marks = ("jump", "tumble", CAREFUL)
     melee = Melee(creatures_cover=False, even_diagonals=True, leaving_reach=True)
     minds_occupants = goes_on = True
+    attack_verbs = _VERBS
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
@@ -60,6 +62,10 @@ class FifthRules(Rules):
 
     def turn(self, words: Words, stance: Stance, attacks_next: bool, engaged: bool) -> Sequence[TurnKind]:
         return [turns.turn(self.mover, words, stance, attacks_next, self.options.tumble)]
+
+    @staticmethod
+    def name_of(word: str) -> str:
+        return "stand up" if word == STAND else word.replace("-", " ").title()
 
     def on_starting(self, stance: Stance, start: Fall) -> tuple[Risk, ...]:
         if stance.posture == "prone":

@@ -54,6 +54,10 @@ class Actions:
         self.mover, self.squares = mover, mover.speed // 5
         self.leap = 3 if mover.speed >= 30 else 2
 
+    def left(self, stance: Stance) -> int:
+        squares = stance.squares_left
+        return self.mover.actions if squares is None else squares // self.squares + (_KEPT in stance.conditions)
+
     def turn(self, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:
         """The engine counts actions as movement in reserve, a Stride's worth for each."""
         stands, name = words[:1] == (STAND,), self.mover.name
@@ -62,9 +66,7 @@ class Actions:
         first, *more = words[stands:] or (STRIDE,)
         if more or first == STAND:
             raise Refused(f"{first} needs a square" if first != STAND else "stand can only be the first action")
-        left = stance.squares_left
-        actions = self.mover.actions if left is None else left // self.squares + (_KEPT in stance.conditions)
-        if (actions := actions - stands - attacks_next) < 0:
+        if (actions := self.left(stance) - stands - attacks_next) < 0:
             raise Refused("no action is left" + " for the attack" * attacks_next)
         typed = TurnKind(
             "",

@@ -4,15 +4,34 @@ from collections.abc import Iterable, Sequence
 
 from sim.board.ground import Ground
 from sim.model.check import Part
-from sim.model.risks import EACH_FOE, FULL_ATTACK, ONE_ATTACK, OPPORTUNITY, TWO_ATTACKS, Attack, Critical, Risk, Stop
-from sim.model.rules import Entry, Meeting, Melee, Refused, Rules, Setting, Target, TurnKind, Way, Words
+from sim.model.movement import SQUARE
+from sim.model.risks import (
+    EACH_FOE,
+    FULL_ATTACK,
+    ONE_ATTACK,
+    OPPORTUNITY,
+    SHOT,
+    TWO_ATTACKS,
+    Attack,
+    Critical,
+    Risk,
+    Stop,
+)
+from sim.model.rules import WAIT, Entry, Meeting, Melee, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import Stance
 from sim.rules.pf2 import actions, degrees, ground
 from sim.rules.pf2.actions import ACTIONS, AIRBORNE, STAND, Actions, Mode
 from sim.rules.pf2.creatures import Foe, Mover, Strike
+from sim.wording import counted
 
 OFF_GUARD = -2
 SIZES_APART_TO_PASS = 3
+_VERBS = {
+    FULL_ATTACK: "Strikes {}, 3 actions",
+    TWO_ATTACKS: "Strikes {}, 2 actions",
+    ONE_ATTACK: "Strikes {}, 1 action",
+    SHOT: "shoots at {}",
+}
 
 
 class Pf2Rules(Rules):
@@ -23,6 +42,7 @@ class Pf2Rules(Rules):
     melee = Melee("by centres", creatures_cover=False, strikes_first=True)
     run_up, minds_brinks = 2, False
     minds_occupants = goes_on = True
+    reaction, attack_verbs = "Reactive Strike", _VERBS
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
@@ -43,6 +63,22 @@ class Pf2Rules(Rules):
 
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
         return self._actions.step(mode, entry, marks)
+
+    def actions_left(self, words: Words, kind: TurnKind, steps: int) -> str:
+        unspent = kind.reserve // (self._actions.squares * SQUARE or 1)
+        return counted(self.mover.actions if kind.name == WAIT else 1 + unspent, "action")
+
+    def left_of_turn(self, stance: Stance) -> str:
+        return counted(self._actions.left(stance), "action")
+
+    @staticmethod
+    def name_of(word: str) -> str:
+        action, _, manner = word.partition(":")
+        return f"{manner} {action.replace('-', ' ').title()}".strip()
+
+    @staticmethod
+    def has_reaction(foe: Foe) -> bool:
+        return foe.reactive_strike
 
     def between_actions(self, mode: Mode) -> Mode | None:
         return Mode(mode.keeps_action) if mode.action and not (mode.opens or mode.unfinished) else None

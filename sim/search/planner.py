@@ -165,8 +165,13 @@ class Planner:
 
     def best_strategy(self) -> Plan:
         """The one with the highest `unhurt_with_retries`."""
-        best = self.best_odds("best", self.budget)
-        plan = replace(self._top(best, self.routes(setbacks=True, from_start=False)), is_strategy=True)
+        best, setbacks = self.best_odds("best", self.budget), True
+        if best.top and best.upper_bound is not None and not self.routes().holds:
+            # Fixed routes are cheaper to search, so one may be found that beats an unfinished strategy.
+            fixed = self.best_odds("safest", self.budget / 2, patient=False)
+            if fixed.top and fixed.top.unhurt > best.top.unhurt + SAME_ODDS:
+                best, setbacks = best._replace(found=fixed.found), False
+        plan = replace(self._top(best, self.routes(setbacks=setbacks, from_start=False)), is_strategy=True)
         if best.top and not self.scenario.board.hides_hazards and (played := plan.played_out):
             most = best.top.unhurt if best.upper_bound is None else best.upper_bound
             if not best.top.unhurt - played.unknown - SAME_ODDS <= played.unhurt <= most + SAME_ODDS:

@@ -8,6 +8,8 @@ import pytest
 
 import sim
 from sim.cli.app import run
+from sim.search.planner import Planner
+from sim.search.routes import BUDGET
 from tests.support.safest import safest
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -103,3 +105,11 @@ def test_a_plan_says_what_comes_next_and_ends_out_of_reach_if_it_can(capsys):
     assert plan.afterwards.downed < beside.afterwards.downed
     assert run(["plan", str(path), "--mover", "Rogue", "--goal", "I4", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["plans"][0]["afterwards"]["downed"] == beside.afterwards.downed
+
+
+def test_an_unfinished_strategy_is_no_worse_than_a_fixed_route():
+    skirmish = sim.load(Path(__file__).parents[1] / "cases" / "speed" / "skirmish.toml").with_foes("chase")
+    fixed = Planner(skirmish).best_odds("safest", BUDGET / 2, patient=False).top
+    strategy = Planner(skirmish).best_strategy()
+    assert not strategy.optimal
+    assert strategy.unhurt_with_retries >= fixed.unhurt - 1e-9 > 0.3

@@ -1,14 +1,16 @@
 """What the mover can do in this turn, in a player's words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from sim.briefing import unproven
+from sim.briefing.actions import Action, actions_of, going_on, left_of_turn, reactions
 from sim.briefing.lines import Tone
 from sim.chance.percent import percent
 from sim.model.check import Check
+from sim.model.route import Step
 from sim.model.rules import WAIT
 from sim.search.answers import Exposure
 from sim.search.menu import Menu, Option
@@ -26,6 +28,7 @@ class Entry(NamedTuple):
     option: Option
     title: str  # "Flank Troll"
     how: str  # "by a 5-foot step"
+    by: str  # "5-foot step", or the actions as the game names them: "Dash, Disengage"
     end: str  # the square where the turn ends
     squares: str  # the route, as `odds` takes it
     path: str  # and as it is read out: "I6, tumble J5 K4, then L3"
@@ -61,15 +64,18 @@ def entries(menu: Menu) -> list[Entry]:
 
 def entry(option: Option) -> Entry:
     plan, whole = option.plan, option.whole_round
+    actions = [action for turn in option.route.turns for action in actions_of(plan, turn)]
+    names = [action.name for action in actions if action.name]
     return Entry(
         option,
         _title(option) + unproven.MARK * (not option.optimal),
-        _how(option),
+        _how(option, names),
+        ", ".join(_runs(names)) or _kind(option),
         str(option.end),
         str(option.route),
-        _path(option),
+        _path(option, actions),
         "; ".join(_tallied(filter(None, map(_roll, plan.risks)))),
-        option.left,
+        _left(option),
         percent(option.unhurt),
         percent(plan.deadly) if plan.deadly else "",
         _threats(option.afterwards.attacks),
@@ -88,7 +94,8 @@ def notes(menu: Menu) -> list[str]:
     is_proven = all(option.optimal for option in menu.options)
     doubt = f"{unproven.MARK} The search had to stop, so a better way there may exist." * (not is_proven)
     safe = f"{menu.mover} is safe for this round by staying put." * menu.is_safe
-    return list(filter(None, (no_way(menu), doubt, safe)))
+    facts = [tell(option.plan) for option in menu.options[:1] for tell in (going_on, reactions)]
+    return list(filter(None, (*(f"{sentence(fact)}." for fact in facts if fact), no_way(menu), doubt, safe)))
 
 
 def _title(option: Option) -> str:
@@ -105,23 +112,46 @@ def _title(option: Option) -> str:
     return sentence(f"{goal.verb or 'reach'} {place}") + " and act" * goal.act
 
 
-def _how(option: Option) -> str:
+def _how(option: Option, actions: list[str]) -> str:
     if not option.route.steps:
-        words = [word for turn in option.route.turns for word in turn.words if word != WAIT]
+        words = actions or [word for turn in option.route.turns for word in turn.words if word != WAIT]
         return f"{joined(words)}, " * bool(words) + "without moving"
-    named = next((word for word in option.route.turns[0].words if word in _MANNERS), "")
-    kind = _KINDS.get(option.kind or named, option.kind or named)
+    if actions:
+        return f"with {joined(_runs(actions))}"
+    kind = _kind(option)
     return f"by {'an' if kind[0] in 'aeiou' else 'a'} {kind}"
 
 
-def _path(option: Option) -> str:
-    parts = [word for turn in option.route.turns for word in turn.words if word not in (WAIT, "charge")]
+def _kind(option: Option) -> str:
+    named = next((word for turn in option.route.turns for word in turn.words if word in _MANNERS), "")
+    return _KINDS.get(option.kind or named, option.kind or named)
+
+
+def _left(option: Option) -> str:
+    """A mover that waits after a failure has only the actions that the failure left it."""
+    plan = option.plan
+    if option.left and option.kind == WAIT and plan.cut_short and plan.scenario.ruleset.rules.actions:
+        return left_of_turn(plan.scenario, plan.mover, plan.cut_short.mover.stance)
+    return option.left
+
+
+def _path(option: Option, actions: list[Action]) -> str:
+    if any(name and steps for name, steps in actions):
+        return "; ".join(f"{name} {', '.join(_marked(steps))}".strip() for name, steps in actions)
+    words = (word for turn in option.route.turns for word in turn.words if word not in (WAIT, "charge"))
+    return ", ".join((*([name for name, _ in actions if name] or words), *_marked(option.route.steps)))
+
+
+def _marked(steps: Iterable[Step]) -> Iterator[str]:
     marked = False
-    for marks, steps in groupby(option.route.steps, lambda step: step.marks):
-        lead = joined(marks) or "then" * marked
-        parts.append(" ".join((lead, *(str(step.square) for step in steps))).strip())
+    for marks, alike in groupby(steps, lambda step: step.marks):
+        yield " ".join((joined(marks) or "then" * marked, *(str(step.square) for step in alike))).strip()
         marked = bool(marks)
-    return ", ".join(parts)
+
+
+def _runs(names: list[str]) -> list[str]:
+    """In their order, with repeats counted."""
+    return [text for _, run in groupby(names) for text in _tallied(run)]
 
 
 def _roll(risk: Check | Exposure) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from sim.briefing import summary, unproven
+from sim.briefing import actions, summary, unproven
 from sim.briefing.lines import Bar, Chart, Line, Tone
 from sim.briefing.turns import Turn, so_far, turns_of, warning
 from sim.chance.percent import percent
@@ -52,6 +52,7 @@ def _lead(plan: Plan, detail: bool) -> Iterator[Line]:
         yield Line("Given up", f"{gain}, but {price}", notes=(str(other.route),) * detail)
     if doubts := list(filter(None, (unproven.reason(plan), unproven.unfollowed(plan)))):
         yield Line(unproven.LABEL, "; ".join(doubts), "warning")
+    yield from actions.lines(plan)
     yield Line(ROUTE, str(plan.route) or "stay here")
     if plan.idle_marks:
         yield Line("Not needed", f"{joined(plan.idle_marks)}: nothing there calls for it, so it is left out", "warning")
@@ -84,7 +85,13 @@ def _totals(plan: Plan, detail: bool) -> Iterator[Line]:
         ends = (f"{bar.name} {bar.figure}" for bar in bars)
         yield Line("Played out", ", ".join(ends) + rounds, chart=Chart("How it ends", bars))
     if any(plan.expected.values()) and (detail or not plan.crossing):
-        amounts = (f"{summary.amount(each)} {name.replace('_', ' ')}" for name, each in plan.expected.items() if each)
+        reaction = plan.scenario.ruleset.rules.reaction
+        names = {"opportunity_attacks": f"{reaction}s"} if reaction else {}
+        amounts = (
+            f"{summary.amount(each)} {names.get(name, name.replace('_', ' '))}"
+            for name, each in plan.expected.items()
+            if each
+        )
         yield Line("On average", ", ".join(amounts) + " at the first try" * bool(plan.crossing))
     if detail and plan.expected_damage:
         yield Line(DAMAGE, "", chart=Chart("Damage at the first try", list(_damage_bars(plan.damage))))

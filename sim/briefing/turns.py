@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sim.board.square import Square
 from sim.board.straight import grid_distance
+from sim.briefing.actions import Action, actions_of
 from sim.briefing.lines import Line
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Event, FoeMoved, Stepped, TurnBegan
@@ -38,7 +39,7 @@ class Turn(NamedTuple):
 
 
 def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
-    """This turn, and each later one that is more than a walk, or in which foes move before a risk.
+    """This turn, and each later one that is more than a walk or names its actions, or in which foes move before a risk.
 
     `detail` adds the foes' last moves, and the notes on rolls past the first turn that has any.
     """
@@ -59,14 +60,17 @@ def turns_of(plan: Plan, detail: bool = False) -> list[Turn]:
     ends = {step.turn: step.square for step in plan.steps}
     feats = _feats(plan)
     first = min(plan.turns - len(plan.route.turns) + 1, *ends, *moves, plan.turns)
+    actions = {turn: actions_of(plan, each) for turn, each in enumerate(plan.route.turns, first)}
+    named = {turn: each for turn, each in actions.items() if any(action.name for action in each)}
 
     def told(turn: int) -> Turn:
         end = next((ends[each] for each in range(turn, first - 1, -1) if each in ends), start)
         move = _move(feats[turn], end) if turn in ends else "stay where you are"
+        move = _spending(named[turn], move) if turn in named else move
         return Turn(f"Turn {turn}", move, risks[turn], _foes_moves(moves[turn], end), str(end))
 
     leading_up = [turn for turn in moves if detail or turn < max(risks, default=0)]
-    return [told(turn) for turn in sorted({first, *risks, *leading_up, *feats})]
+    return [told(turn) for turn in sorted({first, *risks, *leading_up, *feats, *named})]
 
 
 def _feats(plan: Plan) -> dict[int, list[tuple[str, Square]]]:
@@ -94,6 +98,13 @@ def _move(feats: list[tuple[str, Square]], end: Square) -> str:
     return joined(f"{verb} to {square}" for verb, square in (*feats, *onward))
 
 
+def _spending(actions: list[Action], move: str) -> str:
+    """`move` tells the steps of a turn whose actions only open it."""
+    if not any(name and steps for name, steps in actions):
+        return f"{joined(name for name, _ in actions if name)}, then {move}"
+    return joined(f"{name or 'go on'} to {steps[-1].square}" if steps else name for name, steps in actions)
+
+
 def _foes_moves(moves: list[FoeMoved], mover: Square) -> str:
     """If there are too many to name, those that come nearest are first."""
     if len(moves) > _MOST_FOES:
@@ -117,7 +128,17 @@ def check_notes(check: Check) -> tuple[str, ...]:
     why = "as you take off" if check.kind == "jump" else "where it is easier, and hold it"
     where = [f"roll it at {check.rolled_at}, {why}"] if check.rolled_at else []
     failure = [f"on a failure: {check.failure}"] if check.failure and check.odds < 1 else []
-    return *where, *failure
+    return *where, *failure, *_failing_degrees(check)
+
+
+def _failing_degrees(check: Check) -> list[str]:
+    """Which rolls give which, where the cost of a failure depends on its degree."""
+    failing = range(1, min(check.needs, len(check.degrees) + 1))
+    runs = [(name, [*rolls]) for name, rolls in groupby(failing, lambda roll: check.degrees[roll - 1])]
+    if len(runs) < 2 or runs[0][0] not in check.failure:
+        return []
+    told = (f"{rolls[0]}{f'-{rolls[-1]}' * (len(rolls) > 1)} ({name})" for name, rolls in runs)
+    return [f"it fails on {joined(told)}"]
 
 
 def so_far(events: Iterable[Event]) -> list[Line]:

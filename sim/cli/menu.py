@@ -1,5 +1,7 @@
 """The menu of a turn, fitted to the screen: a line for each option, and their routes as far as there is room."""
 
+from itertools import product
+
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -63,8 +65,8 @@ def _fitting(found: list[Entry], lines: list[int], routes: list[int], room: int)
 
 def _table(title: str, found: list[Entry], width: int) -> tuple[list[Text], bool]:
     """The lines, and whether there was room in them to name the foes that can attack."""
-    for names_foes, gap in ((True, "  "), (True, " "), (False, "  "), (False, " ")):
-        rows = [(title, *_HEADINGS[1:]), *(_cells(each, names_foes) for each in found)]
+    for names_actions, names_foes, gap in product((True, False), (True, False), ("  ", " ")):
+        rows = [(title, *_HEADINGS[1:]), *(_cells(each, names_actions, names_foes) for each in found)]
         widths = {
             column: max(cell_len(row[column]) for row in rows)
             for column in range(len(_HEADINGS))
@@ -85,9 +87,10 @@ def _table(title: str, found: list[Entry], width: int) -> tuple[list[Text], bool
     return lines, names_foes
 
 
-def _cells(entry: Entry, names_foes: bool) -> tuple[str, ...]:
+def _cells(entry: Entry, names_actions: bool, names_foes: bool) -> tuple[str, ...]:
     option = entry.option
-    kind, after = entry.how.split(" ", 2)[-1], option.afterwards
+    first, *later = entry.by.split(", ")
+    kind, after = entry.by if names_actions or not later else f"{first}…", option.afterwards
     chances = (option.unhurt, option.whole_round, option.plan.deadly, after.downed + after.fell)
     now, whole, danger, downed = (f"{short_percent(chance)}%" for chance in chances)
     return (
@@ -116,7 +119,7 @@ def _needs(checks: tuple[Check, ...]) -> str:
 def _route(entry: Entry, names_foes: bool, width: int) -> list[Text]:
     """All that the option's line leaves unsaid."""
     option = entry.option
-    is_told = not option.route.steps or entry.path == entry.end
+    is_told = not option.route.steps or entry.path in (entry.end, f"{entry.by} {entry.end}")
     parts = (
         "" if is_told else entry.path,
         entry.rolls,

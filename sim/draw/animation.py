@@ -68,6 +68,7 @@ class Snapshot:
     turn: int = 0
     damage: int = 0
     fallen: bool = False
+    cut_short: bool = False  # a failure has stopped the mover, and it has not set off again
     steps: int = 0  # how many of the animation's steps have been made
     facing: Square | None = None  # the square that the latest check was for
     sprung: frozenset[Square] = frozenset()  # hidden hazards
@@ -110,6 +111,7 @@ class Animation:
             str(scenario.stance_of(self.mover)),
             {foe.name: foe.at for foe in scenario.foes},
             turn=turn,
+            cut_short=scenario.stance_of(self.mover).is_mid_turn,
             damage=scenario.damage_to(self.mover),
         )
         self.duration = 0.0
@@ -214,7 +216,7 @@ def _as_shown(events: Sequence[Event]) -> list[Shown]:
 def _after(snapshot: Snapshot, event: Shown) -> Snapshot:
     match event:
         case TurnBegan():
-            return replace(snapshot, turn=event.turn, fallen=False)
+            return replace(snapshot, turn=event.turn, fallen=False, cut_short=False)
         case Stepped():
             return replace(snapshot, square=event.square, steps=snapshot.steps + 1, fallen=False, gaits=event.gaits)
         case DoorOpened():
@@ -238,9 +240,8 @@ def _after(snapshot: Snapshot, event: Shown) -> Snapshot:
         case Fell():
             return replace(snapshot, square=event.square, fallen=True, gaits=())
         case Ended():
-            return replace(
-                snapshot, square=event.square, posture="downed" if event.outcome == "downed" else snapshot.posture
-            )
+            posture = "downed" if event.outcome == "downed" else snapshot.posture
+            return replace(snapshot, square=event.square, posture=posture, cut_short=True)
     return snapshot
 
 

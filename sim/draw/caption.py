@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect, Surface
 
-from sim.chance.die import Die, Roll
+from sim.chance.die import Die, OneOfTwo, Roll
 from sim.draw.animation import Animation, Clip, Fell, Moment, Stuck
 from sim.draw.palette import (
     BAD,
@@ -47,6 +47,7 @@ from sim.wording import sentence
 HEIGHT = 76
 ROLL_LANDS = 0.65  # the share of a clip's motion after which its roll can be read
 _MOST_CARDS = 5
+_DROPPED = 0.4  # the opacity of a die that is not kept
 _ATTACK_WORDS = {"miss": "Miss", "hit": "Hit", "threat": "Hit, threat", "critical": "Critical"}
 
 
@@ -68,7 +69,8 @@ def _against(check: Check, roll: Roll) -> str:
 def caption_of(clip: Clip) -> Caption:
     match event := clip.event:
         case Checked(check, roll, held):
-            verdict = (("Failed", "Passed"), ("Fails", "Succeeds"))[event.foe_rolls][event.passed]
+            plain = (("Failed", "Passed"), ("Fails", "Succeeds"))[event.foe_rolls][event.passed]
+            verdict = sentence(event.degree) if event.degree else plain
             colour = GOOD if event.went_well else BAD
             return Caption(
                 check.title, "held: " * held + _against(check, roll), verdict, colour, (check.die, roll), check
@@ -101,6 +103,8 @@ def caption_of(clip: Clip) -> Caption:
             return Caption(str(event), "", sentence(posture), GOLD)
         case PostureChanged() if clip.before.posture == "bound":
             return Caption("gets free", "", "Free", GOOD)
+        case TurnBegan(turn, words) if clip.before.cut_short and clip.before.turn == turn:
+            return Caption(f"turn {turn} goes on" + f": {' '.join(words)}" * bool(words))
         case TurnBegan(turn, words) if words:
             return Caption(f"turn {turn}: {' '.join(words)}", "", "Waits" * (words == ("wait",)), MUTED)
         case Stepped():
@@ -219,9 +223,13 @@ def roll_sprite(die: Die, roll: Roll, size: int, colour: Colour, settled: float 
     """The roll; until `settled` reaches 1 the dice still tumble, and the cards turn over."""
     if die.look == "cards":
         return _cards(roll, size, settled)
-    value = roll.low if settled >= 1 else (roll.low + 7 * (1 + int(settled * 6))) % die.sides + 1
-    faces, corners = (percentile_faces(value), 4) if die.sides == 100 else ((str(value),), 6)
+    thrown = roll.shown if isinstance(die, OneOfTwo) and roll.shown else (roll.low,)
+    values = [each if settled >= 1 else (each + 7 * (1 + int(settled * 6))) % die.sides + 1 for each in thrown]
+    faces, corners = (percentile_faces(values[0]), 4) if die.sides == 100 else (map(str, values), 6)
     dice = [_die(face, size, colour, corners) for face in faces]
+    if settled >= 1 and len(thrown) > 1:
+        dropped = 1 - thrown.index(roll.low)
+        dice[dropped] = translucent(dice[dropped], _DROPPED)
     return _row([_turned(each, 300 * (1 - settled) ** 2) for each in dice] if settled < 1 else dice, 0)
 
 

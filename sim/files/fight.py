@@ -19,7 +19,7 @@ from sim.model.creatures import Goal
 from sim.model.placement import off_the_map
 from sim.model.route import Route
 from sim.model.scenario import Progress, Scenario
-from sim.model.state import Stance
+from sim.model.state import REACTED, Stance
 from sim.model.validation import validated
 from sim.model.values import Name, Place, Prose, Record
 from sim.play.fight import FOES, Begun, Fight
@@ -31,7 +31,7 @@ _HEADER = "# A fight in progress. Open it in the window to resume it.\n"
 
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Names = Annotated[tuple[Name | Literal[""], ...], Field(max_length=MOST_CREATURES + 1)]
-Kind = Literal["full attack", "one attack", "charge", "shot"]
+Kind = Literal["full attack", "after one move", "one attack", "charge", "shot"]
 
 
 class LogLine(Record):
@@ -54,6 +54,7 @@ class _Foe(Record):
     name: Name
     post: Place
     climb: tuple[Annotated[str, Field(pattern="^climbed [0-9]{1,4}$")], ...] = Field((), max_length=1)
+    reacted: bool = False
     hp: Count | None = None
     came_from: Place | None = None
     target: Name | Literal[""] = ""
@@ -120,7 +121,12 @@ def _table_of(fight: Fight, log: Sequence[LogLine]) -> _Table:
         movers.append({"name": name, **state, **turn})
     for foe in scenario.foes:
         order = dict(zip(("came_from", "target", "attack"), fight.orders.get(foe.name, Order()), strict=True))
-        place = {"post": scenario.post_of(foe), "climb": sorted(fight.progress.climbs.get(foe.name, ()))}
+        conditions = fight.progress.climbs.get(foe.name, frozenset())
+        place = {
+            "post": scenario.post_of(foe),
+            "climb": sorted(conditions - {REACTED}),
+            "reacted": REACTED in conditions,
+        }
         foes.append({"name": foe.name, **place, "hp": fight.foes_hp.get(foe.name), **order})
     keys: dict[str, Any] = {key: getattr(fight, key) for key in ("round", "waiting", "acted", "rolls")}
     if fight.begun:
@@ -141,7 +147,7 @@ def read(document: Document) -> Saved:
         {each.name: Stance(each.posture, frozenset(each.conditions)) for each in table.mover},
         {each.name: each.damage for each in table.mover},
         {each.name: each.post for each in table.foe},
-        {each.name: frozenset(each.climb) for each in table.foe if each.climb},
+        {each.name: its for each in table.foe if (its := frozenset((*each.climb, *[REACTED] * each.reacted)))},
     )
     scenario = open_document(document, progress=progress).scenario
     scenario = replace(scenario, name=document.path.name.removesuffix(SUFFIX).removesuffix(".toml"))

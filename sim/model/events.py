@@ -61,10 +61,16 @@ class Checked:
         """For the mover."""
         return self.passed != self.foe_rolls
 
+    @property
+    def degree(self) -> str:
+        """Empty in a game that has no degrees of success."""
+        name = self.check.degrees[self.roll.low - 1] if self.check.degrees else ""
+        return name + ", but not enough" * (name.endswith("success") and not self.passed)
+
     def __str__(self) -> str:
         check = self.check
         total = f"{self.roll.low}{check.bonus:+} = {self.roll.low + check.bonus}" if check.bonus else self.roll.low
-        verdict = check.degrees[self.roll.low - 1] if check.degrees else "passed" if self.passed else "failed"
+        verdict = self.degree or ("passed" if self.passed else "failed")
         return f"{check.title}: {'held ' * self.held}{total} against {check.dc_name} {check.dc}, {verdict}"
 
 

@@ -26,7 +26,9 @@ class Progress:
     stances: Mapping[str, Stance] = field(default_factory=dict, hash=False)  # of movers
     damage: Mapping[str, int] = field(default_factory=dict, hash=False)  # that movers have taken
     posts: Mapping[str, Square] = field(default_factory=dict, hash=False)  # where foes began
-    climbs: Mapping[str, frozenset[str]] = field(default_factory=dict, hash=False)  # as conditions, of foes on a cliff
+    climbs: Mapping[str, frozenset[str]] = field(
+        default_factory=dict, hash=False
+    )  # foes' conditions: climbing, reacted
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from sim.model.creatures import Creature, Foe, Goal, Mover
 from sim.model.events import Event
 from sim.model.placement import misplacements
 from sim.model.scenario import Named, Scenario
-from sim.model.state import DOWNED, PRONE, Stance
+from sim.model.state import DOWNED, PRONE, REACTED, Stance
 from sim.play.fight import FOES, Fight
 from sim.play.party import Order, Party, Strike
 
@@ -30,9 +30,10 @@ def edited(fight: Fight, scenario: Scenario) -> Fight:
         damage={name: damage for name, damage in progress.damage.items() if name in movers},
         posts={name: progress.posts.get(name, foe.at) for name, foe in foes.items()},
         climbs={
-            foe.name: progress.climbs[foe.name]
+            foe.name: its if foe in scenario.foes else frozenset({REACTED})
             for foe in old.foes
-            if foe.name in progress.climbs and foe in scenario.foes
+            if (its := progress.climbs.get(foe.name))
+            and (foe in scenario.foes or (REACTED in its and foe.name in foes))
         },
     )
     scenario = replace(scenario, progress=progress)
@@ -203,7 +204,7 @@ def with_turn_of(fight: Fight, name: str) -> Fight:
     """That mover, or FOES, goes next, whether or not it has acted in this round."""
     if fight.waiting[0] == name:
         return fight
-    if fight.strikes or fight.rolls:
+    if fight.strikes or fight.rolls or fight.is_mid_turn:
         raise BadInput("Finish this turn first, or undo its dice.")
     if name != FOES and name not in fight.party.standing:
         raise BadInput(f"{name} is down.")

@@ -13,7 +13,7 @@ from sim.model.risks import Attack, Risk
 from sim.model.route import Route, Turn
 from sim.model.rules import WAIT
 from sim.model.scenario import Progress, Scenario
-from sim.model.state import ASLEEP, DOWNED, FLAT_FOOTED, State, Token
+from sim.model.state import ASLEEP, DOWNED, FLAT_FOOTED, REACTED, State, Token
 from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Fallback, Held, Line, Moment, Trial
 from sim.play.move import Move
@@ -99,6 +99,11 @@ class Fight:
     @property
     def is_foes_turn(self) -> bool:
         return self.waiting[0] == FOES and not self.is_lost
+
+    @property
+    def is_mid_turn(self) -> bool:
+        """Whether a failure has cut a mover's turn short, and it goes on with what is left."""
+        return any(stance.is_mid_turn for stance in self.progress.stances.values())
 
     @property
     def mover(self) -> str:
@@ -303,11 +308,21 @@ class Fight:
 
     def next_turn(self) -> "Fight":
         """The next round keeps the order in which this one was played."""
-        acted, scenario = (*self.acted, self.waiting[0]), self.scenario
+        acted, party = (*self.acted, self.waiting[0]), self._party_between_turns()
         if self.waiting[1:]:
-            return replace(self, waiting=self.waiting[1:], acted=acted)
-        party = Party(replace(scenario, turns=scenario.turns - 1 or None)) if scenario.turns else self.party
+            return replace(self, party=party, waiting=self.waiting[1:], acted=acted)
+        if turns := self.scenario.turns:
+            party = Party(replace(party.scenario, turns=turns - 1 or None))
         return replace(self, party=party, waiting=acted, acted=(), round=self.round + 1)
+
+    def _party_between_turns(self) -> Party:
+        """Without what lasts only while a turn that was cut short goes on."""
+        progress = replace(
+            self.progress,
+            stances={name: stance.settled for name, stance in self.progress.stances.items()},
+            climbs={name: rest for name, its in self.progress.climbs.items() if (rest := its - {REACTED})},
+        )
+        return self.party if progress == self.progress else Party(replace(self.scenario, progress=progress))
 
     def _scenario_in(self, state: State, damage: int = 0) -> Scenario:
         """With everything as in a state of the mover's encounter, and so much more damage taken."""

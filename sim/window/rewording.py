@@ -38,7 +38,7 @@ _REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"import the (\S+( file)?) that": r"open the \1 that",
     r"make each a \[\[foe\]\], with like or its own numbers": "pick or paste a foe under Creatures, then click one",
     # Routes, which nobody types here
-    r"write (\S+):([\w-]+)": lambda found: f"right-click {found[1]} and choose {label_of(found[2])}",
+    r"write (?:leap )?(\S+):([\w-]+)": lambda found: f"right-click {found[1]} and choose {label_of(found[2])}",
     r"add :(\w+) to a step": lambda found: f"right-click a step and choose {label_of(found[1])}",
     r"add a (turn with )?/|write / before .+ to end it": "end the turn first",
     r"to stay put, write wait": "the mover has to move or to wait",
@@ -47,6 +47,7 @@ _REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"there is no \[\[mover\]\] to plan for(; add one)?": "there is no mover; place one under Creatures",
     r"a goal is a square, a list of .*": "a goal is K3, K3 K4, attack Ogre, flank Ogre, reach Jozan or away",
     r"should be true or false": "should be yes or no",
+    r"only \[5e\] tumble = true": "only Tumble, under Rules,",
     r"where \[house\] has": "where the Rules tab has",
     r'needs pace = "run"': "needs Pace set to run, under Rules",
     r"\b(add|give the planner) (?=\w+ = )": "it needs ",

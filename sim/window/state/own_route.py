@@ -1,6 +1,7 @@
 """A route of the user's own: waypoints, with the safest way between them, and steps marked by hand."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
@@ -11,6 +12,7 @@ from sim.model.hazards import CAREFUL
 from sim.model.route import Route, Step, Turn
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
+from sim.play.move import Move
 from sim.play.timeline import Timeline
 from sim.search.answers import Plan
 from sim.search.waypoints import through
@@ -50,20 +52,23 @@ class OwnRoute:
         return self._with_waypoints(waypoints, self.stops ^ {square})
 
     def ways_to_enter(self, square: Square, plan: Plan) -> dict[str, "OwnRoute"]:
-        """If the plan steps into the square: this route with each of the game's marks put on that step or taken off."""
+        """If the plan steps into the square: this route with each of the game's marks put on that step or taken off.
+
+        In a game of several actions, the step can also begin each of those.
+        """
         step = next((step for step in plan.route.steps if step.square == square), None) if plan.route else None
         if step is None:
             return {}
-        ways: dict[str, tuple[str, ...]] = {f"Walk into {square}": ()}
-        for mark in (*plan.scenario.ruleset.rules.marks, *[CAREFUL] * plan.scenario.board[square].is_hazard):
+        rules, ways = plan.scenario.ruleset.rules, {f"Walk into {square}": Step(square)}
+        for mark in (*rules.marks, *[CAREFUL] * plan.scenario.board[square].is_hazard):
             # "tumble" and "fast-tumble" are two ways of doing one thing.
             others = tuple(each for each in step.marks if each.split("-")[-1] != mark.split("-")[-1])
             name = label_of(mark)
-            ways |= {f"✓ {name}": others} if mark in step.marks else {name: (*others, mark)}
+            ways |= {f"✓ {name}": Step(square, others)} if mark in step.marks else {name: Step(square, (*others, mark))}
+        ways |= {f"Begin a {rules.name_of(action)}": step._replace(action=action) for action in rules.actions}
         kept, base = [each for each in self.marked if each.square != square], self.base or plan.route
         return {
-            name: replace(self, marked=(*kept, Step(square, marks)), base=base, earlier=self._or_none)
-            for name, marks in ways.items()
+            name: replace(self, marked=(*kept, way), base=base, earlier=self._or_none) for name, way in ways.items()
         }
 
     def odds_job(self, answers: Answers) -> Job[Plan]:
@@ -75,13 +80,14 @@ class OwnRoute:
         return answers.played(self, "odds", work)
 
     def price(self, scenario: Scenario, mover: str | None) -> Plan:
-        encounter, marks = Encounter(scenario, mover), {step.square: step.marks for step in self.marked}
+        encounter, marked = Encounter(scenario, mover), {step.square: step for step in self.marked}
         route = self.base or self._route(scenario, mover)
         turns = [
-            Turn(words, tuple(Step(at, marks.get(at, own), action) for at, own, action in steps))
-            for words, steps in route.turns
+            Turn(words, tuple(marked.get(step.square, step) for step in steps))
+            for words, steps in (_action_on_its_step(encounter, turn) for turn in route.turns)
         ]
-        return sim.odds(scenario, split_into_turns(encounter, turns, self.stops), mover)
+        chosen = [step.square for step in self.marked if step.action]
+        return sim.odds(scenario, split_into_turns(encounter, turns, self.stops, chosen), mover)
 
     def _route(self, scenario: Scenario, mover: str | None) -> Route:
         """Found from one end of a turn to the next, since the foes answer each."""
@@ -111,14 +117,48 @@ def _stranded(scenario: Scenario, mover: str | None, via: list[Square], otherwis
     return BadInput(otherwise)
 
 
-def split_into_turns(encounter: Encounter, turns: list[Turn], stops: Collection[Square] = ()) -> Route:
+def _action_on_its_step(encounter: Encounter, turn: Turn) -> Turn:
+    """A turn's first action is written among its words, where it would not follow its step into another turn."""
+    words, steps = turn
+    if not (steps and words and words[-1] in encounter.rules.actions):
+        return turn
+    return Turn(words[:-1], (steps[0]._replace(action=words[-1]), *steps[1:]))
+
+
+def _with_actions(timeline: Timeline, turn: Turn, chosen: Collection[Square]) -> Turn:
+    """With a new action wherever a step needs one. A step keeps its own if that will do, or if it is `chosen`."""
+    encounter, state, steps = timeline.encounter, timeline.state, list(turn.steps)
+    if not (encounter.rules.actions and steps):
+        return turn
+    for place, step in enumerate(turn.steps):
+        for action in (step.action,) if step.square in chosen else (step.action, "", *encounter.rules.actions):
+            with suppress(IllegalRoute):
+                kind = Move.kinds(encounter, state, Turn(turn.words), last=False)[0]
+                tried = step._replace(action=action)
+                Move(encounter, state, timeline.turns, turn.words, kind, last=False).take([*steps[:place], tried])
+                steps[place] = tried
+                break
+        else:
+            break
+    return turn._replace(steps=tuple(steps))
+
+
+def _as_written(words: tuple[str, ...], steps: tuple[Step, ...]) -> Turn:
+    if not (steps and steps[0].action):
+        return Turn(words, steps)
+    return Turn((*words, steps[0].action), (steps[0]._replace(action=""), *steps[1:]))
+
+
+def split_into_turns(
+    encounter: Encounter, turns: list[Turn], stops: Collection[Square] = (), chosen: Collection[Square] = ()
+) -> Route:
     """The same steps, with those that no longer fit in their turn carried into the next."""
     timeline, waiting = Timeline(encounter), list(turns)
     while waiting:
-        words, steps = waiting.pop(0)
+        words, steps = _with_actions(timeline, waiting.pop(0), chosen)
         for kept in range(len(steps), -1, -1):
             try:
-                timeline.add([Turn(words, steps[:kept])], ends_route=not (waiting or steps[kept:]))
+                timeline.add([_as_written(words, steps[:kept])], ends_route=not (waiting or steps[kept:]))
                 break
             except IllegalRoute:
                 if kept <= 1:

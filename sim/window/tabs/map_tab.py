@@ -97,7 +97,7 @@ def _first_keys(brush: GroundKeys) -> tuple[str, ...]:
         return "terrain", "current"
     if brush.ground.face or brush.elevation:
         return "terrain", "elevation", "face", "climb_dc"
-    return "terrain", "slope", "width", "drop", "elevation"
+    return "terrain", "slope", "width", "drop", "elevation", *["balance_dc"] * bool(brush.width or brush.balance_dc)
 
 
 def _size(ui: Ui, panel: Panel) -> None:

@@ -9,6 +9,7 @@ from itertools import groupby
 from pygame import Rect
 
 from sim.briefing import menu
+from sim.briefing.actions import going_on
 from sim.briefing.plan import brief
 from sim.briefing.turns import way_on
 from sim.draw.palette import BAD, GOLD, GOOD, MUTED, RAISED, TEXT, Colour, odds_colour
@@ -16,9 +17,9 @@ from sim.draw.text import label
 from sim.errors import BadInput
 from sim.model.creatures import Foe, Goal
 from sim.model.events import FoeMoved
-from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT
+from sim.model.risks import CHARGE, SHOT
 from sim.model.route import Route
-from sim.model.state import DOWNED, FLAT_FOOTED, STANDING
+from sim.model.state import DOWNED, FLAT_FOOTED, REACTED
 from sim.play import corrections
 from sim.play.fight import FOES, Fight
 from sim.play.party import NO_ATTACK, FoeTurn, Order
@@ -33,7 +34,6 @@ from sim.wording import joined, sentence
 _MOST_TOLD, _MOST_FOES, _MOST_OPTIONS = 30, 40, 12
 _NAME, _HP, _OF = 104, 46, 40  # widths in a creature's row
 _HP_TIP = "Type the hit points, or a change such as -5 or +8"
-_VERBS = {FULL_ATTACK: "attacks {} in full", ONE_ATTACK: "attacks {}", CHARGE: "charges {}", SHOT: "shoots at {}"}
 
 
 def lay_out(ui: Ui, panel: Panel) -> None:
@@ -133,7 +133,7 @@ def _stances(ui: Ui, fight: Fight, name: str) -> dict[str, Action]:
     now = fight.scenario.stance_of(fight.scenario.mover(name))
     stances = {"standing": now._replace(posture="standing"), "prone": now._replace(posture="prone"), "down": DOWNED}
     if now != DOWNED:
-        stances["free of all conditions"] = now._replace(conditions=STANDING.conditions)
+        stances["free of all conditions"] = now.losing(*now.settled.conditions)
         for told, conditions in fight.party.encounter(name).rules.conditions().items():
             stances[told] = now._replace(conditions=now.conditions.union(conditions))
     return {
@@ -150,6 +150,8 @@ def _ask(ui: Ui, panel: Panel, table: TablePlay) -> None:
     panel.text(sentence(fight.asked), TEXT, 14)
     row = panel.row(34)
     tip = f"{table.missing.low} to {table.missing.high}, with no bonus; then Enter"
+    if table.missing.dice.startswith("the "):  # which of two dice
+        tip = f"{table.missing.dice}, with no bonus; then Enter"
     panel.entry("Die", row.move_to(width=70), "", state.type_roll, tip)
     throws = [
         Button("Throw", state.throw, tip="Throw this die for me"),
@@ -180,16 +182,22 @@ def _foes_turn(fight: Fight, turn: FoeTurn) -> str:
     ends = [event.path[-1] for event in turn.events if isinstance(event, FoeMoved)]
     at = fight.scenario.foe(turn.foe).at
     move = f"to {ends[-1]}" if ends else f"at {at}"
-    deed = _VERBS[turn.strike.kind].format(turn.strike.target) if turn.strike else NO_ATTACK
+    deed = (
+        fight.scenario.ruleset.rules.attack_verbs[turn.strike.kind].format(turn.strike.target)
+        if turn.strike
+        else NO_ATTACK
+    )
     return f"{turn.foe} {move}: {deed}"
 
 
 def _orders(ui: Ui, fight: Fight, name: str) -> dict[str, Action]:
     now, at = fight.orders.get(name, Order()), fight.scenario.foe(name).at
     orders = {} if now.came_from else {f"Go for {each}": Order(target=each) for each in fight.party.standing}
+    verbs = fight.scenario.ruleset.rules.attack_verbs
+    in_melee = [kind for kind in verbs if kind != SHOT and (kind != CHARGE or now.came_from)]
     for strike in fight.party.strikes_in_place(name):
-        for kind in (SHOT,) if strike.kind == SHOT else (FULL_ATTACK, ONE_ATTACK, CHARGE)[: 2 + bool(now.came_from)]:
-            orders[f"At {at}: {_VERBS[kind].format(strike.target)}"] = Order(now.came_from or at, strike.target, kind)
+        for kind in (SHOT,) if strike.kind == SHOT else in_melee:
+            orders[f"At {at}: {verbs[kind].format(strike.target)}"] = Order(now.came_from or at, strike.target, kind)
     orders[f"At {at}: {NO_ATTACK}"] = Order(now.came_from or at, kind=NO_ATTACK)
     return {text: partial(ui.state.correct, corrections.with_order, name, order) for text, order in orders.items()}
 
@@ -198,8 +206,12 @@ def _choices(ui: Ui, panel: Panel, fight: Fight) -> None:
     state, plan, begun = ui.state, ui.state.plan, fight.begun is not None
     ready = bool(plan and plan.route is not None)
     go = Button("Go on", state.go_on if ready else None, False, "Play this turn of the route (Enter)", "@primary")
+    if plan and (left := going_on(plan)):
+        panel.text(f"{sentence(left)}.", GOLD)
     stop = Button(
-        "Stop here" if begun else "Stay put", partial(state.follow, Route()), tip="End the turn on this square"
+        "Stop here" if begun or fight.is_mid_turn else "Stay put",
+        partial(state.follow, Route()),
+        tip="End the turn on this square",
     )
     panel.buttons([go._replace(text=f"Go on with {fight.mover}", key="Go on"), stop], panel.row(34))
     if not begun and (turns := fight.turns_on_the_spot):
@@ -233,7 +245,7 @@ def _choices(ui: Ui, panel: Panel, fight: Fight) -> None:
     else:
         panel.text(job.error if job and job.error else "Listing what else can be done…", size=12)
     if plan and str(plan.route or ""):
-        panel.text(way_on(plan, begun)[:600], size=12)
+        panel.text(way_on(plan, begun or fight.is_mid_turn)[:600], size=12)
     elif plan and plan.reachable:
         panel.text(f"{plan.mover} need not move.", GOOD, 12)
 
@@ -260,6 +272,7 @@ def _foes(ui: Ui, panel: Panel, fight: Fight) -> None:
         _hp_line(panel, f"HP of foe {foe.name}", row, str(hp or ""), partial(_set_foes_hp, ui, foe.name, hp))
         panel.show(label("hp", 13, MUTED), midleft=(row.left + _NAME + _HP + 3, row.centery))
         told = "asleep" if foe.name in asleep else FLAT_FOOTED if FLAT_FOOTED in foe.stance.conditions else ""
+        told = REACTED if REACTED in fight.progress.climbs.get(foe.name, ()) else told
         told = "helpless" if not foe.threatens else told or "fighting"
         _dropdown(ui, panel, row, f"State of foe {foe.name}", told, partial(_foes_states, ui, foe))
 

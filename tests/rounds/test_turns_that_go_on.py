@@ -1,0 +1,77 @@
+"""A fight in which a failure leaves the mover the rest of its turn."""
+
+import pytest
+
+from sim.errors import BadInput
+from sim.files import fight as fight_file
+from sim.files.document import Document
+from sim.model.risks import TWO_ATTACKS
+from sim.model.route import Route
+from sim.model.state import PRONE, STANDING
+from sim.play import corrections
+from sim.play.fight import FOES, Fight
+from sim.play.party import Order
+from tests.rounds.test_fight import dragged, play
+from tests.support.modern_scenes import BEAM, ICE, scene
+
+
+@pytest.fixture
+def resumed(tmp_path):
+    def saved_and_opened(fight):
+        fight_file.save(fight, (), path := tmp_path / "game.fight.toml")
+        return fight_file.read(Document.parse(path.read_text(), path)).fight
+
+    return saved_and_opened
+
+
+def stalled(text=BEAM):
+    """The guard misses, and the second action fails."""
+    return play(Fight.begin(scene(text)), "C1 balance D1 E1", 2, 5)
+
+
+def test_the_third_action_tries_again_and_draws_no_second_strike(resumed):
+    for fight in (stalled(), resumed(stalled()), dragged(stalled(), "Guard", "A1")):
+        assert (fight.waiting[0], fight.is_mid_turn) == ("Meri", True)
+        with pytest.raises(BadInput, match="no action is left"):
+            play(fight, "balance D1 E1 stride F1")
+        fight = play(resumed(play(fight, "balance D1 E1")), 8)
+        assert fight.is_foes_turn and str(fight.scenario.mover().at) == "E1"
+        assert (fight.progress.stances, fight.progress.climbs) == ({"Meri": STANDING}, {})
+
+
+def test_a_foe_that_is_moved_has_still_reacted():
+    fight = dragged(stalled(BEAM.replace("#._", "...")), "Guard", "C2")
+    assert play(fight, "balance D1 E1", 8).is_foes_turn
+
+
+def test_the_next_mover_meets_a_fresh_reaction():
+    second = '{ name = "Kyra", at = "A1", goal = "H1", acrobatics = 7, ac = 18 }'
+    fight = stalled(BEAM.replace("hp = 30 }", f"hp = 30 }}, {second}"))
+    with pytest.raises(BadInput, match="Finish this turn"):
+        corrections.with_turn_of(fight, "Kyra")
+    assert "Reactive Strike" in play(fight, "wait", "B1").asked
+
+
+def test_a_mover_that_slips_stands_and_walks_on(resumed):
+    fight = resumed(play(Fight.begin(scene(ICE)), "dash C1 D1 E1", 2, 3))
+    assert fight.scenario.stance_of(fight.scenario.mover()).posture == "prone"
+    with pytest.raises(BadInput, match="too long"):  # 60 ft, less 10 to C1 and 15 to stand, leaves 35
+        play(fight, "stand D1 E1 F1 G1 H1 I1 J1")
+    fight = play(fight, "stand D1 E1 F1 G1 H1 I1")
+    assert fight.is_foes_turn and fight.progress.stances == {"Vex": STANDING}
+
+
+def test_a_dodge_outlasts_a_slip(resumed):
+    reaching = ICE.replace("attack = 5", "attack = 5, reach = 10")
+    fight = resumed(play(Fight.begin(scene(reaching)), "dodge C1", 3))
+    fight = resumed(fight.following(Route.parse("stand")))
+    assert "with disadvantage" in resumed(play(fight, FOES)).asked
+    lying = play(Fight.begin(scene(ICE)), "dodge C1", 2, 3, "wait")
+    assert resumed(lying).progress.stances == {"Vex": PRONE}
+
+
+def test_two_strikes_after_a_stride_are_saved(resumed):
+    fight = play(Fight.begin(scene(BEAM)), "wait")
+    fight = corrections.with_order(fight, "Guard", Order(fight.scenario.foe("Guard").at, "Meri", TWO_ATTACKS))
+    fight = resumed(resumed(fight).accepted())
+    assert len(fight.attacks_left(fight.strikes[0])) == 2

@@ -54,3 +54,11 @@ def test_5e_tells_the_action_to_take():
 def test_a_slip_leaves_the_rest_of_the_movement():
     menu = sim.turn(scene(ICE), after="dash C1", rolls=[2, 3])
     assert notes(menu)[:2] == ["The turn goes on, with 50 ft of movement left.", "Orc has reacted in this turn."]
+
+
+def test_a_contest_is_told_with_its_real_odds():
+    """d20+5 beats d20+1 in 264 of the 400 pairs."""
+    text = ICE.replace('at = "A1"', 'at = "C1", acrobatics = 1').replace("~", ".") + "[5e]\ntumble = true"
+    (roll,) = brief(sim.odds(scene(text), "disengage C1:tumble D1 E1")).turns[0].risks
+    assert roll.text == "tumble through Orc: contest, 1d20+5 has to beat 1d20+1, 66%"
+    assert roll.notes == ("on a failure: blocked",)

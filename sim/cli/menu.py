@@ -109,11 +109,17 @@ def _cells(entry: Entry, names_actions: bool, names_foes: bool) -> tuple[str, ..
 def _needs(checks: tuple[Check, ...]) -> str:
     """The rolls that can fail; if they are many, the hardest and how many there are."""
     risky = [check for check in checks if check.odds < 1]
-    words = [(f"≤{each.needs}" if each.roll_under else f"{each.needs}+") if each.odds else "fail" for each in risky]
+    words = [_needed(check) for check in risky]
     if len(words) <= 2:
         return " ".join(words)
     hardest = min(zip(risky, words, strict=True), key=lambda each: each[0].odds)[1]
     return f"{hardest} {'×' if len(set(words)) == 1 else 'of '}{len(words)}"
+
+
+def _needed(check: Check) -> str:
+    if not check.odds or check.opposed:
+        return "win" if check.odds else "fail"
+    return f"≤{check.needs}" if check.roll_under else f"{check.needs}+"
 
 
 def _route(entry: Entry, names_foes: bool, width: int) -> list[Text]:

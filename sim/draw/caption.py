@@ -61,9 +61,12 @@ class Caption(NamedTuple):
     foes: tuple[str, ...] = ()  # whom it is about, if not the mover
 
 
-def _against(check: Check, roll: Roll) -> str:
+def _of_roll(check: Check, roll: Roll, verdict: str, colour: Colour, lead: str = "") -> Caption:
     total = f" {'−' if check.bonus < 0 else '+'} {abs(check.bonus)} = {roll.low + check.bonus}" * bool(check.bonus)
-    return f"{roll.low}{total} against {check.dc_name} {check.dc}"
+    # Two dice leave less room for the title, so its "with advantage" goes below.
+    title, _, manner = check.title.partition(", with ") if isinstance(check.die, OneOfTwo) else (check.title, "", "")
+    detail = f"{lead}{roll.low}{total} against {check.target}" + f", {manner}" * bool(manner)
+    return Caption(title, detail, verdict, colour, (check.die, roll), check)
 
 
 def caption_of(clip: Clip) -> Caption:
@@ -72,12 +75,10 @@ def caption_of(clip: Clip) -> Caption:
             plain = (("Failed", "Passed"), ("Fails", "Succeeds"))[event.foe_rolls][event.passed]
             verdict = sentence(event.degree) if event.degree else plain
             colour = GOOD if event.went_well else BAD
-            return Caption(
-                check.title, "held: " * held + _against(check, roll), verdict, colour, (check.die, roll), check
-            )
+            return _of_roll(check, roll, verdict, colour, "held: " * held)
         case Attacked(check=check, roll=roll, result=result):
             colour = GOOD if result == "miss" else BAD
-            return Caption(check.title, _against(check, roll), _ATTACK_WORDS[result], colour, (check.die, roll), check)
+            return _of_roll(check, roll, _ATTACK_WORDS[result], colour)
         case Rolled():
             return Caption(event.title, event.result, dice=(event.die, event.roll))
         case Damaged():

@@ -181,7 +181,8 @@ def badges_of(view: View, plan: Plan) -> list[Badge]:
     # A long climb takes the same check many times.
     for _, (check, *repeats) in groupby(plan.checks, lambda each: (each.square, each.kind, each.dc, each.foe)):
         if check.square:
-            text = f"{check.dc_name} {check.dc}" if view.cell >= 36 and len(check.dc_name) < 4 else str(check.dc)
+            short = "vs" if check.opposed else str(check.dc)
+            text = check.target if view.cell >= 36 and len(check.dc_name) < 4 else short
             text += f" ×{len(repeats) + 1}" * bool(repeats)
             notes.append(
                 (check.square, tag(text, size, check_colour(check.kind)), sentence(check.title), _explained(check))

@@ -4,7 +4,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from sim.board.square import Square
-from sim.chance.die import D20, Die, Roll
+from sim.chance.dice import Dice
+from sim.chance.die import D20, Die, Roll, SumOfDice
 from sim.chance.percent import percent
 
 
@@ -38,6 +39,7 @@ class Check(NamedTuple):
     naturals: bool = False  # on a d20, a 1 always fails and a 20 always passes
     lowest: int | None = None  # the worst roll that passes, if the DC alone does not say
     degrees: tuple[str, ...] = ()  # what each roll from 1 up is called, in a game with degrees of success
+    opposed: Dice | None = None  # in a contest: what the other side has yet to throw, and add to the DC
     turn: int = 0  # these three are set when the check takes its place in a route
     square: Square | None = None
     rolled_at: Square | None = None  # if earlier than `square`, for an easier check whose roll is held
@@ -66,12 +68,23 @@ class Check(NamedTuple):
 
     @property
     def odds(self) -> Fraction:
+        if self.opposed:
+            rival = SumOfDice(sum(self.opposed.sides), self.opposed.sides)
+            thrown = (
+                (Part(self.dc + self.opposed.total(shown)), rival.chance(shown, shown)) for shown in rival.weights
+            )
+            return sum((chance * self._replace(parts=(dc,), opposed=None).odds for dc, chance in thrown), Fraction())
         high_roll = self.die.chance(self.cut, self.die.anything.high)
         return 1 - high_roll if self.roll_under else high_roll
 
     def chance_at(self, cut: int) -> float:
         """The chance of a roll on the passing side of some other cut."""
         return self.die.below(cut) if self.roll_under else self.die.at_least(cut)
+
+    @property
+    def target(self) -> str:
+        """What it has to meet, in a word or two."""
+        return "contest" if self.opposed else f"{self.dc_name} {self.dc}"
 
     @property
     def working(self) -> str:
@@ -86,8 +99,11 @@ class Check(NamedTuple):
         """What to roll."""
         if self.odds in (0, 1):
             return "cannot fail" if self.odds else "cannot pass"
+        if self.opposed:
+            verb, to_beat = ("beat", self.dc - 1) if self.dc else ("meet", 0)
+            return f"{Dice((self.die.sides,), self.bonus)} has to {verb} {self.opposed + Dice(bonus=to_beat)}"
         return f"{self.die.verb} {self.needs}{' or under' if self.roll_under else '+'}"
 
     def __str__(self) -> str:
-        working = "" if self.working == str(self.dc) else f" ({self.working})"
-        return f"{self.title}: {self.dc_name} {self.dc}{working}, {self.ask}, {percent(float(self.odds))}"
+        working = "" if self.opposed or self.working == str(self.dc) else f" ({self.working})"
+        return f"{self.title}: {self.target}{working}, {self.ask}, {percent(float(self.odds))}"

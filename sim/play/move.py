@@ -366,13 +366,15 @@ class Move:
             reacted = frozenset(each for each in (*self.have_attacked, *strikers) if each < MOST_REMEMBERED)
             left = self.reserve if self.rules.actions else self.budget - self.length
             fallback = fallback._replace(reacted=reacted, squares_left=left // SQUARE)
+        if (shown := shown or risk.check) and risk.opposed:
+            shown = shown._replace(opposed=risk.opposed)
         self.lines.append(
             Moment(
                 Trial(risk._replace(warning=""), attacks, slot, is_harder),
                 *(self.turn, square, self.square, fallback),
                 group=None if group is None else (self.turn, group),
                 foe=None if foe is None else self.encounter.foes[foe].name,
-                check=(shown or risk.check) if is_harder or risk.failure else None,
+                check=shown if is_harder or risk.failure else None,
                 warning=risk.warning,
             )
         )

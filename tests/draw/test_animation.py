@@ -9,9 +9,10 @@ import sim
 from sim.board.ground import FLOOR
 from sim.board.square import Square
 from sim.chance.dice import Dice
-from sim.chance.die import Roll
+from sim.chance.die import OneOfTwo, Roll
 from sim.draw import caption, frame, legend
 from sim.draw.animation import Animation, Fell, Moment
+from sim.draw.caption import caption_of, roll_sprite
 from sim.draw.palette import BAD
 from sim.draw.scene import Scene
 from sim.draw.view import View
@@ -21,6 +22,7 @@ from sim.model.route import Route
 from sim.play.encounter import Encounter
 from sim.play.rolled import TypedDice
 from sim.play.timeline import Timeline
+from tests.support.modern_scenes import BEAM, scene
 
 HALL = """
 mover = [{ name = "Lidda", at = "A1", goal = "E1", acrobatics = 4, ac = 12 }]
@@ -43,6 +45,22 @@ def pixels(draw):
     surface = pygame.Surface((200, 40), depth=32)
     draw(surface, View(0, 0, 40))
     return pygame.image.tobytes(surface, "RGB")
+
+
+def test_both_dice_of_advantage_are_drawn_and_the_dropped_one_is_faint():
+    die = OneOfTwo(20, keeps_higher=True)
+    sprite = roll_sprite(die, Roll(18, 18, (5, 18)), 60, (40, 90, 200))
+    assert sprite.size == (120, 60)
+    assert sprite.get_at((30, 20)).a < 128 < sprite.get_at((90, 20)).a
+    assert roll_sprite(die, Roll(18, 18, (18,)), 60, (40, 90, 200)).size == (60, 60)
+
+
+def test_the_caption_names_the_degree_of_success():
+    scenario = scene(BEAM)
+    events = sim.plan(scenario, after="C1 balance D1 / balance D1", rolls=[2, 5, 18]).so_far
+    captions = [caption_of(clip) for clip in Animation(scenario, events).clips]
+    assert [each.verdict for each in captions if each.dice] == ["Miss", "Failure", "Critical success"]
+    assert "turn 1 goes on: balance" in [each.title for each in captions]
 
 
 def test_a_door_swings_and_then_the_foe_behind_it_threatens(hall):

@@ -49,7 +49,7 @@ def test_the_next_mover_meets_a_fresh_reaction():
     fight = stalled(BEAM.replace("hp = 30 }", f"hp = 30 }}, {second}"))
     with pytest.raises(BadInput, match="Finish this turn"):
         corrections.with_turn_of(fight, "Kyra")
-    assert "Reactive Strike" in play(fight, "wait", "B1").asked
+    assert "Reactive Strike" in play(fight, "wait", "B1 A1").asked
 
 
 def test_a_mover_that_slips_stands_and_walks_on(resumed):

@@ -47,7 +47,7 @@ def test_a_route_of_ones_own_gets_the_actions_that_it_needs(square, choice, rout
 
 
 @pytest.mark.parametrize("text", [BEAM, ICE])
-@pytest.mark.parametrize("other", ["3.5", "pf2", "5e", "d100"])
+@pytest.mark.parametrize("other", ["d20", "pf2", "5e", "d100"])
 def test_another_game_and_back_keeps_the_numbers(text, other):
     scenario = scene(text)
     away, remembered = switched(scenario, other, {})

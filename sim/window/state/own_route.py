@@ -166,5 +166,11 @@ def split_into_turns(
         if steps[kept:]:
             joins = waiting and not waiting[0].words and steps[-1].square not in stops
             following = waiting.pop(0).steps if joins else ()
-            waiting.insert(0, Turn((), steps[kept:] + following))
+            # The carried steps begin a plain move only where they now have to.
+            plain = encounter.rules.actions[:1]
+            carried = (
+                step._replace(action="") if step.action in plain and step.square not in chosen else step
+                for step in steps[kept:] + following
+            )
+            waiting.insert(0, Turn((), tuple(carried)))
     return Route(tuple(timeline.played))

@@ -75,10 +75,10 @@ def _risk(panel: Panel, risk: Risk) -> None:
         panel.text(f"{risk.square}: {risk.text}", BAD)
         return
     row = panel.row(22, 0)
-    badge = panel.show(tag(f"{check.dc_name} {check.dc}", 11, check_colour(check.kind)), midleft=row.midleft)
+    badge = panel.show(tag(check.target, 11, check_colour(check.kind)), midleft=row.midleft)
     odds = panel.show(label(percent(float(check.odds)), 13, TEXT, True), midright=row.midright)
     panel.show(label(check.title, 13, TEXT, width=odds.left - badge.right - 12), midleft=(badge.right + 6, row.centery))
-    working = f" · {check.working}" * (check.working != str(check.dc))
+    working = f" · {check.working}" * (check.working != str(check.dc) and not check.opposed)
     panel.text("\n".join((f"{risk.square} · {check.ask}{working}", *map(sentence, risk.notes))), size=12)
 
 

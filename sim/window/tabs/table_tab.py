@@ -206,8 +206,9 @@ def _choices(ui: Ui, panel: Panel, fight: Fight) -> None:
     state, plan, begun = ui.state, ui.state.plan, fight.begun is not None
     ready = bool(plan and plan.route is not None)
     go = Button("Go on", state.go_on if ready else None, False, "Play this turn of the route (Enter)", "@primary")
-    if plan and (left := going_on(plan)):
-        panel.text(f"{sentence(left)}.", GOLD)
+    left = f"{sentence(going_on(plan))}." if plan and plan.cut_short else ""
+    if left:
+        panel.text(left, GOLD)
     stop = Button(
         "Stop here" if begun or fight.is_mid_turn else "Stay put",
         partial(state.follow, Route()),
@@ -241,7 +242,8 @@ def _choices(ui: Ui, panel: Panel, fight: Fight) -> None:
             panel.text("\n".join(f"{name} {text}" for name, text in told.items() if text), TEXT, 12)
     if job and job.result:
         alone = f"Unhurt this round, were every foe to go for {fight.mover}." * bool(fight.scenario.foes)
-        panel.text(" ".join((alone, *map(reworded, menu.notes(job.result)))).strip(), size=12)
+        notes = (reworded(note) for note in menu.notes(job.result) if note != left)
+        panel.text(" ".join((alone, *notes)).strip(), size=12)
     else:
         panel.text(job.error if job and job.error else "Listing what else can be done…", size=12)
     if plan and str(plan.route or ""):

@@ -110,6 +110,7 @@ class TurnKind(NamedTuple):
     most_steps: int | None = None
     needs_step: bool = True
     stance: Stance = STANDING  # once it has begun
+    on_the_way: str = ""  # its posture until the steps are done, if it takes that of `stance` only then
     opening: tuple[Risk, ...] = ()  # before the first step
     passing: Hashable = None  # if set, it meets the foes at hand before the first step, with this as `Meeting.passing`
     line: Literal["", "any", "nearest"] = ""  # straight and past no creature: anywhere, or to the nearest goal square
@@ -277,6 +278,10 @@ class Rules(ABC):
     def risk_of(self, hazard: Hazard) -> Risk:
         """Most games need only make the check and the fall for `Hazard.risk`."""
         raise Refused(f"this game has no rule for the {hazard.name} at {{there}}")
+
+    def risks_of(self, met: Sequence[Hazard], mode: Any) -> Iterable[Risk]:
+        """For the hazards that a step meets, in a game where they depend on the mode that it leads to."""
+        return map(self.risk_of, met)
 
     def is_airborne(self, guard: Any, mode: Any = None) -> bool:
         """Whether the mover is clear of hazards. One that is not moving has no mode."""

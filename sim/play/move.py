@@ -78,8 +78,8 @@ class Move:
             self.rules, kind, state.mover.stance, encounter.layout.underfoot(self.square).at_start
         ):
             self._risk(risk, self.square)
-        if str(kind.stance) != str(state.mover.stance):
-            self.lines.append(PostureChanged(str(kind.stance)))
+        if (posture := kind.on_the_way or str(kind.stance)) != str(state.mover.stance):
+            self.lines.append(PostureChanged(posture))
 
     @classmethod
     def kinds(cls, encounter: Encounter, state: State, turn: Turn, last: bool) -> Sequence[TurnKind]:
@@ -362,6 +362,9 @@ class Move:
         end = square.shifted(square.column - self.square.column, square.row - self.square.row) if risk.save else square
         if isinstance(risk.failure, Stop) and risk.failure.enters and self.around.stops[self.board.number(end)]:
             fallback = Fallback(self.state.with_mover(end, self.kind.stance), guard, self.turn)
+        if self.kind.on_the_way:
+            at, stance = fallback.state.mover
+            fallback = fallback._replace(state=self.state.with_mover(at, stance._replace(posture=self.kind.on_the_way)))
         if self.rules.goes_on:
             reacted = frozenset(each for each in (*self.have_attacked, *strikers) if each < MOST_REMEMBERED)
             left = self.reserve if self.rules.actions else self.budget - self.length

@@ -40,7 +40,7 @@ def take_step(rules: Rules, mode: Any, entry: Entry, marks: Words) -> Way:
             raise Refused("there is no going carefully into {there} in a run or a charge")
         way = way._replace(factor=2 * way.factor, marks=(*way.marks, CAREFUL))
         met = [hazard for hazard in met if not hazard.careful]
-    return way._replace(risks=(*way.risks, *map(rules.risk_of, met)))
+    return way._replace(risks=(*way.risks, *rules.risks_of(met, way.mode)))
 
 
 def opening_risks(rules: Rules, kind: TurnKind, stance: Stance, ground: AtStart) -> tuple[Risk, ...]:
@@ -50,7 +50,7 @@ def opening_risks(rules: Rules, kind: TurnKind, stance: Stance, ground: AtStart)
     lingering = [] if ground.start is None else list(rules.on_starting(stance, ground.start))
     for hazard in ground.hazards:
         trips_walkers = hazard.when == "crossing" and not hazard.damage and hazard.effect in ("fall", "stop")
-        is_still = kind.most_steps == 0 or kind.stance.posture == "prone"
+        is_still = kind.most_steps == 0 or (kind.on_the_way or kind.stance.posture) == "prone"
         if hazard.when == "entering" or (trips_walkers and is_still):
             continue
         risk = rules.risk_of(hazard)

@@ -38,7 +38,7 @@ class Timeline:
             self.add_move(Move.whole(self.encounter, self.state, self.turns, turn, last), last)
 
     def add_move(self, move: Move, last: bool) -> None:
-        self.lines += move.lines
+        self.lines += move.lines + [PostureChanged(str(move.kind.stance))] * bool(move.kind.on_the_way)
         self.last_move = move
         self.idle_marks += move.idle_marks
         self.played.append(Turn(move.words, tuple(move.steps)))
@@ -86,7 +86,8 @@ def ended(moment: Moment, ending: Ending, damage: int) -> Ended:
 def aftermath(encounter: Encounter, moment: Moment, ending: Ending, limit: int) -> Aftermath | None:
     """A mover goes on after a stall, a block, or a fall on level ground. The foes do not act after turn `limit`."""
     state, guard, turn, done, reacted, squares_left = moment.fallback
-    stop = ending.stop or (moment.trial.risk.resumes if ending.on_entry else None)
+    risk = moment.trial.risk
+    stop = ending.stop or (risk.resumes if ending.on_entry or not risk.check else None)
     square, stance = state.mover
     if ending.stop:
         changed = ending.stop.after(stance, squares_left)

@@ -5,7 +5,7 @@ from pathlib import Path
 from sim.board.square import Square
 from sim.files.document import Document
 from sim.files.scenario import from_document
-from tests.support import combat_boards, modern_boards, moving_boards
+from tests.support import combat_boards, fifth_boards, modern_boards, moving_boards
 
 D20_LEGEND = {
     "i": {"terrain": "ice", "slope": 20},
@@ -285,3 +285,4 @@ MAKERS += [d20_hazards, d20_maneuvers]
 MAKERS += [d20_doors, d20_spring, d20_tiny, flip_hazards]
 MAKERS += moving_boards.makers(d20, sometimes)
 MAKERS += modern_boards.makers(scattered, sometimes)
+MAKERS += fifth_boards.makers(scattered, sometimes)

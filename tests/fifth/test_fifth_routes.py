@@ -17,7 +17,13 @@ LEGEND = {
     "r": {"terrain": "water", "current": "rough"},
     "t": {"tight": True},
     "E": {"terrain": "entangle", "dc": 11},
-    **{"w": "water", "g": "grease", "b": "web", "e": "entangle", "c": "caltrops", "f": "fire", "p": "pit trap"},
+    "w": "water",
+    "g": "grease",
+    "b": "web",
+    "e": "entangle",
+    "c": "caltrops",
+    "f": "fire",
+    "p": "pit trap",
 }
 
 
@@ -63,7 +69,7 @@ def test_a_jump_onto_a_beam():
 @pytest.mark.parametrize("ground", "og")
 def test_a_mover_that_slips_stands_up_and_walks_on_in_the_same_turn(ground):
     # With Dash it has 60 ft: 10 at most into the square, 15 to stand and 35 to walk. Crawling gets only 25 ft on.
-    plan = sim.plan(scene(f".{ground}.......", top={"turns": 1}, goal="I1"))
+    plan = sim.plan(scene(f".{ground}.......", top={"turns": 1}, goal="I1", strength=None))
     assert plan.outcomes["fell"] > 0
     assert plan.played_out.arrived == pytest.approx(1)
 
@@ -105,7 +111,9 @@ def test_a_jump_keeps_its_height_over_a_chasm():
 
 
 def test_swimming():
-    safest(scene(".ww."), "B1 C1 D1", distance=25)
+    safest(scene(".ww."), "B1:jump C1 D1", distance=20)
+    priced(scene(".ww."), "B1 C1 D1", distance=25)
+    refused(scene(".ww."), "B1 C1:jump D1", "out of water")
     safest(scene(".ww.", swim_speed=30), "B1 C1 D1", distance=15)
     priced(scene(".rr.", athletics=4), "B1 C1 D1", unhurt=0.5, stalled=0.5)
     refused(scene("." + "w" * 9, swim_speed=40), "swim " + east("B", "J"), "too long")
@@ -188,10 +196,10 @@ def test_flanking():
 
 def test_hazards():
     priced(scene(".gg."), "B1 C1 D1", unhurt=0.55, fell=0.45, distance=25)
-    safest(scene(".gg."), "dodge B1 C1 D1", unhurt=1 - 0.45**2)
+    safest(scene(".gg.", strength=None), "dodge B1 C1 D1", unhurt=1 - 0.45**2)
     priced(scene(".bb."), "B1 C1 D1", stalled=0.45)
     priced(scene(".b.", ignores=["web"]), "B1 C1", unhurt=1, distance=10)
-    safest(scene(".ee."), "B1 C1 D1", unhurt=1, distance=25)
+    safest(scene(".ee.", strength=None), "B1 C1 D1", unhurt=1, distance=25)
     priced(scene(".E.", str_save=2), "dodge B1 C1", unhurt=0.6)
     priced(scene(".c."), "B1 C1", stalled=0.55, damage=0.55)
     priced(scene(".c.", on=["careful_marbles"]), "B1:careful C1", unhurt=1, distance=15)
@@ -201,7 +209,7 @@ def test_hazards():
 
 def test_a_web_is_escaped_with_athletics():
     # Caught 0.2025, even with Dodge. Then the second turn's check needs a 13.
-    plan = sim.plan(scene(".b.", top={"turns": 2}, goal="C1"))
+    plan = sim.plan(scene(".b.", top={"turns": 2}, goal="C1", strength=None))
     assert plan.played_out.arrived == pytest.approx(0.7975 + 0.2025 * 0.4)
 
 

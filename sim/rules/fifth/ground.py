@@ -17,6 +17,7 @@ FACES = {"dungeon wall": HARD_GOING, "brick wall": HARD_GOING, "smooth": SMOOTH}
 class Leaving(NamedTuple):
     slips: bool  # a turn that begins here rolls not to
     elevation: int | None  # None over a gap
+    is_water: bool
 
 
 class Exposure(NamedTuple):
@@ -62,7 +63,7 @@ def underfoot(mover: Mover, options: Options, grounds: Sequence[Ground], squeeze
         is_gap=gap,
         can_stop=not closed and (not gap or bool(mover.fly_speed)),
         is_firm=not (is_difficult or is_water) and slippery == "none",
-        leaving=Leaving(slips and not mover.fly_speed, None if gap else elevation),
+        leaving=Leaving(slips and not mover.fly_speed, None if gap else elevation, is_water),
         exposure=Exposure(squeezed and options.squeezing, drop * trips),
         brink=Brink(min(faces, default=None), slippery != "none"),
         start=Fall(drop) if slips else None,

@@ -66,6 +66,8 @@ class Steps:
             mode = mode._replace(is_first=False, rolled=rolled, opened=mode.opened or entry.door)
         if (jumps or in_air) and entry.occupant:
             raise Refused("a jump neither crosses nor lands on a creature, and one is at {there}")
+        if jumps and not in_air and (entry.leaving.is_water or entry.leaving.elevation is None):
+            raise Refused("there is no jumping out of water or thin air, as at {here}")
         if in_air and entry.bend != 0:
             raise Refused("a jump goes in a straight line, and the step to {there} turns in the air")
         if jumps and (in_air or under.is_gap or entry.rise <= HIGHEST_STEP):

@@ -46,6 +46,8 @@ def off_the_map(square: Square, board: Board) -> str:
 
 def _space(creature: Creature, board: Board, in_fight: bool) -> list[Square]:
     fits = all(square in board and not board[square].is_wall for square in creature.space)
+    # A foe that has crossed a beam may be squeezed by the chasm beside it.
+    fits = fits and not (in_fight and any(board[square].is_chasm for square in creature.space))
     squeezes = not fits and (in_fight or isinstance(creature, Mover))
     return creature.at.space((creature.side + 1) // 2) if squeezes else creature.space
 

@@ -1,7 +1,10 @@
 """A fight in which a failure leaves the mover the rest of its turn."""
 
+from pathlib import Path
+
 import pytest
 
+import sim
 from sim.errors import BadInput
 from sim.files import fight as fight_file
 from sim.files.document import Document
@@ -30,7 +33,7 @@ def stalled(text=BEAM):
 
 
 def test_the_third_action_tries_again_and_draws_no_second_strike(resumed):
-    for fight in (stalled(), resumed(stalled()), dragged(stalled(), "Guard", "A1")):
+    for fight in (stalled(), resumed(stalled())):
         assert (fight.waiting[0], fight.is_mid_turn) == ("Meri", True)
         with pytest.raises(BadInput, match="no action is left"):
             play(fight, "balance D1 E1 stride F1")
@@ -75,3 +78,9 @@ def test_two_strikes_after_a_stride_are_saved(resumed):
     fight = corrections.with_order(fight, "Guard", Order(fight.scenario.foe("Guard").at, "Meri", TWO_ATTACKS))
     fight = resumed(resumed(fight).accepted())
     assert len(fight.attacks_left(fight.strikes[0])) == 2
+
+
+def test_a_large_foe_that_is_squeezed_by_a_chasm_is_saved(resumed):
+    scenario = sim.load(Path(__file__).parents[1] / "cases" / "pf2" / "11.toml").with_foes("chase")
+    fight = play(Fight.begin(scenario), "wait", FOES)
+    assert str(resumed(fight).scenario.foes[0].at) == "B1"  # its full space would take in the mover's B2

@@ -16,6 +16,7 @@ LEGEND = {
     "T": {"elevation": 40},
     "r": {"terrain": "water", "current": "rough"},
     "t": {"tight": True},
+    "G": {"terrain": "grease", "tight": True},
     "E": {"terrain": "entangle", "dc": 11},
     "w": "water",
     "g": "grease",
@@ -142,6 +143,7 @@ def test_foes_use_their_other_speeds(grid, speed, unhurt):
 def test_squeezing():
     priced(scene(".t.", {}), "B1 A1", unhurt=0.45, distance=15)
     priced(scene(".t.", {}, ["squeezing"]), "B1 A1", unhurt=0.2025, distance=15)
+    priced(scene(".G.", on=["squeezing"]), "B1 C1", unhurt=0.55**2, distance=20)
 
 
 def test_sizes():
@@ -236,7 +238,7 @@ def test_no_route_suggests_strength():
     [
         ("save", {"dc": 11, "advantage": True}, "succeeds", 0.75),
         ("attack", {"ac": 15, "bonus": 5, "advantage": True}, "critical hit", 0.0975),
-        ("tumble", {"bonus": 5, "foe_acrobatics": 1}, "gets through", 0.66),
+        ("tumble", {"bonus": 5, "foe_acrobatics": 1}, "gets through", 0.7),
         ("slip", {"bonus": 3}, "stays up", 0.7),
         ("balance", {"width": 1.5, "bonus": 5}, "falls", 0.25),
         ("jump", {"gap": 10, "bonus": 5}, "falls prone", 0.2),
@@ -247,3 +249,13 @@ def test_no_route_suggests_strength():
 )
 def test_checks(kind, keys, result, chance):
     assert asked("5e", kind, **keys).results[result] == pytest.approx(chance)
+
+
+def test_the_tumble_check_gives_the_chance_of_the_whole_contest():
+    assert "66%" in asked("5e", "tumble", bonus=5, foe_acrobatics=1).notes[0]
+
+
+@pytest.mark.parametrize(("at", "left"), [("C1", "the action and a bonus action"), ("J1", "the action")])
+def test_what_the_turn_has_left(at, left):
+    options = sim.turn(scene("." * 10, {"at": at}, cunning_action=True)).options
+    assert [each.left for each in options if each.aim.attack] == [left]

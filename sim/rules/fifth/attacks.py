@@ -26,11 +26,9 @@ def attacks_of(mover: Mover, options: Options, foe: Foe, kind: str, target: Targ
     title += ", past cover" * covered + ", at long range" * (target.increments > 0)
     found = []
     for weapon in _weapons(foe, kind):
-        check = checks.attack(title, weapon.attack, mover.ac + HALF_COVER * covered)._replace(foe=foe.name)
-        check, damage = (
-            checks.rolled_with(check, advantage, disadvantage),
-            weapon.damage + (weapon.extra_damage or Dice()),
-        )
+        check = checks.attack(title, weapon.attack, mover.ac + HALF_COVER * covered, foe.name)
+        check = checks.rolled_with(check, advantage, disadvantage)
+        damage = weapon.damage + weapon.extra_damage if weapon.extra_damage else weapon.damage
         found.append(
             Attack(
                 check,

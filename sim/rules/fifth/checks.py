@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sim.chance.dice import Dice
-from sim.chance.die import D20, Die, OneOfTwo
+from sim.chance.die import OneOfTwo
 from sim.model import risks
 from sim.model.check import Check, Part
 from sim.model.roller import Harm, Roller
@@ -12,6 +12,7 @@ SLIPPING = LANDING = 10  # DCs
 HARD_GOING = 15  # the DC of a wall with few handholds, and of rough water
 FALL_MARGIN = 5
 FEET_PER_DIE, MOST_FALL_DICE = 10, 20
+_TWO_D20S = {higher: OneOfTwo(20, keeps_higher=higher) for higher in (False, True)}
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,10 @@ class Fall(risks.Fall):
         return f"fall {self.feet} ft" if self.feet else "fall prone"
 
 
-def die_with(advantage: bool, disadvantage: bool) -> Die:
-    return D20 if advantage == disadvantage else OneOfTwo(20, keeps_higher=advantage)
-
-
 def rolled_with(check: Check, advantage: bool, disadvantage: bool = False) -> Check:
-    title = check.title + f", with {'dis' * disadvantage}advantage" * (advantage != disadvantage)
-    return check._replace(title=title, die=die_with(advantage, disadvantage))
+    if advantage == disadvantage:
+        return check
+    return check._replace(title=f"{check.title}, with {'dis' * disadvantage}advantage", die=_TWO_D20S[advantage])
 
 
 def slip(bonus: int, fall: Fall, by: str = "Dexterity save") -> Check:
@@ -66,8 +64,8 @@ def escape(bonus: int, dc: int, bond: str) -> Check:
     return Check("escape", f"escape the {bond}", (Part(dc),), bonus, "still held")
 
 
-def attack(title: str, bonus: int, ac: int) -> Check:
-    return Check("attack", title, (Part(ac),), bonus, dc_name="AC", naturals=True)
+def attack(title: str, bonus: int, ac: int, foe: str | None = None) -> Check:
+    return Check("attack", title, (Part(ac),), bonus, foe=foe, dc_name="AC", naturals=True)
 
 
 def long_jump(strength: int, has_run_up: bool) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sim.board.ground import FLOOR, Degree, Ground
 from sim.model import rules
 from sim.model.creatures import SIZES
-from sim.rules.fifth.checks import HARD_GOING, Fall, balance_dc
+from sim.rules.fifth.checks import HARD_GOING, balance_dc
 from sim.rules.fifth.creatures import Mover, Options
 
 SMOOTH = 1000  # the DC of a face that cannot be climbed
@@ -66,7 +66,7 @@ def underfoot(mover: Mover, options: Options, grounds: Sequence[Ground], squeeze
         leaving=Leaving(slips and not mover.fly_speed, None if gap else elevation, is_water),
         exposure=Exposure(squeezed and options.squeezing, drop * trips),
         brink=Brink(min(faces, default=None), slippery != "none"),
-        start=Fall(drop) if slips else None,
+        start=Exposure(squeezed and options.squeezing, drop) if slips else None,
         closed=closed,
         is_difficult=is_difficult,
         is_water=is_water,

@@ -23,7 +23,7 @@ def ready_made(options: Options) -> dict[str, Hazard]:
     }
 
 
-def risk_of(mover: Mover, hazard: Hazard, dodges: bool = False) -> Risk:
+def risk_of(mover: Mover, hazard: Hazard, dodges: bool = False, squeezes: bool = False) -> Risk:
     """An empty one, if the hazard does nothing to this mover."""
     if hazard.name in mover.ignores or (hazard.name == "entangle" and not hazard.dc):
         return Risk()
@@ -38,6 +38,6 @@ def risk_of(mover: Mover, hazard: Hazard, dodges: bool = False) -> Risk:
     if hazard.save in rolls:
         name, bonus = rolls[hazard.save]
         check = Check("hazard", f"{name} against the {hazard.title}", (Part(hazard.dc),), bonus)
-        check = rolled_with(check, dodges and hazard.save == "reflex")
+        check = rolled_with(check, dodges, squeezes) if hazard.save == "reflex" else check
     gains = {"held": Hold(hazard.name, hazard.dc or SPELL_DC).conditions, "slowed": (SLOWED,)}
     return hazard.risk(check, Fall(hazard.drop), gains.get(hazard.effect, ()))

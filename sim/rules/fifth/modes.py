@@ -50,6 +50,7 @@ class Mode(NamedTuple):
     balanced: int = 0  # the highest DC passed
     swum: bool = False  # it has passed the check for rough water
     opened: bool = False  # a door
+    squeezes: bool = False  # by the rule of 2014, on the square that it is on
     run_up: int = 0  # steps
     can_clear: int | None = None  # further squares, in the air
     took_off_at: int | None = None  # an elevation

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sim.chance.die import D20
+from sim.chance.percent import percent
 from sim.errors import BadInput
 from sim.model.check import Check, Part
 from sim.model.ruleset import PART_OF_A_MOVE, Answer, Feet, Question, by_name, pass_stall_or_fall
@@ -49,14 +50,14 @@ class Tumble(Roll):
     """Tumble through a foe, which is an optional rule."""
 
     foe_acrobatics: Bonus = 0
+    foe_roll: Annotated[int, Field(ge=1, le=20), number_in()] = Field(10, description="what its d20 shows")
 
     def answer(self, options: Options) -> Answer:
-        check = self.rolled(Check("tumble", "tumble through the foe", (), self.bonus, "blocked"))
-        wins = sum(check.chance_at(roll + self.foe_acrobatics + 1 - self.bonus) for roll in D20.weights) / 20
-        parts = (Part(self.foe_acrobatics + 1, "to beat its Acrobatics"), Part(10, "if it rolls 10"))
-        notes = ("The foe rolls too: the results allow for each of its rolls.",)
-        results = {"gets through": wins, "blocked": 1 - wins}
-        return Answer(check._replace(parts=parts), results, "an action or a bonus action", notes)
+        parts = (Part(self.foe_roll, "rolled"), Part(self.foe_acrobatics, "its Acrobatics"), Part(1, "to win"))
+        check = self.rolled(Check("tumble", "tumble through the foe", parts, self.bonus, "blocked"))
+        wins = sum(check.chance_at(check.cut - self.foe_roll + roll) for roll in D20.weights) / 20
+        notes = (f"Before the foe has rolled, the chance is {percent(wins)}.",)
+        return Answer.either(check, "gets through", "blocked", "an action or a bonus action", notes)
 
 
 class Slip(Roll):

@@ -51,11 +51,12 @@ class FifthRules(Rules):
     def name_of(word: str) -> str:
         return turns.NAMES.get(word, word.replace("-", " ").title())
 
-    def on_starting(self, stance: Stance, start: Fall) -> tuple[Risk, ...]:
+    def on_starting(self, stance: Stance, start: ground.Exposure) -> tuple[Risk, ...]:
         if stance.posture == "prone":
             return ()
-        check = checks.rolled_with(checks.slip(self.mover.dex_save_bonus, start), False, self.guard(stance).restrained)
-        return (Risk(check, start, resumes=modes.HAS_SLIPPED),)
+        fall, is_hampered = Fall(start.drop), start.is_squeezing or self.guard(stance).restrained
+        check = checks.rolled_with(checks.slip(self.mover.dex_save_bonus, fall), False, is_hampered)
+        return (Risk(check, fall, resumes=modes.HAS_SLIPPED),)
 
     def marks_for(self, mode: Mode, entry: Entry) -> Iterable[Words]:
         return self._steps.marks_for(mode, entry)
@@ -93,7 +94,7 @@ class FifthRules(Rules):
 
     def risks_of(self, met: Sequence[Hazard], mode: Mode) -> Iterable[Risk]:
         for hazard in met:
-            if (risk := hazards.risk_of(self.mover, hazard, mode.dodges)) != Risk():
+            if (risk := hazards.risk_of(self.mover, hazard, mode.dodges, mode.squeezes)) != Risk():
                 yield risk._replace(resumes=mode.going_on()) if isinstance(risk.failure, Fall) else risk
 
     def is_airborne(self, guard: Guard, mode: Mode | None = None) -> bool:

@@ -131,7 +131,7 @@ class Steps:
         ledge = self._ledge(mode, entry, rise, marks) if abs(rise) > HIGHEST_STEP else Way(0, mode)
         has_walked = mover.strength and not (lands or ledge.gaits or under.is_water)
         run_up = min(mode.run_up + 1, RUN_UP) if has_walked else 0
-        mode = mode._replace(run_up=run_up, can_clear=None, took_off_at=None)
+        mode = mode._replace(run_up=run_up, can_clear=None, took_off_at=None, squeezes=under.exposure.is_squeezing)
         way, (mode, risks) = self._way(mode, 1), self._footing(mode, under, lands, careful)
         factor = _per_square(mover, mode, *((mover.swim_speed, 0) if under.is_water else ()))
         swimming = _per_square(mover, mode, mover.swim_speed, extra=1) - factor if under.is_water else 0

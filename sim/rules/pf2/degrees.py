@@ -26,7 +26,7 @@ def _degrees(needs: int) -> tuple[int, ...]:
 
 def lowest_roll(check: Check, wanted: int) -> int:
     """For that degree or a better; 21 if no roll gives it."""
-    return 1 + sum(each < wanted for each in _degrees(check.dc - check.bonus))
+    return 1 + sum(NAMES.index(each) < wanted for each in check.degrees)
 
 
 def check(
@@ -41,3 +41,9 @@ def check(
     degrees = _degrees(total(parts) - bonus)
     lowest, names = 1 + sum(each < needs for each in degrees), tuple(NAMES[each] for each in degrees)
     return Check(kind, title, parts, bonus, failure, foe, lowest=lowest, degrees=names)
+
+
+def results(rolled: Check, *names: str) -> dict[str, float]:
+    """The chance of what each degree brings. `names` go from the worst degree to the best, and may repeat."""
+    brought = [names[NAMES.index(each)] for each in rolled.degrees]
+    return {name: brought.count(name) / len(_FACES) for name in reversed(names)}

@@ -1,62 +1,58 @@
 """The Pathfinder 2e rules, as the engine asks for them."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
 
 from sim.board.ground import Ground
-from sim.model.check import Part
+from sim.model.creatures import SIZES
+from sim.model.hazards import Hazard
 from sim.model.movement import SQUARE
-from sim.model.risks import (
-    EACH_FOE,
-    FULL_ATTACK,
-    ONE_ATTACK,
-    OPPORTUNITY,
-    SHOT,
-    TWO_ATTACKS,
-    Attack,
-    Critical,
-    Risk,
-    Stop,
-)
+from sim.model.risks import EACH_FOE, OPPORTUNITY, Attack, Risk, Stop
 from sim.model.rules import WAIT, Entry, Meeting, Melee, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import Stance
-from sim.rules.pf2 import actions, degrees, ground
-from sim.rules.pf2.actions import ACTIONS, AIRBORNE, STAND, Actions, Mode
-from sim.rules.pf2.creatures import Foe, Mover, Strike
+from sim.rules.pf2 import checks, ground, hazards, modes, strikes
+from sim.rules.pf2.actions import MARKS, Actions
+from sim.rules.pf2.creatures import Foe, Mover
+from sim.rules.pf2.modes import ACTIONS, SLOWED, Guard, Mode, held_at
+from sim.rules.pf2.turns import IN_PLACE, Turns
 from sim.wording import counted
 
-OFF_GUARD = -2
 SIZES_APART_TO_PASS = 3
-_VERBS = {
-    FULL_ATTACK: "Strikes {}, 3 actions",
-    TWO_ATTACKS: "Strikes {}, 2 actions",
-    ONE_ATTACK: "Strikes {}, 1 action",
-    SHOT: "shoots at {}",
-}
+TINY = SIZES.index("tiny")
 
 
 class Pf2Rules(Rules):
-    words = (STAND, *ACTIONS)
+    words = (*IN_PLACE, *ACTIONS, modes.SQUEEZE)
     actions = ACTIONS
-    marks = ("tumble", "jump")
-    gaits = ((), (ACTIONS[2],))
-    melee = Melee("by centres", creatures_cover=False, strikes_first=True)
+    marks = MARKS
     run_up, minds_brinks = 2, False
     minds_occupants = goes_on = True
-    reaction, attack_verbs = "Reactive Strike", _VERBS
+    hazards = hazards.READY_MADE
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
         super().__init__(mover, setting)
-        self._actions = Actions(mover)
+        self.melee = Melee("by centres", setting.options.cover, creatures_cover=False, strikes_first=True)
+        self._actions = Actions(mover, setting)
+        self._turns = Turns(self._actions, setting)
+        self._kinds = cache(self._turns.kinds)
+        uses = {
+            modes.BALANCE: True,
+            modes.CLIMB: self._turns.rises or mover.climb_speed,
+            modes.SWIM: mover.swim_speed or any(each.terrain == "water" for each in setting.grounds),
+            modes.FLY: mover.fly_speed,
+        }
+        self.gaits = ((), *((word,) for word in uses if uses[word]))
 
     def underfoot(self, grounds: Sequence[Ground], squeezed: bool) -> ground.Underfoot:
-        return ground.underfoot(grounds, squeezed)
+        return ground.underfoot(grounds, squeezed, self.mover)
 
     def openers(self, stance: Stance) -> Iterable[Words]:
-        return [(STAND,) * (stance.posture == "prone")]
+        return self._turns.openers(stance)
 
     def turn(self, words: Words, stance: Stance, attacks_next: bool, engaged: bool) -> Sequence[TurnKind]:
-        return self._actions.turn(words, stance, attacks_next)
+        return self._kinds(words, stance, attacks_next)
 
     def marks_for(self, mode: Mode, entry: Entry) -> Iterable[Words]:
         return self._actions.marks_for(mode, entry)
@@ -64,24 +60,8 @@ class Pf2Rules(Rules):
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
         return self._actions.step(mode, entry, marks)
 
-    def actions_left(self, words: Words, kind: TurnKind, steps: int) -> str:
-        unspent = kind.reserve // (self._actions.squares * SQUARE or 1)
-        return counted(self.mover.actions if kind.name == WAIT else 1 + unspent, "action")
-
-    def left_of_turn(self, stance: Stance) -> str:
-        return counted(self._actions.left(stance), "action")
-
-    @staticmethod
-    def name_of(word: str) -> str:
-        action, _, manner = word.partition(":")
-        return f"{manner} {action.replace('-', ' ').title()}".strip()
-
-    @staticmethod
-    def has_reaction(foe: Foe) -> bool:
-        return foe.reactive_strike
-
     def between_actions(self, mode: Mode) -> Mode | None:
-        return Mode(mode.keeps_action) if mode.action and not (mode.opens or mode.unfinished) else None
+        return mode.ended() if mode.action and not (mode.opens or mode.unfinished) else None
 
     def stop(self, mode: Mode) -> None:
         if mode.unfinished:
@@ -96,35 +76,36 @@ class Pf2Rules(Rules):
             raise Refused(f"{foe.name} holds {{there}}; write {{there}}:tumble")
         if meeting.relation != "through":
             return None
-        parts, title = (Part(10), Part(foe.reflex, "Reflex")), f"tumble through {foe.name}"
-        return Risk(
-            degrees.check("tumble", title, parts, self.mover.acrobatics, "blocked", foe=foe.name), meeting.passing
-        )
+        return Risk(checks.tumble(self.mover.acrobatics, foe.name, foe.reflex), meeting.passing)
 
     def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
-        turn: dict[str, Sequence[Strike]] = {FULL_ATTACK: foe.strikes, TWO_ATTACKS: foe.strikes[:2]}
-        strikes = (turn | {ONE_ATTACK: foe.strikes[:1], OPPORTUNITY: (foe,)}).get(kind, ())
-        footing = None if target.guard == AIRBORNE else target.exposure
-        off_guard = bool(footing) or target.flanked or target.guard == actions.PRONE
-        title = f"{foe.name}'s {'Reactive ' * (kind == OPPORTUNITY)}Strike{', off-guard' * off_guard}"
-        ac, riders = Part(self.mover.ac + OFF_GUARD * off_guard), (self._staying_up(footing),) if footing else ()
-        found = []
-        for strike in strikes:
-            check = degrees.check("attack", title, (ac,), strike.attack, foe=foe.name)._replace(dc_name="AC")
-            critical = Critical(degrees.lowest_roll(check, degrees.CRITICAL_SUCCESS), 2, False, doubles_total=True)
-            found.append(Attack(check, check.cut, strike.damage, 1, critical, riders=riders))
-        return tuple(found)
+        return strikes.attacks(self.mover, self.setting.options, foe, kind, target)
 
-    def _staying_up(self, footing: ground.Footing) -> Risk:
-        fall, bonus = ground.Fall(footing.drop), self.mover.reflex_bonus
-        check = degrees.check("balance", "Reflex save to stay up", (Part(footing.dc),), bonus, str(fall))
-        return Risk(check, fall, warning="a Reflex save")
+    def guard(self, stance: Stance) -> Guard:
+        return self._turns.guard(stance)
 
-    def guard(self, stance: Stance) -> str:
-        return actions.PRONE if stance.posture == "prone" else actions.READY
+    def is_airborne(self, guard: Guard, mode: Mode | None = None) -> bool:
+        return guard.is_airborne
 
-    def is_airborne(self, guard: str, mode: Mode | None = None) -> bool:
-        return guard == AIRBORNE
+    def risk_of(self, hazard: Hazard) -> Risk:
+        return hazards.risk_of(self.mover, hazard)
+
+    def is_routine(self, risk: Risk) -> bool:
+        """Foes Climb and Swim wherever a 10 on the die would do."""
+        return bool(risk.check and risk.check.kind in ("climb", "swim") and risk.check.needs <= 10)
+
+    def lacks(self) -> dict[str, Any]:
+        has_use = self._turns.rises or any(each.is_chasm or each.current != "calm" for each in self.setting.grounds)
+        return {"athletics": 30} if has_use and self.mover.athletics is None else {}
+
+    def conditions(self) -> dict[str, tuple[str, ...]]:
+        grabs = {f"grabbed by {foe.name}": held_at(10 + foe.grip) for foe in self.setting.foes if foe.grab}
+        return {"lamed by caltrops": (SLOWED,), "in a web": held_at(hazards.SPELL_DC), **grabs}
+
+    def actions_left(self, words: Words, kind: TurnKind, steps: int) -> str:
+        left = self.mover.actions if WAIT in words else 1 + kind.reserve // (self._actions.worth * SQUARE)
+        return counted(left, "action")
 
     def blocks(self, foe: Foe) -> bool:
-        return abs(foe.size_class - self.mover.size_class) < SIZES_APART_TO_PASS
+        small, big = sorted((foe.size_class, self.mover.size_class))
+        return small > TINY and big - small < SIZES_APART_TO_PASS

@@ -1,0 +1,64 @@
+"""Foes' Strikes, and what follows a hit."""
+
+from sim.chance.dice import Dice
+from sim.model.check import Part
+from sim.model.risks import FULL_ATTACK, ONE_ATTACK, OPPORTUNITY, SHOT, TWO_ATTACKS, Attack, Critical, Risk, Stop
+from sim.model.rules import Target
+from sim.model.state import CLIMBING
+from sim.rules.pf2 import degrees, modes
+from sim.rules.pf2.checks import ATTACK_PENALTY
+from sim.rules.pf2.creatures import ACTIONS, Foe, Mover, Options, Strike
+from sim.rules.pf2.ground import Fall
+
+OFF_GUARD, STANDARD_COVER, GREATER_COVER, PER_INCREMENT = -2, 2, 4, -2
+HIDDEN = 50  # percent of Strikes that miss
+_ACTIONS_LEFT = {FULL_ATTACK: ACTIONS, TWO_ATTACKS: 2, ONE_ATTACK: 1, OPPORTUNITY: 1, SHOT: ACTIONS}
+
+
+def attacks(mover: Mover, options: Options, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
+    guard: modes.Guard = target.guard
+    footing = None if guard.is_airborne else target.exposure
+    flanked = target.flanked and kind != SHOT
+    off_guard = bool(footing) or flanked or guard.pose in (modes.PRONE, modes.HELD, CLIMBING)
+    cover = (GREATER_COVER if guard.takes_cover else STANDARD_COVER) * target.cover
+    shield = mover.shield * guard.shield  # it and cover are both circumstance bonuses, which do not add up
+    ac = Part(mover.ac + OFF_GUARD * off_guard + max(cover, shield))
+    title = f"{foe.name}'s {'Reactive ' * (kind == OPPORTUNITY)}{'ranged ' * (kind == SHOT)}Strike"
+    title += ", off-guard" * off_guard + (", cover" if cover > shield else ", shield raised" * bool(shield))
+    drop, riders, found = footing.drop if footing else 0, tuple[Risk, ...](), []
+    fall = Fall.of(mover, drop, options.ledge_dc if not footing or footing.climb_dc is None else footing.climb_dc)
+    if footing and footing.dc:
+        save = degrees.check("balance", "Reflex save to stay up", (Part(footing.dc),), mover.reflex_bonus, str(fall))
+        riders = (Risk(save, fall, warning="a Reflex save"),)
+    for strike, penalty, follows_up in _strikes(foe, kind):
+        bonus = strike.attack - penalty + PER_INCREMENT * target.increments
+        check = degrees.check("attack", title, (ac,), bonus, foe=foe.name)._replace(dc_name="AC")
+        critical = Critical(degrees.lowest_roll(check, degrees.CRITICAL_SUCCESS), 2, False, doubles_total=True)
+        after = riders + (_maneuvers(mover, foe, strike, guard, fall) if follows_up else ())
+        extra, misses = strike.extra_damage or Dice(), HIDDEN * target.unseen
+        found.append(Attack(check, check.cut, strike.damage, 1, critical, misses, extra=extra, riders=after))
+    return tuple(found)
+
+
+def _strikes(foe: Foe, kind: str) -> list[tuple[Strike, int, bool]]:
+    """Each with its multiple attack penalty, and whether an action is left for a Knockdown or Grab."""
+    actions, strike = _ACTIONS_LEFT.get(kind, 0), foe.ranged if kind == SHOT else foe
+    if foe.attacks and kind not in (OPPORTUNITY, SHOT):
+        return [(each, 0, True) for each in foe.attacks[: None if kind == FULL_ATTACK else actions]]
+    penalty = ATTACK_PENALTY - (foe.agile and kind != SHOT)
+    return [(strike, penalty * earlier, earlier + 1 < actions) for earlier in range(actions)] if strike else []
+
+
+def _maneuvers(mover: Mover, foe: Foe, strike: Strike, guard: modes.Guard, fall: Fall) -> tuple[Risk, ...]:
+    def against(title: str, save: Part, failure: Fall | Stop) -> Risk:
+        check = degrees.check("attack", f"{foe.name}'s {title}", (Part(10), save), foe.grip, foe=foe.name)
+        return Risk(check, failure, foe_rolls=True, warning=f"a {title}")
+
+    if mover.size_class > foe.size_class + 1:
+        return ()
+    found = []
+    if strike.trip and guard.pose != modes.PRONE:
+        found.append(against("Trip", Part(mover.reflex_bonus, "Reflex"), fall))
+    if strike.grab and guard.pose != modes.HELD:
+        found.append(against("Grapple", Part(mover.fort, "Fortitude"), Stop(gains=modes.held_at(10 + foe.grip))))
+    return tuple(found)

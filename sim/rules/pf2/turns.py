@@ -1,0 +1,119 @@
+"""What a turn can be: the actions that open it without moving, and how many they leave."""
+
+from collections.abc import Iterator
+from itertools import product, takewhile
+
+from sim.model.movement import SQUARE
+from sim.model.risks import Risk, Stop
+from sim.model.rules import HIGHEST_STEP, Refused, Setting, TurnKind, Words
+from sim.model.state import CLIMBING, Stance
+from sim.rules.pf2 import checks, degrees, modes
+from sim.rules.pf2.actions import Actions
+from sim.rules.pf2.modes import CLIMB, CRAWL, HELD, SQUEEZE, STRIDE, Guard, Mode, number_in
+
+RAISE_SHIELD, ESCAPE, STAND, TAKE_COVER = IN_PLACE = "raise-shield", "escape", "stand", "take-cover"
+MINUTE = 10  # rounds
+
+
+class Turns:
+    def __init__(self, actions: Actions, setting: Setting) -> None:
+        self.actions, self.mover, self.setting = actions, actions.mover, setting
+        levels = {ground.elevation for ground in setting.grounds if ground.can_enter}
+        self.rises = {high - low for high, low in product(levels, levels) if high - low > HIGHEST_STEP}
+
+    def guard(self, stance: Stance) -> Guard:
+        poses = {
+            modes.PRONE: stance.posture == "prone",
+            HELD: HELD in stance.conditions,
+            CLIMBING: CLIMBING in stance.conditions,
+            modes.FLYING: self.mover.fly_speed,
+        }
+        return Guard(next(filter(poses.get, poses), modes.READY), modes.SHIELD_RAISED in stance.conditions)
+
+    def openers(self, stance: Stance) -> list[Words]:
+        foes, options, is_prone = self.setting.foes, self.actions.options, stance.posture == "prone"
+        choices = (
+            ("", RAISE_SHIELD) if self.mover.shield and foes else ("",),
+            (ESCAPE * (HELD in stance.conditions),),
+            (STAND, "") if is_prone and options.crawl else (STAND * is_prone,),
+            ("", TAKE_COVER) if options.cover and foes else ("",),
+        )
+        slow = [(CLIMB,)] * bool(self.rises) + [(SQUEEZE,)] * any(ground.tight for ground in self.setting.grounds)
+        return [tuple(filter(None, words)) for words in product(*choices)] + slow
+
+    def kinds(self, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:
+        opening = tuple(takewhile(IN_PLACE.__contains__, words))
+        first, *more = words[len(opening) :] or (STRIDE,)
+        if more:
+            raise Refused(f"{first} needs a square")
+        self._require_allowed(opening, stance, first if words != opening else "")
+        left, worth = stance.squares_left, self.actions.worth
+        actions = self.mover.actions if left is None else left // worth + number_in(stance, modes.UNSPENT)
+        if (actions := actions - len(opening) - attacks_next) < 0:
+            raise Refused("no action is left" + " for the attack" * attacks_next)
+        slowed, ledge = modes.SLOWED in stance.conditions, number_in(stance, modes.LEDGE)
+        after = Stance("standing" if STAND in opening else stance.posture, stance.conditions & {modes.SLOWED})
+        shield = RAISE_SHIELD in opening or modes.SHIELD_RAISED in stance.conditions
+        guard = Guard(CLIMBING if ledge else self.guard(after).pose, shield, TAKE_COVER in opening)
+        mode = Mode(attacks_next + guard.takes_cover, guard, slowed, ledge=ledge)
+        mode = mode._replace(climbed=number_in(stance, modes.CLIMBED))
+        if first == SQUEEZE:
+            if opening or attacks_next or stance.is_mid_turn:
+                raise Refused("a squeeze takes a whole minute, with no other action")
+            return [self._slow(mode, SQUEEZE, MINUTE, after)]
+        stays_down = after.posture == "prone" and not opening
+        typed = TurnKind(
+            "",
+            mode._replace(action=first, opens=True),
+            actions * self.actions.squares(mode, first, unrolled=first != CLIMB) * SQUARE,
+            needs_step=words != opening or bool(ledge) or stays_down or not (opening or attacks_next),
+            stance=after,
+            opening=(self._escape(mode, stance, STAND in opening),) if ESCAPE in opening else (),
+            passing=modes.MOVING if STAND in opening else None,
+            searched=False,
+            reserve=actions * worth * SQUARE,
+        )
+        if words == (CLIMB,) and not stance.is_mid_turn:
+            return [typed, *self._long_climbs(mode, after)]
+        # The search has each step name its action, the first too.
+        return [typed] + [typed._replace(mode=mode, budget=typed.reserve, searched=True)] * (words == opening)
+
+    def _require_allowed(self, opening: Words, stance: Stance, first: str) -> None:
+        name, is_prone, is_held = self.mover.name, stance.posture == "prone", HELD in stance.conditions
+        crawls = first == CRAWL or (not first and self.actions.options.crawl)
+        causes = {
+            f"{name} is not prone": STAND in opening and not is_prone,
+            f"{name} is prone; open with stand": is_prone and STAND not in opening and not crawls,
+            f"{name} is held; open with escape": is_held and ESCAPE not in opening,
+            f"nothing holds {name}": ESCAPE in opening and not is_held,
+            f"{name} has no shield": RAISE_SHIELD in opening and not self.mover.shield,
+            "take-cover needs cover = true under [pf2]": TAKE_COVER in opening and not self.actions.options.cover,
+            f"{' '.join(opening)} has the same action twice": len({*opening}) < len(opening),
+        }
+        if cause := next(filter(causes.get, causes), ""):
+            raise Refused(cause)
+
+    def _escape(self, mode: Mode, stance: Stance, stands: bool) -> Risk:
+        tried = number_in(stance, modes.ESCAPES)
+        check = checks.escape(self.mover.escape_bonus, number_in(stance, modes.ESCAPE_DC), tried)
+        again = mode.going_on(f"{modes.ESCAPES}{tried + 1}", unspent=stands)._replace(stance=stance.settled)
+        return Risk(check, again, Stop(stance=stance.settled), degrees.lowest_roll(check, degrees.FAILURE))
+
+    def _long_climbs(self, mode: Mode, after: Stance) -> Iterator[TurnKind]:
+        """One for each number of turns, over one, that a ledge of this map can take."""
+        climbs = product([mode.ledge] if mode.ledge else self.rises, (False, True))
+        lengths = {self.actions.rounds_for(mode, len(self.actions.climbs(mode, *each))) for each in climbs}
+        return (self._slow(mode, CLIMB, rounds, after) for rounds in sorted(lengths - {1}))
+
+    def _slow(self, mode: Mode, action: str, rounds: int, after: Stance) -> TurnKind:
+        """One step that takes several turns."""
+        is_exposed = action == CLIMB and not self.mover.climb_speed
+        return TurnKind(
+            action,
+            mode._replace(action=action, opens=True, rounds=rounds),
+            most_steps=1,
+            stance=after,
+            rounds=rounds,
+            waiting_guard=Guard(CLIMBING) if is_exposed else mode.guard,
+            hint=f"a {action} of several turns has only that step",
+        )

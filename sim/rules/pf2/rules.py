@@ -15,11 +15,12 @@ from sim.rules.pf2 import checks, ground, hazards, modes, strikes
 from sim.rules.pf2.actions import MARKS, Actions
 from sim.rules.pf2.creatures import Foe, Mover
 from sim.rules.pf2.modes import ACTIONS, SLOWED, Guard, Mode, held_at
-from sim.rules.pf2.turns import IN_PLACE, Turns
+from sim.rules.pf2.turns import IN_PLACE, RAISE_SHIELD, Turns
 from sim.wording import counted
 
 SIZES_APART_TO_PASS = 3
 TINY = SIZES.index("tiny")
+_NAMES = {modes.FAST_BALANCE: "fast Balance", modes.HALF_STRIDE: "half Stride", RAISE_SHIELD: "Raise a Shield"}
 
 
 class Pf2Rules(Rules):
@@ -29,6 +30,7 @@ class Pf2Rules(Rules):
     run_up, minds_brinks = 2, False
     minds_occupants = goes_on = True
     hazards = hazards.READY_MADE
+    reaction, attack_verbs = "Reactive Strike", strikes.VERBS
     mover: Mover
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
@@ -103,8 +105,19 @@ class Pf2Rules(Rules):
         return {"lamed by caltrops": (SLOWED,), "in a web": held_at(hazards.SPELL_DC), **grabs}
 
     def actions_left(self, words: Words, kind: TurnKind, steps: int) -> str:
-        left = self.mover.actions if WAIT in words else 1 + kind.reserve // (self._actions.worth * SQUARE)
+        left = self.mover.actions if kind.name == WAIT else 1 + kind.reserve // (self._actions.worth * SQUARE or 1)
         return counted(left, "action")
+
+    def left_of_turn(self, stance: Stance) -> str:
+        return counted(self._turns.left(stance), "action")
+
+    @staticmethod
+    def name_of(word: str) -> str:
+        return _NAMES.get(word) or word.replace("-", " ").title()
+
+    @staticmethod
+    def has_reaction(foe: Foe) -> bool:
+        return foe.reactive_strike
 
     def blocks(self, foe: Foe) -> bool:
         small, big = sorted((foe.size_class, self.mover.size_class))

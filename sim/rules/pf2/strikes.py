@@ -13,6 +13,12 @@ from sim.rules.pf2.ground import Fall
 OFF_GUARD, STANDARD_COVER, GREATER_COVER, PER_INCREMENT = -2, 2, 4, -2
 HIDDEN = 50  # percent of Strikes that miss
 _ACTIONS_LEFT = {FULL_ATTACK: ACTIONS, TWO_ATTACKS: 2, ONE_ATTACK: 1, OPPORTUNITY: 1, SHOT: ACTIONS}
+VERBS = {
+    FULL_ATTACK: "Strikes {}, 3 actions",
+    TWO_ATTACKS: "Strikes {}, 2 actions",
+    ONE_ATTACK: "Strikes {}, 1 action",
+    SHOT: "shoots at {}",
+}
 
 
 def attacks(mover: Mover, options: Options, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:

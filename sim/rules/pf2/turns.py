@@ -30,6 +30,12 @@ class Turns:
         }
         return Guard(next(filter(poses.get, poses), modes.READY), modes.SHIELD_RAISED in stance.conditions)
 
+    def left(self, stance: Stance) -> int:
+        """Of this turn's actions."""
+        if stance.squares_left is None:
+            return self.mover.actions
+        return stance.squares_left // (self.actions.worth or 1) + number_in(stance, modes.UNSPENT)
+
     def openers(self, stance: Stance) -> list[Words]:
         foes, options, is_prone = self.setting.foes, self.actions.options, stance.posture == "prone"
         choices = (
@@ -47,9 +53,7 @@ class Turns:
         if more:
             raise Refused(f"{first} needs a square")
         self._require_allowed(opening, stance, first if words != opening else "")
-        left, worth = stance.squares_left, self.actions.worth
-        actions = self.mover.actions if left is None else left // worth + number_in(stance, modes.UNSPENT)
-        if (actions := actions - len(opening) - attacks_next) < 0:
+        if (actions := self.left(stance) - len(opening) - attacks_next) < 0:
             raise Refused("no action is left" + " for the attack" * attacks_next)
         slowed, ledge = modes.SLOWED in stance.conditions, number_in(stance, modes.LEDGE)
         after = Stance("standing" if STAND in opening else stance.posture, stance.conditions & {modes.SLOWED})
@@ -71,7 +75,7 @@ class Turns:
             opening=(self._escape(mode, stance, STAND in opening),) if ESCAPE in opening else (),
             passing=modes.MOVING if STAND in opening else None,
             searched=False,
-            reserve=actions * worth * SQUARE,
+            reserve=actions * self.actions.worth * SQUARE,
         )
         if words == (CLIMB,) and not stance.is_mid_turn:
             return [typed, *self._long_climbs(mode, after)]

@@ -13,6 +13,8 @@ from sim.wording import counted, joined
 # Kinds of attack. A game may provoke further kinds of its own.
 OPPORTUNITY, FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT = "opportunity", "full attack", "one attack", "charge", "shot"
 TWO_ATTACKS = "after one move"  # for a foe with `FoeMovement.briskly`
+TWO_SHOTS = "shots after one move"  # likewise
+SHOTS = SHOT, TWO_SHOTS
 
 # Slots for a roll that is held against one foe all turn, and for one that all the foes of a step share.
 EACH_FOE, THIS_STEP = "each foe", "this step"

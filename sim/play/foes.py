@@ -43,6 +43,7 @@ from sim.play.threats import (
     NO_ATTACK,
     POSITION,
     REACHES,
+    SHOOTS_TWICE,
     SIDE,
     THREATENS,
     Places,
@@ -477,7 +478,9 @@ def _take_turns(
                     flags = _swoop(view, places, foe, who, mover, across)
                 if moved or who == opener:
                     # With only a move behind it, and nobody in reach, it can still shoot.
-                    if not flags & REACHES:
+                    if foe.briskly and flags & CAN_SHOOT:
+                        attack = SHOOTS_TWICE if attack == ATTACKS_TWICE else NO_ATTACK
+                    elif not flags & REACHES:
                         attack = attack_in_place(flags) if attack in (ATTACKS_ONCE, ATTACKS_TWICE) else NO_ATTACK
                     break
                 if foe.holds or flags & THREATENS or (flags & CAN_SHOOT and foe.prefers_shot):

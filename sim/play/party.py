@@ -10,7 +10,7 @@ from sim.board.square import Square
 from sim.board.straight import grid_distance
 from sim.model.events import DoorOpened, Event, FoeMoved, FoesWoke
 from sim.model.movement import SQUARE
-from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, TWO_ATTACKS
+from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOTS, TWO_ATTACKS
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP, State, Token
 from sim.play import threats
@@ -31,7 +31,7 @@ class Strike(NamedTuple):
 
     def turned_on(self, other: "Strike") -> "Strike":
         """What is left of it, made as `other` is aimed."""
-        is_alike = (other.kind == SHOT) == (self.kind == SHOT)
+        is_alike = (other.kind in SHOTS) == (self.kind in SHOTS)
         return other._replace(kind=self.kind if is_alike else other.kind, made=self.made)
 
 

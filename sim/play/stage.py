@@ -155,11 +155,11 @@ class Stage:
         if not foe.shot_range:
             return False
         target = Target(self.rules.guard(STANDING), self.layout.underfoot(self.mover.at).exposure)
-        shot, melee = (
-            sum(each.hits * each.dice().mean for each in self.rules.attacks(foe, kind, target))
+        shots, blows = (
+            [each.hits * each.dice().mean for each in self.rules.attacks(foe, kind, target)]
             for kind in (SHOT, ONE_ATTACK)
         )
-        return shot > melee
+        return sum(shots[: len(blows) or None]) > sum(blows)
 
     @cached_property
     def order(self) -> NDArray[np.int32]:

@@ -66,7 +66,7 @@ INCREMENT = 1024  # this is added for each increment of a shot's range after the
 REACHES = THREATENS | HAS_COVER | UNSEEN
 
 # The kinds of attack on a foe's own turn, numbered for compiled code.
-NO_ATTACK, MAKES_FULL_ATTACK, ATTACKS_ONCE, CHARGES, SHOOTS, ATTACKS_TWICE = range(-1, 5)
+NO_ATTACK, MAKES_FULL_ATTACK, ATTACKS_ONCE, CHARGES, SHOOTS, ATTACKS_TWICE, SHOOTS_TWICE = range(-1, 6)
 
 
 class Threats(NamedTuple):
@@ -152,9 +152,9 @@ def blow(view: View, count: int, foe: Record, who: int, one: Space, mover: Space
 def shot(view: View, count: int, foe: Record, who: int, one: Space, mover: Space) -> int:
     """Likewise for its shot."""
     distance = nearest_seen(view, count, one, mover, who, foe.shot_range, True)
-    if distance == NOBODY or not foe.past_cover:
-        return CAN_SHOOT * (distance != NOBODY)
-    covered = nearest_seen(view, count, one, mover, who, foe.shot_range, False) == NOBODY
+    if distance == NOBODY:
+        return 0
+    covered = foe.past_cover and nearest_seen(view, count, one, mover, who, foe.shot_range, False) == NOBODY
     increments = max(distance - 1, 0) // foe.increment if foe.increment else 0
     return CAN_SHOOT + SHOT_COVER * covered + INCREMENT * increments
 

@@ -4,11 +4,11 @@ from collections.abc import Hashable
 from typing import Any
 
 from sim.compiled import inlined
-from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, TWO_ATTACKS
+from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOT, SHOTS, TWO_ATTACKS, TWO_SHOTS
 from sim.model.rules import Target
 from sim.play.threats import ABOVE, AFAR, FLANKS, HAS_COVER, INCREMENT, SHOT_COVER, UNSEEN
 
-OWN_TURN_ATTACKS = (FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT, TWO_ATTACKS)  # in the order of their numbers in `threats`
+OWN_TURN_ATTACKS = (FULL_ATTACK, ONE_ATTACK, CHARGE, SHOT, TWO_ATTACKS, TWO_SHOTS)  # as `threats` numbers them
 FLANKED, COVERED, BLIND, FROM_AFAR = 1, 2, 8, 16  # in a variant
 
 
@@ -29,7 +29,7 @@ def variant_of(flags: Any) -> Any:
 
 
 def target_of(guard: Hashable, exposure: Hashable, variant: int, kind: str) -> Target:
-    blow, increments = (0, variant // 4) if kind == SHOT else (variant // 4, 0)
+    blow, increments = (0, variant // 4) if kind in SHOTS else (variant // 4, 0)
     return Target(
         guard,
         exposure,

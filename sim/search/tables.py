@@ -13,7 +13,7 @@ from sim.board.board import Mask, neighbours
 from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.model.check import Check, total
 from sim.model.movement import HALF, SQUARE
-from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, THIS_STEP, TWO_ATTACKS, Risk, Stop
+from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, SHOTS, THIS_STEP, TWO_ATTACKS, TWO_SHOTS, Risk, Stop
 from sim.model.rules import SECOND_DIAGONAL, UNLIMITED, AtStart, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.play.encounter import Encounter
@@ -387,9 +387,9 @@ class RuleTables:
         rules, name, exposures = self.rules, self._attack_kinds.values[kind], self.layout.numbered("exposure")[0]
         variants = np.arange(self._variants)
         # Each variant stands for the one with only the bits that this attack can depend on.
-        bits = -1 if name == SHOT else 2 * FROM_AFAR - 1 - (COVERED | BLIND) * (name not in OWN_TURN_ATTACKS)
+        bits = -1 if name in SHOTS else 2 * FROM_AFAR - 1 - (COVERED | BLIND) * (name not in OWN_TURN_ATTACKS)
         if not rules.melee.past_cover:
-            bits = (FROM_AFAR | FLANKED * (rules.melee.flanking != "none")) * (name != SHOT)
+            bits = ~(FLANKED | COVERED) if name in SHOTS else FROM_AFAR | FLANKED * (rules.melee.flanking != "none")
         possible, found = variants & bits == variants, np.empty((*self._occurs.shape, 4))
         found[:] = 1, 0, 1, 0
         for profile, exposure, variant in np.argwhere(self._occurs & possible).tolist():
@@ -429,8 +429,9 @@ class RuleTables:
         shoots = any(foe.shot_range for foe in encounter.foes)
         for kind, name in enumerate(self._attack_kinds.values):
             on_own_turn = not encounter.is_static or name == FULL_ATTACK
-            on_own_turn &= name != TWO_ATTACKS or any(foe.movement.briskly for foe in encounter.foes)
-            if self._examples and (shoots if name == SHOT else on_own_turn or name not in OWN_TURN_ATTACKS):
+            on_own_turn &= name not in (TWO_ATTACKS, TWO_SHOTS) or any(foe.movement.briskly for foe in encounter.foes)
+            occurs = on_own_turn or name == SHOT or name not in OWN_TURN_ATTACKS
+            if self._examples and occurs and (shoots or name not in SHOTS):
                 for guard in range(len(self.guards)):
                     if (guard, kind) not in self._attacks:
                         self._attacks[guard, kind] = self._attack(guard, kind)

@@ -27,6 +27,7 @@ class Pf2Rules(Rules):
     words = (*IN_PLACE, *ACTIONS, modes.SQUEEZE)
     actions = ACTIONS
     marks = MARKS
+    melee = Melee("by centres", creatures_cover=False, strikes_first=True)
     run_up, minds_brinks = 2, False
     minds_occupants = goes_on = True
     hazards = hazards.READY_MADE
@@ -35,7 +36,7 @@ class Pf2Rules(Rules):
 
     def __init__(self, mover: Mover, setting: Setting) -> None:
         super().__init__(mover, setting)
-        self.melee = Melee("by centres", setting.options.cover, creatures_cover=False, strikes_first=True)
+        self.melee = self.melee._replace(past_cover=setting.options.cover)
         self._actions = Actions(mover, setting)
         self._turns = Turns(self._actions, setting)
         self._kinds = cache(self._turns.kinds)

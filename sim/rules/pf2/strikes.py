@@ -2,7 +2,19 @@
 
 from sim.chance.dice import Dice
 from sim.model.check import Part
-from sim.model.risks import FULL_ATTACK, ONE_ATTACK, OPPORTUNITY, SHOT, TWO_ATTACKS, Attack, Critical, Risk, Stop
+from sim.model.risks import (
+    FULL_ATTACK,
+    ONE_ATTACK,
+    OPPORTUNITY,
+    SHOT,
+    SHOTS,
+    TWO_ATTACKS,
+    TWO_SHOTS,
+    Attack,
+    Critical,
+    Risk,
+    Stop,
+)
 from sim.model.rules import Target
 from sim.model.state import CLIMBING
 from sim.rules.pf2 import degrees, modes
@@ -12,24 +24,25 @@ from sim.rules.pf2.ground import Fall
 
 OFF_GUARD, STANDARD_COVER, GREATER_COVER, PER_INCREMENT = -2, 2, 4, -2
 HIDDEN = 50  # percent of Strikes that miss
-_ACTIONS_LEFT = {FULL_ATTACK: ACTIONS, TWO_ATTACKS: 2, ONE_ATTACK: 1, OPPORTUNITY: 1, SHOT: ACTIONS}
+_ACTIONS_LEFT = {FULL_ATTACK: ACTIONS, TWO_ATTACKS: 2, ONE_ATTACK: 1, OPPORTUNITY: 1, SHOT: ACTIONS, TWO_SHOTS: 2}
 VERBS = {
     FULL_ATTACK: "Strikes {}, 3 actions",
     TWO_ATTACKS: "Strikes {}, 2 actions",
     ONE_ATTACK: "Strikes {}, 1 action",
-    SHOT: "shoots at {}",
+    SHOT: "shoots at {}, 3 actions",
+    TWO_SHOTS: "shoots at {}, 2 actions",
 }
 
 
 def attacks(mover: Mover, options: Options, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
     guard: modes.Guard = target.guard
     footing = None if guard.is_airborne else target.exposure
-    flanked = target.flanked and kind != SHOT
+    flanked = target.flanked and kind not in SHOTS
     off_guard = bool(footing) or flanked or guard.pose in (modes.PRONE, modes.HELD, CLIMBING)
     cover = (GREATER_COVER if guard.takes_cover else STANDARD_COVER) * target.cover
     shield = mover.shield * guard.shield  # it and cover are both circumstance bonuses, which do not add up
     ac = Part(mover.ac + OFF_GUARD * off_guard + max(cover, shield))
-    title = f"{foe.name}'s {'Reactive ' * (kind == OPPORTUNITY)}{'ranged ' * (kind == SHOT)}Strike"
+    title = f"{foe.name}'s {'Reactive ' * (kind == OPPORTUNITY)}{'ranged ' * (kind in SHOTS)}Strike"
     title += ", off-guard" * off_guard + (", cover" if cover > shield else ", shield raised" * bool(shield))
     drop, riders, found = footing.drop if footing else 0, tuple[Risk, ...](), []
     fall = Fall.of(mover, drop, options.ledge_dc if not footing or footing.climb_dc is None else footing.climb_dc)
@@ -48,10 +61,10 @@ def attacks(mover: Mover, options: Options, foe: Foe, kind: str, target: Target)
 
 def _strikes(foe: Foe, kind: str) -> list[tuple[Strike, int, bool]]:
     """Each with its multiple attack penalty, and whether an action is left for a Knockdown or Grab."""
-    actions, strike = _ACTIONS_LEFT.get(kind, 0), foe.ranged if kind == SHOT else foe
-    if foe.attacks and kind not in (OPPORTUNITY, SHOT):
+    actions, strike = _ACTIONS_LEFT.get(kind, 0), foe.ranged if kind in SHOTS else foe
+    if foe.attacks and kind not in (OPPORTUNITY, *SHOTS):
         return [(each, 0, True) for each in foe.attacks[: None if kind == FULL_ATTACK else actions]]
-    penalty = ATTACK_PENALTY - (foe.agile and kind != SHOT)
+    penalty = ATTACK_PENALTY - (foe.agile and kind not in SHOTS)
     return [(strike, penalty * earlier, earlier + 1 < actions) for earlier in range(actions)] if strike else []
 
 

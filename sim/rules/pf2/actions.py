@@ -280,7 +280,7 @@ class Actions:
             raise Refused(f"a long-jump carries at most {self.speed(mode)} ft")
         if is_long and not stays_up and flown <= leap:
             raise Refused("a long-jump has to be longer than a leap")
-        risks = (self._carrying(mode, entry.leaving, flown),) if flown > leap else ()
+        risks: tuple[Risk, ...] = (self._carrying(mode, entry.leaving, flown),) if flown > leap else ()
         if not stays_up:
             risks += self._landing(mode, take_off - ground.elevation, ground)
             return Way(1, mode.ended(), risks=risks, passing=MOVING)

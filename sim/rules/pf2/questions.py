@@ -10,7 +10,7 @@ from sim.model.check import Part
 from sim.model.ruleset import Answer, Feet, Question, by_name
 from sim.model.values import Bonus, Score, Speed, Word, number_in
 from sim.rules.pf2 import checks, degrees, ground
-from sim.rules.pf2.creatures import Mover, Options, Rank
+from sim.rules.pf2.creatures import Options, Rank
 
 AN_ACTION = "an action"
 
@@ -125,8 +125,7 @@ class Fall(Acrobatic):
     cat_fall: Rank | None = Field(None, description="the mover's rank in Acrobatics, if it has that feat")
 
     def answer(self, options: Options) -> Answer:
-        feat = {"cat_fall": True, "acrobatics_rank": self.cat_fall} if self.cat_fall else {}
-        damage = ground.Fall.of(Mover.model_construct(None, **feat), self.drop).damage
+        damage = ground.Fall(self.drop, ground.CAT_FALL.get(self.cat_fall or "", 0)).damage
         check = degrees.check("landing", "Grab an Edge", (Part(options.ledge_dc),), self.acrobatics, "fall")
         return Answer.either(check, "hangs on", f"falls, for {damage} damage", "a reaction")
 

@@ -17,7 +17,7 @@ from sim.draw.text import label
 from sim.errors import BadInput
 from sim.model.creatures import Foe, Goal
 from sim.model.events import FoeMoved
-from sim.model.risks import CHARGE, SHOT
+from sim.model.risks import CHARGE, SHOT, SHOTS
 from sim.model.route import Route
 from sim.model.state import DOWNED, FLAT_FOOTED, REACTED
 from sim.play import corrections
@@ -194,7 +194,7 @@ def _orders(ui: Ui, fight: Fight, name: str) -> dict[str, Action]:
     now, at = fight.orders.get(name, Order()), fight.scenario.foe(name).at
     orders = {} if now.came_from else {f"Go for {each}": Order(target=each) for each in fight.party.standing}
     verbs = fight.scenario.ruleset.rules.attack_verbs
-    in_melee = [kind for kind in verbs if kind != SHOT and (kind != CHARGE or now.came_from)]
+    in_melee = [kind for kind in verbs if kind not in SHOTS and (kind != CHARGE or now.came_from)]
     for strike in fight.party.strikes_in_place(name):
         for kind in (SHOT,) if strike.kind == SHOT else in_melee:
             orders[f"At {at}: {verbs[kind].format(strike.target)}"] = Order(now.came_from or at, strike.target, kind)

@@ -125,7 +125,7 @@ class Crossing:
         while round_:
             dice.memories, shown = dict(round_.memories), len(dice.events)
             after = dice.play_on(encounter, round_.planned, self.limit)
-            dice.events[shown:] = [_in_turn(event, turns - round_.used) for event in dice.events[shown:]]
+            dice.events[shown:] = [in_turn(event, turns - round_.used) for event in dice.events[shown:]]
             if after is None:
                 last = dice.events[-1]
                 if isinstance(last, Ended) and last.outcome == "fell" and dice.is_down and self._is_level(last.square):
@@ -149,8 +149,7 @@ class Crossing:
                 if instead:
                     yield from follow(stopped, instead, has_fallen or not ending.stop)
                 else:
-                    is_fall = ending.outcome == "fell" and (ending.feet or not stopped.are_down)
-                    yield _Exit("fell" if is_fall else "downed", stopped.damage, 0, True)
+                    yield _Exit("fell" if ending.is_a_fall(stopped.are_down) else "downed", stopped.damage, 0, True)
             as_planned: Position | End = "arrived" if round_.arrives else round_.onward
             to = as_planned if planned is round_.planned else self._position(planned)
             yield _Exit(to, attempts.damage, planned.turns - round_.used, has_fallen)
@@ -240,6 +239,6 @@ def _chance(chance: float, certain: bool) -> float:
     return 1.0 if certain else min(float(chance), float(np.nextafter(1, 0)))
 
 
-def _in_turn(event: Event, later_by: int) -> Event:
+def in_turn(event: Event, later_by: int) -> Event:
     """A position's lines are laid out once, whenever it is reached."""
     return replace(event, turn=event.turn + later_by) if later_by and isinstance(event, TurnBegan | Stepped) else event

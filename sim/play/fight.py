@@ -7,20 +7,19 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sim.errors import BadInput, IllegalRoute, MissingRoll
-from sim.model.creatures import Foe, Goal
+from sim.model.creatures import Goal
 from sim.model.events import Attacked, Checked, Damaged, Event, Stepped
-from sim.model.risks import Attack, Risk
+from sim.model.risks import Attack
 from sim.model.route import Route, Turn
 from sim.model.rules import WAIT
 from sim.model.scenario import Progress, Scenario
-from sim.model.state import ASLEEP, DOWNED, FLAT_FOOTED, REACTED, State, Token
+from sim.model.state import State
 from sim.play.encounter import Encounter
-from sim.play.moments import DODGE, Fallback, Held, Line, Moment, Trial
+from sim.play.moments import DODGE, Fallback, Line
 from sim.play.move import Move
-from sim.play.party import FoesRound, Order, Party, Strike
+from sim.play.party import DODGED, FoesRound, Order, Party, Played, Strike, has_dodged, settled
 from sim.play.rolled import TypedDice
 from sim.play.start import starts_after
-from sim.play.timeline import aftermath, ended
 
 FOES = ""  # their place in the order of play
 
@@ -33,15 +32,6 @@ class Begun(NamedTuple):
     last: bool  # on the way to that aim
     kind: int  # its place in `Move.kinds`
     settled: int = 0  # how many of its steps had been made when the rest was chosen
-
-
-class Played(NamedTuple):
-    """What happened to one mover, from the scenario as it stood."""
-
-    scenario: Scenario
-    mover: str
-    events: tuple[Event, ...]
-    round: int
 
 
 class UnderWay(NamedTuple):
@@ -200,7 +190,7 @@ class Fight:
         """The foes make the moves on offer, and their attacks are next."""
         assert self.offer
         state = self.offer.state._replace(mover=self.party.encounter(self.mover).start.mover)
-        moved = self.changed(party=Party(self._scenario_in(state)), orders={}, strikes=self.offer.strikes)
+        moved = self.changed(party=Party(self.party.after(self.mover, state)), orders={}, strikes=self.offer.strikes)
         moved = replace(moved, finished=(Played(self.scenario, self.mover, self.offer.events, self.round),))
         return (moved if moved.strikes else moved.next_turn()).played_on()
 
@@ -224,10 +214,7 @@ class Fight:
     def attacks_left(self, strike: Strike) -> tuple[Attack, ...]:
         if strike.target not in self.party.standing:
             return ()
-        encounter = self.party.encounter(strike.target)
-        number = encounter.foes.index(self.scenario.foe(strike.foe))
-        guard, square = self._guard(encounter), encounter.mover.at
-        return encounter.attacks(number, strike.kind, strike.flags, guard, square)[strike.made :]
+        return self.party.attacks(strike, self._guard(self.party.encounter(strike.target)))
 
     def _guard(self, encounter: Encounter) -> Hashable:
         return self.guards.get(encounter.mover.name, encounter.rules.guard(encounter.start.mover.stance))
@@ -236,7 +223,7 @@ class Fight:
         encounter = self.party.encounter(self.mover)
         dice, lines, planned = TypedDice(encounter.mover.downed_at, rolls), *self._lines(encounter)
         if self.strikes and self.mover in self.dodged:
-            dice.memories[DODGE] = frozenset({(DODGE, Held())})
+            dice.memories[DODGE] = DODGED
 
         def so_far(**known: Any) -> UnderWay:
             return UnderWay(Played(self.scenario, self.mover, tuple(dice.events), self.round), dice.damage, **known)
@@ -253,18 +240,8 @@ class Fight:
                     calm = len(dice.events)
         except MissingRoll as missing:
             return so_far(missing=missing)
-        state, guard, turn, *_ = stop[0].fallback if stop else planned
-        if stop and not dice.is_down and (after := aftermath(encounter, *stop, limit=0)):
-            dice.play(after.lines)
-            if after.state.mover.stance != state.mover.stance:
-                guard = encounter.rules.guard(after.state.mover.stance)
-            state, turn = after.state, after.turns
-        elif stop:
-            square = ended(*stop, dice.damage).square
-            is_taken = encounter.around(state).threats.crowded[encounter.board.number(square)]
-            state = state._replace(mover=Token(state.mover.square if is_taken else square, DOWNED))
-        has_dodged = any(DODGE in dict(memory) for memory in dice.memories.values())
-        return so_far(state=state, guard=guard, rounds=turn - self.round + 1, has_dodged=has_dodged)
+        state, guard, turn, *_ = settled(encounter, dice, stop) if stop else planned
+        return so_far(state=state, guard=guard, rounds=turn - self.round + 1, has_dodged=has_dodged(dice))
 
     def _lines(self, encounter: Encounter) -> tuple[list[Line], Fallback]:
         """What is under way, and how it leaves things if all goes well."""
@@ -276,17 +253,13 @@ class Fight:
             move.take(begun.turn.steps)
             move.close()
             return move.lines, Fallback(move.state, move.guard, move.turn)
-        strike, square, unharmed = (
-            self.strikes[0],
-            start.mover.square,
-            Fallback(start, self._guard(encounter), self.round),
-        )
-        trial = Trial(Risk(), self.attacks_left(strike)[:1])
-        return [Moment(trial, self.round, square, square, unharmed, DODGE, strike.foe)], unharmed
+        blow = self.party.next_blow(self.strikes[0], self._guard(encounter), self.round)
+        assert blow
+        return [blow], blow.fallback
 
     def _concluded(self, result: UnderWay, state: State) -> "Fight":
         name, dodged = self.mover, self.dodged - {self.mover} | ({self.mover} if result.has_dodged else set())
-        party, guards = Party(self._scenario_in(state, result.damage)), {**self.guards, name: result.guard}
+        party, guards = Party(self.party.after(name, state, result.damage)), {**self.guards, name: result.guard}
         fight = replace(self, party=party, guards=guards, dodged=dodged, begun=None, rolls=())
         fight = replace(fight, finished=(*self.finished, result.played))
         if self.strikes:
@@ -308,50 +281,12 @@ class Fight:
 
     def next_turn(self) -> "Fight":
         """The next round keeps the order in which this one was played."""
-        acted, party = (*self.acted, self.waiting[0]), self._party_between_turns()
+        acted, party = (*self.acted, self.waiting[0]), self.party.between_turns
         if self.waiting[1:]:
             return replace(self, party=party, waiting=self.waiting[1:], acted=acted)
         if turns := self.scenario.turns:
             party = Party(replace(party.scenario, turns=turns - 1 or None))
         return replace(self, party=party, waiting=acted, acted=(), round=self.round + 1)
-
-    def _party_between_turns(self) -> Party:
-        """Without what lasts only while a turn that was cut short goes on."""
-        progress = replace(
-            self.progress,
-            stances={name: stance.settled for name, stance in self.progress.stances.items()},
-            climbs={name: rest for name, its in self.progress.climbs.items() if (rest := its - {REACTED})},
-        )
-        return self.party if progress == self.progress else Party(replace(self.scenario, progress=progress))
-
-    def _scenario_in(self, state: State, damage: int = 0) -> Scenario:
-        """With everything as in a state of the mover's encounter, and so much more damage taken."""
-        scenario, name, encounter = self.scenario, self.mover, self.party.encounter(self.mover)
-        progress = replace(
-            self.progress,
-            stances={**self.progress.stances, name: state.mover.stance},
-            damage={**self.progress.damage, name: self.progress.damage.get(name, 0) + damage},
-            climbs={
-                foe.name: climbed
-                for foe, token in zip(scenario.foes, state.foes, strict=True)
-                if (climbed := token.stance.losing(ASLEEP, FLAT_FOOTED).conditions)
-            },
-        )
-        movers = (
-            each.model_copy(update={"at": state.mover.square}) if each.name == name else each
-            for each in scenario.movers
-        )
-        foes = map(_foe_after, scenario.foes, encounter.start.foes, state.foes)
-        board = encounter.doors.left(state.open_doors)
-        return replace(scenario, board=board, movers=tuple(movers), foes=tuple(foes), progress=progress)
-
-
-def _foe_after(foe: Foe, before: Token, after: Token) -> Foe:
-    lost = before.stance.conditions - after.stance.conditions
-    keys: dict[str, Any] = {"at": after.square}
-    keys |= {"alert": True} if ASLEEP in lost else {}
-    keys |= {"flat_footed": False} if FLAT_FOOTED in lost else {}
-    return foe if before == after else foe.model_copy(update=keys)
 
 
 def _is_setback(event: Event) -> bool:

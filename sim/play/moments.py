@@ -38,6 +38,10 @@ class Ending(NamedTuple):
     on_entry: bool = False  # the fall is from the square entered, not from where the mover stood
     feet: int = 0  # that it falls to leave the map's ground; 0 if it is only knocked down
 
+    def is_a_fall(self, is_down: bool) -> bool:
+        """Whether a crossing that ends here counts as a fall. Being downed on level ground does not."""
+        return self.outcome == "fell" and bool(self.feet or not is_down)
+
 
 class Trial(NamedTuple):
     """All of a moment that the dice's outcome depends on, so that equal ones are worked out once."""

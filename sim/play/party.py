@@ -1,23 +1,29 @@
 """The foes' turns against a party: each foe goes for the nearest mover that it can strike."""
 
-from collections.abc import Mapping
-from functools import cache, partial
-from typing import NamedTuple
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.board.square import Square
 from sim.board.straight import grid_distance
+from sim.model.creatures import Foe
 from sim.model.events import DoorOpened, Event, FoeMoved, FoesWoke
 from sim.model.movement import SQUARE
-from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOTS, TWO_ATTACKS
-from sim.model.scenario import Scenario
-from sim.model.state import ASLEEP, State, Token
+from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOTS, TWO_ATTACKS, Attack, Risk
+from sim.model.scenario import Progress, Scenario
+from sim.model.state import ASLEEP, DOWNED, FLAT_FOOTED, REACTED, State, Token
 from sim.play import threats
 from sim.play.encounter import Encounter
+from sim.play.moments import DODGE, Ending, Fallback, Held, Moment, Trial
+from sim.play.rolled import RealDice
+from sim.play.timeline import aftermath, ended
 from sim.play.variants import OWN_TURN_ATTACKS
 
 NO_ATTACK = "no attack"
+DODGED = frozenset({(DODGE, Held())})  # the memory of a mover that has used this round's dodge
 
 
 class Strike(NamedTuple):
@@ -68,6 +74,15 @@ class FoesRound(NamedTuple):
         return tuple(turn.strike for turn in self.turns if turn.strike)
 
 
+class Played(NamedTuple):
+    """What happened to one mover, from the scenario as it stood."""
+
+    scenario: Scenario
+    mover: str
+    events: tuple[Event, ...]
+    round: int
+
+
 class Party:
     """The movers of a scenario, each with an encounter of its own. Foes leave alone those that are down."""
 
@@ -97,6 +112,50 @@ class Party:
         encounters.sort(key=lambda each: _distance(each, number, each.start))
         return [strike for each in encounters if (strike := _in_place(each, number, each.start))]
 
+    def attacks(self, strike: Strike, guard: Hashable) -> tuple[Attack, ...]:
+        """Those that the strike has left."""
+        encounter, foe = self.encounter(strike.target), self._numbers[strike.foe]
+        return encounter.attacks(foe, strike.kind, strike.flags, guard, encounter.mover.at)[strike.made :]
+
+    def next_blow(self, strike: Strike, guard: Hashable, round_: int) -> Moment | None:
+        if not (attacks := self.attacks(strike, guard)):
+            return None
+        start = self.encounter(strike.target).start
+        square, unharmed = start.mover.square, Fallback(start, guard, round_)
+        return Moment(Trial(Risk(), attacks[:1]), round_, square, square, unharmed, DODGE, strike.foe)
+
+    def after(self, name: str, state: State, damage: int = 0) -> Scenario:
+        """With everything as in a state of that mover's encounter, and so much more damage taken."""
+        scenario, encounter, progress = self.scenario, self.encounter(name), self.scenario.progress or Progress()
+        progress = replace(
+            progress,
+            stances={**progress.stances, name: state.mover.stance},
+            damage={**progress.damage, name: progress.damage.get(name, 0) + damage},
+            climbs={
+                foe.name: climbed
+                for foe, token in zip(scenario.foes, state.foes, strict=True)
+                if (climbed := token.stance.losing(ASLEEP, FLAT_FOOTED).conditions)
+            },
+        )
+        movers = (
+            each.model_copy(update={"at": state.mover.square}) if each.name == name else each
+            for each in scenario.movers
+        )
+        foes = map(_foe_after, scenario.foes, encounter.start.foes, state.foes)
+        board = encounter.doors.left(state.open_doors)
+        return replace(scenario, board=board, movers=tuple(movers), foes=tuple(foes), progress=progress)
+
+    @cached_property
+    def between_turns(self) -> "Party":
+        """Without what lasts only while a turn that was cut short goes on."""
+        before = self.scenario.progress or Progress()
+        progress = replace(
+            before,
+            stances={name: stance.settled for name, stance in before.stances.items()},
+            climbs={name: rest for name, its in before.climbs.items() if (rest := its - {REACTED})},
+        )
+        return self if progress == before else Party(replace(self.scenario, progress=progress))
+
     def _waking(self, sleepers: list[str]) -> tuple[str, ...]:
         asleep = set(sleepers)
         for encounter in map(self.encounter, self.standing):
@@ -125,6 +184,31 @@ class Party:
             strike = next((each for each in self.strikes_in_place(turn.foe) if each.target == order.target), None)
             turn = turn._replace(strike=strike and strike._replace(kind=order.kind))
         return turn
+
+
+def settled(encounter: Encounter, dice: RealDice, stop: tuple[Moment, Ending]) -> Fallback:
+    """How a turn or an attack that was cut short leaves things, before any foe's turn."""
+    state, guard, turn, *_ = stop[0].fallback
+    if dice.is_down or not (after := aftermath(encounter, *stop, limit=0)):
+        square = ended(*stop, dice.damage).square
+        is_taken = encounter.around(state).threats.crowded[encounter.board.number(square)]
+        return Fallback(state.with_mover(state.mover.square if is_taken else square, DOWNED), guard, turn)
+    dice.play(after.lines)
+    if after.state.mover.stance != state.mover.stance:
+        guard = encounter.rules.guard(after.state.mover.stance)
+    return Fallback(after.state, guard, after.turns)
+
+
+def has_dodged(dice: RealDice) -> bool:
+    return any(DODGE in dict(memory) for memory in dice.memories.values())
+
+
+def _foe_after(foe: Foe, before: Token, after: Token) -> Foe:
+    lost = before.stance.conditions - after.stance.conditions
+    keys: dict[str, Any] = {"at": after.square}
+    keys |= {"alert": True} if ASLEEP in lost else {}
+    keys |= {"flat_footed": False} if FLAT_FOOTED in lost else {}
+    return foe if before == after else foe.model_copy(update=keys)
 
 
 def _distance(encounter: Encounter, foe: int, state: State) -> int:

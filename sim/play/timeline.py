@@ -55,17 +55,21 @@ class Timeline:
 
     @property
     def on_goal(self) -> bool:
-        encounter = self.encounter
-        if CLIMBING in self.state.mover.stance.conditions:  # it has still to pull itself up
-            return False
-        return self.has_sprung or bool(
-            encounter.around(self.state).goal[encounter.board.number(self.state.mover.square)]
-        )
+        return is_on_goal(self.encounter, self.state, self.has_sprung)
 
     @property
     def distance(self) -> float:
         squares, part = divmod(self.length, SQUARE)
         return (self.length / SQUARE if part else squares) * self.encounter.scenario.ruleset.unit.per_square
+
+
+def is_on_goal(encounter: Encounter, state: State, has_struck: bool) -> bool:
+    """`has_struck` in the middle of its last turn's movement."""
+    if CLIMBING in state.mover.stance.conditions:  # it has still to pull itself up
+        return False
+    return (has_struck and bool(encounter.mover.goal.foe)) or bool(
+        encounter.around(state).goal[encounter.board.number(state.mover.square)]
+    )
 
 
 class Aftermath(NamedTuple):

@@ -19,8 +19,8 @@ from sim.files.limits import MOST_LOG_LINES
 from sim.model.events import Attacked, Ended, Stepped, TurnBegan
 from sim.model.scenario import Scenario
 from sim.model.state import DOWNED, SEEN
-from sim.play.fight import Fight, Played
-from sim.play.party import Party
+from sim.play.fight import Fight
+from sim.play.party import Party, Played
 from sim.wording import sentence
 
 _UNDO_STEPS = 2000

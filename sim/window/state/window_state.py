@@ -17,7 +17,8 @@ from sim.model.creatures import Creature, Goal, Mover
 from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.play import corrections
-from sim.play.fight import Fight, Played
+from sim.play.fight import Fight
+from sim.play.party import Played
 from sim.search.answers import Field, Plan
 from sim.search.menu import Option
 from sim.window.state import creature_edits, tools

@@ -262,7 +262,7 @@ class Move:
         return ""
 
     def _meet(self, square: Square, way: Way, stepping: bool) -> None:
-        """First the foes that can stop the step, then those that it passes."""
+        """First the foes whose space the step enters, then those that it passes."""
         threats, board = self.around.threats, self.board
         here = dict(threats.at(board.number(self.square)))
         there = dict(threats.at(board.number(square))) if stepping else {}
@@ -300,7 +300,7 @@ class Move:
                 )
                 met.append((foe, risk, attacks))
         if not melee.strikes_first:
-            met.sort(key=lambda each: held.index(each[0]) if each[1].failure and each[0] in held else len(held))
+            met.sort(key=lambda each: held.index(each[0]) if each[0] in held else len(held))
         for early in (risk for risk in way.risks if risk.first):
             strikers = {
                 foe: attacks

@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 from sim.board.square import Square
 from sim.chance.estimate import Estimate, mean, share
-from sim.model.route import Route
+from sim.model.route import Route, Turn
+from sim.model.rules import WAIT
 from sim.model.scenario import Scenario
 from sim.play.crossing import End
 from sim.play.party import Party
@@ -19,7 +20,7 @@ from sim.search.routes import BUDGET
 TRIALS = 1000
 _AFRESH = BUDGET / 20
 _WORK_OF_A_POSITION, _WORK_OF_A_SQUARE = 3000, 1
-_SPARE_ROUNDS = 30
+_SPARE_ROUNDS = 100
 
 
 class PartyCrossing:
@@ -72,7 +73,9 @@ class PartyCrossing:
         top = planner.best_odds("best", _AFRESH).top
         route = top.route if top else planner.plan("survive").route if planner.met_certain_harm else None
         self._work_afresh += planner.work + _WORK_OF_A_POSITION
-        if route is not None:
+        if route == Route() and goal.keeps_action and state != own.start:  # it still takes a turn to act
+            yield Route((Turn((WAIT,)),))
+        elif route is not None:
             yield route
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from sim.board.square import Square
 from sim.errors import BadInput, IllegalRoute
 from sim.model.creatures import Goal
-from sim.model.route import Route
+from sim.model.route import Route, Turn
+from sim.model.rules import WAIT
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
 from sim.play.exact import Harmless
@@ -134,7 +135,10 @@ class _Maker:
             yield from self._to(own)
         choice = next(filter(None, (each.away() for each in self.turns)), None)
         if choice and (own.away or encounter.foes or not self.is_safe):
-            yield replace(self._option(Goal(away=True), choice.route, choice), towards=own if own.away else None)
+            # A turn with no word and no step is legal only before an attack.
+            waits = choice.route.turns == (Turn(),) and self.planner.starts[0].begun is None
+            route = Route((Turn((WAIT,)),)) if waits else choice.route
+            yield replace(self._option(Goal(away=True), route, choice), towards=own if own.away else None)
 
     def _to(self, goal: Goal) -> Iterator[Option]:
         aiming = self.encounter.with_goal(goal)

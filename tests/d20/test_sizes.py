@@ -240,5 +240,5 @@ def test_a_foe_charges_only_where_every_square_is_firm(other):
 
 def test_a_tiny_mover_meets_first_the_foe_whose_space_it_enters():
     # DC 12, then DC 14 + 2. They flank, so each hits 60% of the time.
-    board = scene("#....", orc("D1"), orc("B1", "Chief", bab=4), at="C1", size="tiny")
+    board = scene("#....", orc("D1"), orc("B1", "Chief", bab=4), at="C1", size="tiny", pace="move")
     priced(board, "D1:tumble E1:tumble", unhurt=(1 - 0.3 * 0.6) * (1 - 0.5 * 0.6))

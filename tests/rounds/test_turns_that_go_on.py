@@ -84,3 +84,8 @@ def test_a_large_foe_that_is_squeezed_by_a_chasm_is_saved(resumed):
     scenario = sim.load(Path(__file__).parents[1] / "cases" / "pf2" / "11.toml").with_foes("chase")
     fight = play(Fight.begin(scenario), "wait", FOES)
     assert str(resumed(fight).scenario.foes[0].at) == "B1"  # its full space would take in the mover's B2
+
+
+def test_staying_put_is_on_the_menu_in_mid_turn():
+    menu = sim.turn(scene(BEAM.replace('at = "B2"', 'at = "J2"')), after="step C1 balance D1", rolls=[5])
+    assert {each["aim"]: each["route"] for each in menu.as_json()["options"]}["away"] == "wait"

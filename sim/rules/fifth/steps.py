@@ -1,6 +1,7 @@
 """What one step costs and risks: on foot, in water, over a ledge, in a jump or in flight."""
 
 from collections.abc import Iterator
+from functools import cache
 from math import ceil
 
 from sim.model.events import Gait
@@ -37,6 +38,7 @@ class Steps:
     def __init__(self, mover: Mover, options: Options, trips: bool, passes_only_tiny: bool) -> None:
         """`trips` is whether any foe does."""
         self.mover, self.options, self._trips = mover, options, trips
+        self._on_the_level = cache(self._on_foot)  # such a step is alike from any square
         self._no_hindrance = {""} if options.allies_are_difficult else {"", "ally"}
         self._no_hindrance |= {"passable foe"} if passes_only_tiny and not options.allies_are_difficult else set()
 
@@ -100,7 +102,12 @@ class Steps:
         in_foe = entry.occupant in ("foe", "same foe")
         mode = self._tumbling(mode, entry, "tumble" in marks) if in_foe else mode
         is_crowded = entry.occupant not in self._no_hindrance
-        way = self._flight(mode, entry, is_crowded) if mode.flies else self._on_foot(mode, entry, marks, is_crowded)
+        if mode.flies:
+            way = self._flight(mode, entry, is_crowded)
+        elif entry.rise:
+            way = self._on_foot(mode, entry, marks, is_crowded)
+        else:
+            way = self._on_the_level(mode, Entry(None, entry.ground), marks, is_crowded)
         if not in_foe:
             return way
         passing = mode.going_on(blocked=True)

@@ -213,6 +213,7 @@ class Rules(ABC):
     goes_on = False  # whether any stop `is_mid_turn`. A foe that has reacted is then met as flat-footed.
     gaits: tuple[Words, ...] = ((),)  # what may open an ordinary turn, at each of the mover's speeds
     leaves_ground = False  # whether a stance can be better than standing on the same square
+    trips_the_still = False  # whether a hazard that trips or stops is rolled even by a mover that stays put
     hazards: Mapping[str, Hazard] = {}  # its numbers for each of `ground.HAZARDS`
     reaction = ""  # its name, in a game where only some foes have one
     # What the table calls each kind of attack that a foe makes on its own turn. {} is the target.

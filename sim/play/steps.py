@@ -50,7 +50,8 @@ def opening_risks(rules: Rules, kind: TurnKind, stance: Stance, ground: AtStart)
     lingering = [] if ground.start is None else list(rules.on_starting(stance, ground.start))
     for hazard in ground.hazards:
         trips_walkers = hazard.when == "crossing" and not hazard.damage and hazard.effect in ("fall", "stop")
-        is_still = kind.most_steps == 0 or (kind.on_the_way or kind.stance.posture) == "prone"
+        is_prone = (kind.on_the_way or kind.stance.posture) == "prone"
+        is_still = is_prone or (kind.most_steps == 0 and not rules.trips_the_still)
         if hazard.when == "entering" or (trips_walkers and is_still):
             continue
         risk = rules.risk_of(hazard)

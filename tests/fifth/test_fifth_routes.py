@@ -199,6 +199,7 @@ def test_flanking():
 def test_hazards():
     priced(scene(".gg."), "B1 C1 D1", unhurt=0.55, fell=0.45, distance=25)
     safest(scene(".gg.", strength=None), "dodge B1 C1 D1", unhurt=1 - 0.45**2)
+    priced(scene(".gg."), "B1 / wait", unhurt=0.55**2)
     priced(scene(".bb."), "B1 C1 D1", stalled=0.45)
     priced(scene(".b.", ignores=["web"]), "B1 C1", unhurt=1, distance=10)
     safest(scene(".ee.", strength=None), "B1 C1 D1", unhurt=1, distance=25)

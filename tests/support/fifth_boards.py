@@ -25,7 +25,7 @@ def makers(scattered, sometimes):
         return keys | {"rules": "5e", "turns": 2}
 
     def fifth_ground(random):
-        mover = sometimes(random, 0.3, strength=16, speed=15, climb_speed=15, swim_speed=5, fly_speed=15)
+        mover = sometimes(random, 0.3, strength=16, speed=15, climb_speed=10, swim_speed=5, fly_speed=10)
         keys = board(
             random, "..hhHwrt_", mover, sometimes(random, 0.3, size="tiny"), sometimes(random, 0.5, squeezing=True)
         )

@@ -21,7 +21,7 @@ _VERBS = {FULL_ATTACK: "attacks {}", ONE_ATTACK: "attacks {}", SHOT: "shoots at 
 
 class FifthRules(Rules):
     words, marks = turns.WORDS, steps.MARKS
-    minds_occupants = goes_on = True
+    minds_occupants = goes_on = trips_the_still = True
     melee = Melee(creatures_cover=False, even_diagonals=True, leaving_reach=True)
     attack_verbs = _VERBS
     mover: Mover

@@ -104,6 +104,13 @@ def test_a_failed_climb_keeps_its_height():
     assert played_out(scene(".H", goal="B1", table={"turns": 1})).arrived == pytest.approx(0.55**2 * (1 + 2 * 0.4))
 
 
+def test_a_climb_is_taken_up_again_in_the_next_turn():
+    """Going down, a critical failure is the end. A turn's third action cannot begin a ledge that takes two."""
+    in_a_turn, hangs, waits = 0.55**2 * (1 + 2 * 0.4), 2 * 0.55 * 0.4**2, 0.4**2
+    arrives = in_a_turn + hangs * 0.55 * (1 + 0.4 + 0.4**2) + waits * in_a_turn
+    assert played_out(scene("H.", goal="B1", table={"turns": 2})).arrived == pytest.approx(arrives)
+
+
 def test_a_high_climb_takes_turns_and_its_falls_hurt():
     falls = 0.05 * (0.55**2 * 5 + 0.55**3 * 7)  # from 10 ft and from 15
     safest(scene(".T"), "climb B1", arrived=0.55**4, turns=2, damage=falls)

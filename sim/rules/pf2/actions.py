@@ -1,6 +1,7 @@
 """The steps of each action that moves."""
 
 from dataclasses import replace
+from functools import cache
 
 from sim.model.check import Check
 from sim.model.events import Gait
@@ -42,6 +43,7 @@ class Actions:
         # The engine counts actions as movement in reserve, so many squares for each.
         self.worth = max(mover.speed, mover.climb_speed, mover.swim_speed, mover.fly_speed) // 5
         self._is_wary = mover.mobility and any(foe.reactive_strike for foe in setting.foes)
+        self._begun, self._balance = cache(self._begin), cache(self._balancing)
 
     def speed(self, mode: Mode) -> int:
         return max(self.mover.speed - 5, 5) if mode.slowed else self.mover.speed
@@ -89,7 +91,7 @@ class Actions:
         named = marks[0] if marks and marks[0] in ACTIONS else ""
         begins = named or (mode.action if mode.opens else "")
         if begins:
-            mode = self._begin(mode, begins)
+            mode = self._begun(mode, begins)
         elif not mode.action:
             raise Refused("the step to {there} begins a new action; name it first, as in stride {there}")
         self._require_room(mode, entry, bool(begins))
@@ -141,6 +143,8 @@ class Actions:
             raise Refused(f"{{there}} {ground.closed}")
         if entry.door and (not begins or mode.rounds > 1):
             raise Refused("opening the door to {there} is an action, and a new one follows: stride {there}:open")
+        if entry.door and self.mover.actions < 2:
+            raise Refused("opening the door to {there} and going through it takes two actions in one turn")
         if ground.tight != (mode.action == SQUEEZE):
             raise Refused("{there} is tight; write squeeze {there}" if ground.tight else "{there} is not tight")
         if self.mover.fly_speed and mode.action not in (FLY, CRAWL, SQUEEZE):
@@ -170,11 +174,7 @@ class Actions:
             raise Refused(f"the ledge at {{there}} is {abs(entry.rise)} ft {way_over}")
         if balances and begins:
             footing = entry.leaving if entry.leaving.dc or not in_foe else ground.leaving
-            if not footing.dc:
-                raise Refused("a balance begins on a precarious square, and {here} is firm")
-            fall = self._fall(footing)
-            check = checks.balance(self.mover.acrobatics, footing.dc, mode.action == FAST_BALANCE, fall)
-            mode, risks = mode._replace(dc=footing.dc), (_attempt(check, mode.going_on(), fall),)
+            mode, risks = self._balance(mode, footing)
         if mode.action == SWIM:
             mode, risks = self._swim(mode, entry, begins)
         foe = _tumbling(mode, entry, "tumble" in marks)
@@ -193,6 +193,13 @@ class Actions:
             sheltered=mode.action in (STEP, HALF_STRIDE),
             extra=max(ground.extra, DIFFICULT * (in_foe or (mode.action == BALANCE and ground.leaving.dc > 0))),
         )
+
+    def _balancing(self, mode: Mode, footing: Footing) -> tuple[Mode, tuple[Risk, ...]]:
+        if not footing.dc:
+            raise Refused("a balance begins on a precarious square, and {here} is firm")
+        fall = self._fall(footing)
+        check = checks.balance(self.mover.acrobatics, footing.dc, mode.action == FAST_BALANCE, fall)
+        return mode._replace(dc=footing.dc), (_attempt(check, mode.going_on(), fall),)
 
     def _athletics(self, task: str) -> int:
         if self.mover.athletics is None:
@@ -246,12 +253,13 @@ class Actions:
         if mode.rounds not in (1, self.rounds_for(mode, len(heights))):
             raise Refused(f"the ledge at {{there}} does not take {mode.rounds} turns to climb")
         for number, climbed in enumerate(heights if dc and not self.mover.climb_speed else (), 1):
-            feet, unspent = climbed if rise > 0 else -rise - climbed, len(heights) - number
+            feet = climbed if rise > 0 else -rise - climbed
+            unspent = (len(heights) if mode.rounds == 1 else mode.rounds * self.mover.actions - mode.kept) - number
             fall = Fall.of(self.mover, feet * (rise < 0 or feet > HARMLESS_FALL), dc)
             check = checks.climb(self._athletics("the ledge at {there}"), dc, fall, climbed)
             clings = (CLIMBING, f"{modes.LEDGE}{rise}", f"{modes.CLIMBED}{climbed}") * bool(climbed)
-            if mode.rounds > 1:
-                risks.append(_attempt(check, Stop(gains=clings), fall))
+            if mode.rounds > 1 and unspent + mode.kept >= self.mover.actions:  # the last turn is still whole
+                risks.append(_attempt(check, Stop(gains=clings, ends_turn=False), fall))
             else:
                 stall = mode.going_on(*clings, unspent=unspent)
                 risks.append(_attempt(check, stall, fall)._replace(resumes=mode.going_on(unspent=unspent)))

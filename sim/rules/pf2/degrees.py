@@ -20,13 +20,17 @@ def degree(roll: int, needs: int) -> int:
 
 
 @cache
-def _degrees(needs: int) -> tuple[int, ...]:
-    return tuple(degree(roll, needs) for roll in _FACES)
+def _degrees(needs: int) -> tuple[str, ...]:
+    return tuple(NAMES[degree(roll, needs)] for roll in _FACES)
+
+
+def _lowest(degrees: tuple[str, ...], wanted: int) -> int:
+    return 1 + sum(map(degrees.count, NAMES[:wanted]))
 
 
 def lowest_roll(check: Check, wanted: int) -> int:
     """For that degree or a better; 21 if no roll gives it."""
-    return 1 + sum(NAMES.index(each) < wanted for each in check.degrees)
+    return _lowest(check.degrees, wanted)
 
 
 def check(
@@ -39,8 +43,7 @@ def check(
     foe: str | None = None,
 ) -> Check:
     degrees = _degrees(total(parts) - bonus)
-    lowest, names = 1 + sum(each < needs for each in degrees), tuple(NAMES[each] for each in degrees)
-    return Check(kind, title, parts, bonus, failure, foe, lowest=lowest, degrees=names)
+    return Check(kind, title, parts, bonus, failure, foe, lowest=_lowest(degrees, needs), degrees=degrees)
 
 
 def results(rolled: Check, *names: str) -> dict[str, float]:

@@ -40,6 +40,7 @@ class Pf2Rules(Rules):
         self._actions = Actions(mover, setting)
         self._turns = Turns(self._actions, setting)
         self._kinds = cache(self._turns.kinds)
+        self.leaves_ground = bool(self._turns.rises)  # part of the way up a ledge is better than at its foot
         uses = {
             modes.BALANCE: True,
             modes.CLIMB: self._turns.rises or mover.climb_speed,

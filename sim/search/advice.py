@@ -56,8 +56,8 @@ def advise(
     cost = planner.work + _WORK_OF_TABLES
     advice = Advice(plan, plan.better_with_retries)
     begun = bool(after and after.turns)
-    if scenario.expectations and not (rolls or begun):  # they speak of the safest route from the start
-        advice = replace(advice, misses=tuple(planner.plan("safest").misses()))
+    if scenario.expectations and not (rolls or begun):  # they speak of a crossing from the start
+        advice = replace(advice, misses=tuple(planner.plan("safest").misses(planner.plan)))
     if prefer not in ("best", "safest") or not plan.reachable or planner.encounter.mover.goal.away:
         return advice
     left = _ADVICE

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -141,15 +142,22 @@ class Plan(Drawable):
         """The odds that it was chosen for, which those of its alternatives and its `upper_bound` compare with."""
         return self.unhurt_with_retries or 0.0 if self.is_strategy else self.unhurt
 
-    def misses(self) -> list[str]:
-        """A sentence for each of the scenario's `[[expect]]` bounds that these figures miss."""
+    def misses(self, default: Callable[[], "Plan"]) -> list[str]:
+        """A sentence for each `[[expect]]` bound that these figures miss, or the `default` plan's when played out."""
+
+        @cache
+        def played_out() -> dict[str, float]:
+            plan = default()
+            if played := plan.played_out:
+                return played.as_json()
+            return {} if plan.reachable else {"arrived": 0.0}
+
         figures = {"unhurt": self.unhurt, "arrived": 0.0}
         if self.reachable:
             figures |= {"turns": self.turns, "expected_damage": self.expected_damage}
             figures |= {str(outcome): chance for outcome, chance in self.outcomes.items()}
-        return [
-            miss for each in self.scenario.expectations for miss in each.misses(self.mover, self.reachable, figures)
-        ]
+        expected = self.scenario.expectations
+        return [miss for each in expected for miss in each.misses(self.mover, self.reachable, figures, played_out)]
 
     def as_json(self) -> dict[str, Any]:
         head = {"mover": self.mover, "reachable": self.reachable, "route": None, "unhurt": self.unhurt}

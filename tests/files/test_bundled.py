@@ -6,6 +6,7 @@ import sim
 from sim.board.square import Square
 from sim.files import bundled
 from sim.files.scenario import open_file
+from sim.search.planner import Planner
 from tests.support.safest import safest
 
 
@@ -15,7 +16,7 @@ def test_a_scenario_meets_its_expectations(name):
     assert all((scenario.title, scenario.description, scenario.expectations))
     for mover in scenario.movers:
         plan = safest(scenario.with_mover(mover.name))
-        assert plan.misses() == []
+        assert plan.misses(Planner(scenario, plan.mover).plan) == []
         assert sim.plan(scenario, mover.name).optimal
         assert sim.field(scenario, mover.name).optimal
     assert scenario.foes_do == "chase"

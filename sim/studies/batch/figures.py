@@ -57,7 +57,7 @@ def plan_figures(
     plan = planner.plan(sampling.prefer)
     row: Row = {"reachable": plan.reachable, "unhurt": float(plan.unhurt), "optimal": plan.optimal}
     row |= {"upper_bound": plan.upper_bound, "why_not": plan.why_not or None}
-    row["missed"] = "; ".join(planner.plan("safest").misses()) or None if scenario.expectations else None
+    row["missed"] = "; ".join(planner.plan("safest").misses(planner.plan)) or None if scenario.expectations else None
     if plan.route is not None:
         row["turns_taken" if "turns" in options["--vary"] else "turns"] = plan.turns
         row |= {"route": str(plan.route), scenario.ruleset.unit.name: plan.distance}

@@ -142,6 +142,6 @@ def study(scenario: Scenario, seconds: float) -> Findings:
             miss
             for plan in plans
             if expected.expectations
-            for miss in Planner(expected, plan.mover).plan("safest").misses()
+            for miss in Planner(expected, plan.mover).plan("safest").misses(Planner(expected, plan.mover).plan)
         ],
     )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sim.studies.batch.tasks import Batch
 
 MOST_TRIALS = 10_000_000
-CHASE_TRIALS = 1000
+USUAL_TRIALS = 1000
 
 
 def batch(
@@ -28,6 +28,7 @@ def batch(
     force: bool = False,
     plot: Path | None = None,
     trials: int | None = None,
+    party: bool = False,
     seed: int = 0,
     foes: Foes = None,
     prefer: Prefer = "best",
@@ -54,6 +55,8 @@ def batch(
         A .png, .svg or .pdf for a chart of the odds.
     trials
         Roll this many crossings for each row; where the foes hold, single attempts.
+    party
+        Also roll the movers crossing together: 1,000 times, or as often as --trials says.
     seed
         The same seed rolls the same trials.
     foes
@@ -72,7 +75,7 @@ def batch(
     from sim.studies.batch.tasks import Batch
 
     _check_options(output, resume, force, jobs, scheduler)
-    sampling, sweep = _sampling(trials, seed, foes, prefer), Sweep.parse(vary or [], set or [])
+    sampling, sweep = _sampling(trials, party, seed, foes, prefer), Sweep.parse(vary or [], set or [])
     sources = read_sources(paths, sweep, lambda note: warn([note]), [path for path in (output, plot) if path])
     work = Batch(sources, sweep, sampling)
     summary, chart = Summary(), None
@@ -103,13 +106,14 @@ def _check_options(output: Path | None, resume: bool, force: bool, jobs: int, sc
         raise BadInput("--jobs is for this machine and --scheduler for a cluster; give one of them")
 
 
-def _sampling(trials: int | None, seed: int, foes: Foes, prefer: Prefer) -> "Sampling":
+def _sampling(trials: int | None, party: bool, seed: int, foes: Foes, prefer: Prefer) -> "Sampling":
     from sim.studies.batch.figures import Sampling
 
     if trials is not None and not 1 <= trials <= MOST_TRIALS:
         raise BadInput(f"--trials {trials}: give a number from 1 to the limit of {MOST_TRIALS:,}")
-    trials = trials or CHASE_TRIALS * (foes == "chase")
-    return Sampling(trials, seed, foes, prefer)
+    if party and prefer != "best":
+        raise BadInput(f"--party: each mover follows its best strategy; leave out --prefer {prefer}")
+    return Sampling(trials or USUAL_TRIALS * (foes == "chase"), seed, foes, prefer, (trials or USUAL_TRIALS) * party)
 
 
 def _run(

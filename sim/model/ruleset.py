@@ -87,6 +87,7 @@ class Ruleset:
     boosts: Sequence[Boost] = ()
     questions: Mapping[str, type[Question]] = field(default_factory=dict)
     diagonals: DiagonalRule = "5-10-5"  # unless a scenario says
+    dc_step: int = 1  # added to a DC, it makes the check about 5% harder
 
     def __repr__(self) -> str:
         return f"Ruleset({self.name!r})"

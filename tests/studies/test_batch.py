@@ -370,3 +370,44 @@ def test_the_table_gives_the_played_out_figures(tmp_path, capsys):
     cells = dict(zip(headings, row, strict=True))
     # DC 15 at +6: 12 rolls pass, 4 stall and are tried again, and 4 fall.
     assert [cells[name] for name in ("arrives", "unhurt", "danger", "first try")] == ["75%", "75%", "25%", "60%"]
+
+
+PARTY = """\
+turns = 1
+map = { grid = "..b..", legend = { b = { width = 12, drop = 20 } } }
+mover = [
+    { name = "Ann", at = "A1", goal = "E1", acrobatics = 0, ac = 10 },
+    { name = "Bo", at = "B1", goal = "E1", acrobatics = 0, ac = 10 },
+]
+"""
+
+
+def test_the_party_gets_through_as_often_as_both_pass(folder, capsys):
+    write(folder, PARTY, "party.toml")
+    found = rows(folder, "party.toml", "--party", "--trials", 2000, "--vary", "acrobatics=0,4", "--plot", "party.svg")
+    assert [(row["mover"], row["acrobatics"]) for row in found] == [("Ann", 0), ("Bo", 0), ("Ann", 4), ("Bo", 4)]
+    for row, passes in zip(found, (0.55, 0.55, 0.75, 0.75), strict=True):  # DC 10
+        assert row["party_all_through"] == pytest.approx(passes**2, abs=0.04)
+        assert row["party_all_through_low"] < row["party_all_through"] < row["party_all_through_high"]
+        assert row["party_mover_left_behind"] == pytest.approx(1 - passes, abs=0.04)
+        assert row["party_mover_damage"] == pytest.approx(7 * (0.8 - passes), abs=0.3)  # 2d6 on failing by 5
+    ann, bo = found[:2]
+    assert (
+        ann["party_damage"] == bo["party_damage"] == pytest.approx(ann["party_mover_damage"] + bo["party_mover_damage"])
+    )
+    assert "all through" in capsys.readouterr().out
+    assert "all get through" in (folder / "party.svg").read_text()
+
+
+def test_a_partys_rows_depend_on_the_seed_and_not_on_how_they_were_run(folder):
+    write(folder, PARTY, "party.toml")
+    arguments = ["party.toml", "rooftop_chase", "--party", "--trials", 100]
+    whole = rows(folder, *arguments)
+    assert [row["party_trials"] for row in whole] == [100, 100, None]
+    (folder / "rows.jsonl").write_text((folder / "rows.jsonl").read_text().splitlines(keepends=True)[0])
+    assert command("batch", *arguments, "-o", "rows.jsonl", "--resume", "--jobs", 2) == 0
+    assert rows_of(folder / "rows.jsonl") == whole
+    assert rows(folder, *arguments, "--seed", 1)[0]["party_damage"] != whole[0]["party_damage"]
+    sure = rows(folder, "party.toml", "--party", "--set", "Ann.acrobatics=30")
+    assert sure[0]["party_mover_left_behind"] == 0 < sure[1]["party_mover_left_behind"]
+    assert "party_trials" not in rows(folder, "party.toml")[0]

@@ -29,6 +29,16 @@ BOOSTS = (
 
 RULESETS = {
     "d100": Ruleset(
-        "d100", Mover, Foe, "d100", Options, D100Rules, METRES, Skill("acrobatics", TRAININGS), BOOSTS, QUESTIONS
+        "d100",
+        Mover,
+        Foe,
+        "d100",
+        Options,
+        D100Rules,
+        METRES,
+        Skill("acrobatics", TRAININGS),
+        BOOSTS,
+        QUESTIONS,
+        dc_step=-5,
     )
 }

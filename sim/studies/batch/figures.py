@@ -12,6 +12,7 @@ from sim.model.scenario import Foes, Scenario
 from sim.rules.d100.chase.solve import sample, solve
 from sim.search.planner import DEFAULT, Planner, Preference
 from sim.studies.changes import NOTHING, Changes, changed
+from sim.studies.party import PartyCrossing
 from sim.studies.trials import Tally, roll_trials
 
 Row = dict[str, Any]
@@ -19,6 +20,7 @@ Row = dict[str, Any]
 INTERVAL = ("", "_low", "_high")  # the endings of a sampled figure's three columns
 _MOST_SQUARES_LISTED = 20
 _PLAYED = ("arrived", "downed", "fell", "stuck", "expected_damage", "expected_rounds", "unknown")
+_OF_A_MOVER = ("left_behind", "downed", "fell", "damage")
 PLAN_COLUMNS = (
     "expected_damage",
     *OUTCOMES,
@@ -38,10 +40,11 @@ class Sampling:
     seed: int = 0
     foes: Foes | None = None  # in place of each scenario's own
     prefer: Preference = DEFAULT
+    party_trials: int = 0
 
 
-def sampled_columns(*names: str) -> list[str]:
-    return [f"sampled_{name}{end}" for name in names for end in INTERVAL]
+def sampled_columns(*names: str, prefix: str = "sampled") -> list[str]:
+    return [f"{prefix}_{name}{end}" for name in names for end in INTERVAL]
 
 
 def trial_columns() -> list[str]:
@@ -49,10 +52,33 @@ def trial_columns() -> list[str]:
     return ["trials", "foes", *figures, "went_down", "first_seed", "seeds"]
 
 
+def party_columns() -> list[str]:
+    names = ("all_through", "through", "damage", "rounds", *(f"mover_{name}" for name in _OF_A_MOVER))
+    return ["party_trials", *sampled_columns(*names, prefix="party"), "party_first_seed"]
+
+
+def party_figures(
+    scenario: Scenario, options: dict[str, Changes], sampling: Sampling, first_seed: int
+) -> dict[str, Row]:
+    """For each mover's row: the figures of the whole party, and its own as one of them."""
+    crossing = PartyCrossing(changed(scenario.with_foes(sampling.foes), None, options))
+    party = crossing.sample(range(first_seed, first_seed + sampling.party_trials))
+    means = {"through": mean(party.through), "damage": mean(party.damage), "rounds": mean(party.rounds)}
+    rows = {}
+    for name, mover in party.movers.items():
+        own = (mover.left_behind, mover.share("downed"), mover.share("fell"), mean(mover.damage))
+        figures = {f"mover_{figure}": each for figure, each in zip(_OF_A_MOVER, own, strict=True)}
+        rows[name] = {"party_trials": party.trials, "party_first_seed": first_seed}
+        for figure, estimate in {"all_through": party.all_through, **means, **figures}.items():
+            rows[name] |= _sampled(figure, estimate, "party")
+    return rows
+
+
 def plan_figures(
     scenario: Scenario, mover: str, options: dict[str, Changes], sampling: Sampling, first_seed: int
 ) -> Row:
-    scenario = changed(scenario.with_foes(sampling.foes), mover, options).alone(mover)
+    whose = None if sampling.party_trials else mover  # the rows of a party are of one scenario
+    scenario = changed(scenario.with_foes(sampling.foes), whose, options).alone(mover)
     planner = Planner(scenario)
     plan = planner.plan(sampling.prefer)
     row: Row = {"reachable": plan.reachable, "unhurt": float(plan.unhurt), "optimal": plan.optimal}
@@ -83,8 +109,8 @@ def _trial_figures(tally: Tally, seeds: range) -> Row:
     return row
 
 
-def _sampled(name: str, estimate: Estimate | None) -> Row:
-    return dict(zip(sampled_columns(name), estimate, strict=True)) if estimate else {}
+def _sampled(name: str, estimate: Estimate | None, prefix: str = "sampled") -> Row:
+    return dict(zip(sampled_columns(name, prefix=prefix), estimate, strict=True)) if estimate else {}
 
 
 def pursuit_figures(document: Document, options: dict[str, Changes], sampling: Sampling, seed: int) -> Row:

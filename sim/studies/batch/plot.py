@@ -30,21 +30,24 @@ class Plot:
 
     def add(self, row: Row) -> None:
         place, played = row.get(self.keys[0], "") if self.keys else "", played_out(row)
-        odds: Row = {"unhurt": played and played.unhurt, "escaped": row.get("escaped")}
+        odds: Row = {"sampled: all get through": row.get("party_all_through")}
+        odds |= {"unhurt": played and played.unhurt, "escaped": row.get("escaped")}
         odds["sampled escaped"] = row.get("sampled_escaped")
         if figure := next((name for name, chance in odds.items() if chance is not None), None):
             self.figures[figure] = None
             self.series.setdefault(self._label(row), {})[place] = odds[figure]
         if played:
-            self.arrivals.setdefault(self._label(row), {})[place] = played.arrived
+            if not row.get("party_trials"):
+                self.arrivals.setdefault(self._label(row), {})[place] = played.arrived
             if played.at_least or not row["optimal"]:
                 self.unproven.add((self._label(row), place))
 
     def _label(self, row: Row) -> str:
         file = row["file"] if self.names[row["scenario"]] > 1 else row["scenario"]
-        who = [file, row["mover"]] if len(self.batch.sources) > 1 else [row["mover"]]
+        mover = "the party" if row.get("party_trials") else row["mover"]
+        who = [file, mover] if len(self.batch.sources) > 1 else [mover]
         others = [f"{key} {row[key]}" for key in self.keys[1:]]
-        alone = len(self.batch.sources) == 1 and len(self.batch.sources[0].movers) == 1
+        alone = len(self.batch.sources) == 1 and (len(self.batch.sources[0].movers) == 1 or row.get("party_trials"))
         return ", ".join(others if alone and others else who + others)
 
     def picture(self) -> bytes:

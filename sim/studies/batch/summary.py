@@ -61,6 +61,8 @@ class Group:
     exact: Spread = field(default_factory=Spread)
     arrived: Spread = field(default_factory=Spread)
     sampled: Spread = field(default_factory=Spread)
+    all_through: Spread = field(default_factory=Spread)
+    left_behind: Spread = field(default_factory=Spread)
 
 
 @dataclass
@@ -99,6 +101,8 @@ class Summary:
         group.exact.add(played.unhurt if played else row.get("escaped"))
         group.arrived.add(played.arrived if played else None)
         group.sampled.add(row.get("sampled_unhurt", row.get("sampled_escaped")))
+        group.all_through.add(row.get("party_all_through"))
+        group.left_behind.add(row.get("party_mover_left_behind"))
         self.first_tries |= row.get("foes") == "hold"
 
 
@@ -108,6 +112,9 @@ def summary_table(batch: Batch, summary: Summary, output: Path | None) -> Iterat
     if any(group.sampled.count for group in summary.groups.values()):
         tries = "; where foes hold, each is a first try" * summary.first_tries
         yield f"Sampled odds are from trials{tries}." + " Brackets hold 95% intervals." * listed
+    if any(group.all_through.count for group in summary.groups.values()):
+        trials = counted(batch.sampling.party_trials, "trial")
+        yield f"A party's figures are from {trials} of crossing together." + " Brackets hold 95% intervals." * listed
     if summary.count <= _MOST_DETAILED:
         yield from (line for row in summary.first if row.get("seeds") for line in _trials(batch, row))
     if summary.unproven:
@@ -153,6 +160,9 @@ def _listing(batch: Batch, rows: list[Row]) -> dict[str, list[str]]:
     columns["escaped"] = column("escaped", percent)
     columns["sampled"] = [_estimate(row, "unhurt", percent) or _estimate(row, "escaped", percent) for row in rows]
     columns["sampled arrival"] = [_estimate(row, "arrived", percent) * (row.get("foes") == "chase") for row in rows]
+    columns["all through"] = [_estimate(row, "all_through", percent, "party") for row in rows]
+    columns["left behind"] = [_estimate(row, "mover_left_behind", percent, "party") for row in rows]
+    columns["party's damage"] = [_estimate(row, "damage", prefix="party") for row in rows]
     return columns | {"note": [_note(row) for row in rows]}
 
 
@@ -170,8 +180,8 @@ def _note(row: Row) -> str:
     return ", ".join(note for note, applies in notes.items() if applies)
 
 
-def _estimate(row: Row, name: str, show: Callable[[float], str] = "{:.1f}".format) -> str:
-    value, low, high = (row.get(f"sampled_{name}{end}") for end in INTERVAL)
+def _estimate(row: Row, name: str, show: Callable[[float], str] = "{:.1f}".format, prefix: str = "sampled") -> str:
+    value, low, high = (row.get(f"{prefix}_{name}{end}") for end in INTERVAL)
     if value is None:
         return ""
     return show(value) if low is None or high is None else f"{show(value)} ({show(low).rstrip('%')}–{show(high)})"
@@ -200,4 +210,6 @@ def _by_mover(summary: Summary) -> dict[str, list[str]]:
         "arrives: least, mean, most": [str(group.arrived) for group in groups],
         "unhurt or escaped: least, mean, most": [str(group.exact) for group in groups],
         "sampled": [str(group.sampled) for group in groups],
+        "all through": [str(group.all_through) for group in groups],
+        "left behind": [str(group.left_behind) for group in groups],
     }

@@ -4,9 +4,9 @@ import hashlib
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.metadata import version
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from sim.errors import BadInput
@@ -30,6 +30,10 @@ class RowSpec(NamedTuple):
     mover: str | None
     variation: Changes
     fixed: Changes
+
+    @property
+    def options(self) -> dict[str, Changes]:
+        return {"--set": self.fixed, "--vary": self.variation}
 
 
 class Task(NamedTuple):
@@ -75,29 +79,29 @@ class Batch:
             results += [*figures.PURSUIT_COLUMNS, "trials", *figures.sampled_columns("escaped", "rounds")]
         if self.sampling.trials:
             results += figures.trial_columns()
+        if self.sampling.party_trials:
+            results += figures.party_columns()
         return [*dict.fromkeys(results), "why_not", "missed", "error", "file", "id"]
 
     def specs(self, source: Source) -> Iterator[RowSpec]:
         if source.error:
             yield RowSpec(_fingerprint(source.file, source.error), None, {}, {})
-        for mover in source.movers:
-            for variation in self.sweep:
-                inputs = (
-                    release(),
-                    source.file,
-                    source.digest,
-                    mover,
-                    variation,
-                    self.sampling,
-                    *self.sweep.fixed.items(),
-                )
-                yield RowSpec(_fingerprint(*inputs), mover, variation, self.sweep.fixed)
+        pairs = ((mover, variation) for mover in source.movers for variation in self.sweep)
+        if self.sampling.party_trials:  # a party's rows stay together, since they share its trials
+            pairs = ((mover, variation) for variation in self.sweep for mover in source.movers)
+        for mover, variation in pairs:
+            inputs = (source.file, source.digest, mover, variation, self.sampling, *self.sweep.fixed.items())
+            yield RowSpec(_fingerprint(release(), *inputs), mover, variation, self.sweep.fixed)
 
     def tasks(self, done: Container[str], single: bool) -> Iterator[Task]:
         """The rows whose ids are not in `done`. Quick rows share a task, unless `single`."""
         for source in self.sources:
             size = min(_MOST_ROWS_A_TASK, len(source.movers) * len(self.sweep) // _FEWEST_TASKS)
             specs = (spec for spec in self.specs(source) if spec.id not in done)
+            if self.sampling.party_trials:
+                for _, party in groupby(specs, lambda spec: repr(spec.variation)):
+                    yield Task(source, list(party), self.sampling, release())
+                continue
             while some := list(islice(specs, 1 if single or self.sampling.trials else max(size, 1))):
                 yield Task(source, some, self.sampling, release())
 
@@ -111,25 +115,37 @@ def run_task(task: Task) -> list[Row]:
     """This is what a worker runs."""
     if task.release != release():
         raise BadInput(f"a worker has tumblegrid {release()}, and this is {task.release}; install the same on each")
-    return [_row(task.source, spec, task.sampling) for spec in task.specs]
+    party = cache(partial(_party, task.source, task.specs[0], task.sampling))
+    return [_row(task.source, spec, task.sampling, party) for spec in task.specs]
 
 
-def _row(source: Source, spec: RowSpec, sampling: Sampling) -> Row:
+def _row(source: Source, spec: RowSpec, sampling: Sampling, party: Callable[[], dict[str, Row]]) -> Row:
     row: Row = {"scenario": source.name, "mover": spec.mover, **spec.variation, "file": source.file, "id": spec.id}
     try:
         row |= _figures(source, spec.mover, spec, sampling) if spec.mover else {"error": source.error}
+        if spec.mover and sampling.party_trials:
+            row |= party().get(spec.mover, {})
     except BadInput as error:
         row["error"] = str(error) if source.unit is None else f"{source.file}: {error}"
     return {one_line(key): one_line(value) if isinstance(value, str) else value for key, value in row.items()}
 
 
 def _figures(source: Source, mover: str, spec: RowSpec, sampling: Sampling) -> Row:
-    # A row's dice depend on nothing but the row, so it is the same in any batch and on any worker.
-    seed = int(_fingerprint(sampling.seed, source.name, mover, sorted(spec.variation.items())), 16) % _SEEDS
-    subject, options = unpack(source.packed), {"--set": spec.fixed, "--vary": spec.variation}
+    subject, options, seed = unpack(source.packed), spec.options, _seed(source, mover, spec, sampling)
     if isinstance(subject, Scenario):
         return figures.plan_figures(subject, mover, options, sampling, seed)
     return figures.pursuit_figures(subject, options, sampling, seed)
+
+
+def _party(source: Source, spec: RowSpec, sampling: Sampling) -> dict[str, Row]:
+    """A chase has none."""
+    subject, seed = unpack(source.packed), _seed(source, None, spec, sampling)
+    return figures.party_figures(subject, spec.options, sampling, seed) if isinstance(subject, Scenario) else {}
+
+
+def _seed(source: Source, mover: str | None, spec: RowSpec, sampling: Sampling) -> int:
+    """A row's dice depend on nothing but the row, so it is the same in any batch and on any worker."""
+    return int(_fingerprint(sampling.seed, source.name, mover, sorted(spec.variation.items())), 16) % _SEEDS
 
 
 def _fingerprint(*values: object) -> str:

@@ -229,6 +229,13 @@ def test_a_web_stops_and_on_a_critical_failure_holds():
     assert "held" in sim.odds(board, "B1 stride C1").checks[0].failure
 
 
+def test_a_mover_that_a_web_has_stopped_attacks_from_there_with_no_new_check():
+    """It passes on a 10. After a plain failure (0.4) it stands three Strikes; held, it is off-guard to them."""
+    board = scene(".W.", "C1", goal={"attack": "Foe 1"}, table={"turns": 2})
+    stopped, held = 0.4 * 0.4 * 0.65 * 0.9, 0.05 * 0.3 * 0.55 * 0.8
+    assert played_out(board).unhurt == pytest.approx(0.55 + stopped + held)
+
+
 def test_a_second_escape_is_five_harder():
     """DC 17 needs a 10, and after a plain failure (0.4) a 15. The third action is the Stride."""
     board = scene("..", goal="B1", table={"turns": 1})

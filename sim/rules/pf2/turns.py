@@ -20,6 +20,7 @@ class Turns:
         self.actions, self.mover, self.setting = actions, actions.mover, setting
         levels = {ground.elevation for ground in setting.grounds if ground.can_enter}
         self.rises = {high - low for high, low in product(levels, levels) if high - low > HIGHEST_STEP}
+        self._has_hazards = any(ground.is_hazard for ground in setting.grounds)
 
     def guard(self, stance: Stance) -> Guard:
         poses = {
@@ -40,7 +41,7 @@ class Turns:
         foes, options, is_prone = self.setting.foes, self.actions.options, stance.posture == "prone"
         choices = (
             ("", RAISE_SHIELD) if self.mover.shield and foes else ("",),
-            (ESCAPE * (HELD in stance.conditions),),
+            (ESCAPE, "") if HELD in stance.conditions else ("",),
             (STAND, "") if is_prone and options.crawl else (STAND * is_prone,),
             ("", TAKE_COVER) if options.cover and foes else ("",),
         )
@@ -52,6 +53,8 @@ class Turns:
         first, *more = words[len(opening) :] or (STRIDE,)
         if more:
             raise Refused(f"{first} needs a square")
+        if not words and attacks_next and HELD in stance.conditions and self.left(stance):  # it can Strike as it is
+            return [TurnKind("", Mode(1, self.guard(stance)), most_steps=0, needs_step=False, stance=stance.settled)]
         self._require_allowed(opening, stance, first if words != opening else "")
         if (actions := self.left(stance) - len(opening) - attacks_next) < 0:
             raise Refused("no action is left" + " for the attack" * attacks_next)
@@ -80,7 +83,11 @@ class Turns:
         if words == (CLIMB,) and not stance.is_mid_turn:
             return [typed, *self._long_climbs(mode, after)]
         # The search has each step name its action, the first too.
-        return [typed] + [typed._replace(mode=mode, budget=typed.reserve, searched=True)] * (words == opening)
+        searched = [typed._replace(mode=mode, budget=typed.reserve, searched=True)] * (words == opening)
+        if typed.needs_step or not self._has_hazards:
+            return [typed, *searched]
+        # Some hazards catch only a mover that walks, so standing still is a kind of its own.
+        return [searched[0]._replace(most_steps=0), *(each._replace(needs_step=True) for each in (typed, *searched))]
 
     def _require_allowed(self, opening: Words, stance: Stance, first: str) -> None:
         name, is_prone, is_held = self.mover.name, stance.posture == "prone", HELD in stance.conditions

@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME ...]` prints the table of docs/performance.md."""
+"""`python -m benchmarks [NAME ...]` measures everything that has a target."""
 
 import sys
 from importlib import import_module

@@ -2,8 +2,18 @@
 
 from tempfile import TemporaryDirectory
 
-from benchmarks.measure import TUMBLEGRID, Row, beside_peer, peak_megabytes
+from benchmarks.measure import TUMBLEGRID, Row, Timing, beside_peer, peak_megabytes
 from sim.files import bundled
+
+
+def first_search() -> tuple[Timing, float]:
+    """With nothing compiled yet. The second figure is its memory."""
+    megabytes = []
+    with TemporaryDirectory() as empty:
+        timing = beside_peer(
+            lambda: megabytes.append(peak_megabytes(*TUMBLEGRID, "plan", "ice_bridge", NUMBA_CACHE_DIR=empty)), 1
+        )
+    return timing, megabytes[0]
 
 
 def run() -> list[Row]:
@@ -12,12 +22,8 @@ def run() -> list[Row]:
     plans = {name: beside_peer(lambda name=name: peak_megabytes(*TUMBLEGRID, "plan", name), 3) for name in names}
     slowest = max(plans, key=lambda name: plans[name].seconds)
     helping = beside_peer(lambda: peak_megabytes(*TUMBLEGRID, "--help"))
-    first_megabytes = []
-    with TemporaryDirectory() as empty:
-        first = beside_peer(
-            lambda: first_megabytes.append(peak_megabytes(*TUMBLEGRID, "plan", "ice_bridge", NUMBA_CACHE_DIR=empty)), 1
-        )
-    megabytes = max(megabytes, *first_megabytes)
+    first, first_megabytes = first_search()
+    megabytes = max(megabytes, first_megabytes)
     return [
         Row("plan ice_bridge", str(plans["ice_bridge"]), "1.5 s", plans["ice_bridge"].seconds <= 1.5),
         Row(f"plan, slowest bundled ({slowest})", str(plans[slowest]), "1.5 s", plans[slowest].seconds <= 1.5),

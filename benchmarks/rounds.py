@@ -12,7 +12,7 @@ from benchmarks.search import SPEED
 from sim.files import bundled
 from sim.files.document import Document
 from sim.files.scenario import from_document
-from sim.model.scenario import Scenario
+from sim.model.scenario import Foes, Scenario
 from sim.search.answers import Plan
 from sim.search.planner import Planner
 from sim.search.routes import BUDGET
@@ -47,14 +47,15 @@ def plans() -> list[Row]:
     return [*rows, Row("`sim.plan`, best, cavern", f"{timing}, {proof(plan)}", "3 s, with a bound", is_met)]
 
 
+def menu(foes: Foes) -> Timing:
+    melee = sim.load(SPEED / "melee.toml").with_foes(foes)
+    sim.turn(melee)
+    return beside_peer(lambda: sim.turn(replace(melee, board=replace(melee.board))), 9)
+
+
 def turns() -> list[Row]:
-    rows = []
-    for foes in ("hold", "chase"):
-        melee = sim.load(SPEED / "melee.toml").with_foes(foes)
-        sim.turn(melee)
-        timing = beside_peer(lambda melee=melee: sim.turn(replace(melee, board=replace(melee.board))), 9)
-        rows.append(Row(f"`sim.turn`, melee, foes {foes}", str(timing), "20 Y", timing.ratio <= 20))
-    return rows
+    timings = {foes: menu(foes) for foes in ("hold", "chase")}
+    return [Row(f"`sim.turn`, melee, foes {foes}", str(its), "20 Y", its.ratio <= 20) for foes, its in timings.items()]
 
 
 def fields() -> Row:

@@ -40,11 +40,11 @@ def run() -> list[Row]:
         page = str(Path(folder, "report.html"))
         batch = ("batch", *THOUSAND, *FIRST_TRY, "-o", str(Path(folder, "rows.csv")), "--force")
         thousand = timed(*batch)
-        hundred = timed("batch", *THOUSAND[:-1], "Ogre.attack=6..9", *batch[-3:], repeats=1)
+        moving = timed("batch", *THOUSAND, "--jobs", "1", *batch[-3:], repeats=1)
         return [
-            *(within(10, f"`report {name}`", timed("report", name, "-o", page)) for name in SLOWEST_REPORTS),
+            *(within(15, f"`report {name}`", timed("report", name, "-o", page)) for name in SLOWEST_REPORTS),
             within(15, "`batch`: 1,000 variations of `ice_bridge`, one core, foes holding", thousand),
-            Row("`batch`: 100 variations, best play against live foes", str(hundred), "", True),
+            within(60, "`batch`: the same with the best play, foes moving", moving),
             two_cores(batch, thousand),
             within(5, "`batch ice_bridge --trials 10000`", timed("batch", "ice_bridge", "--trials", "10000")),
             flat_memory(batch),

@@ -40,6 +40,7 @@ def render(
     /,
     *,
     output: Annotated[Output, Parameter(help="A .png of the plan, or a .gif of one rolled crossing.")],
+    party: Annotated[bool, Parameter(help="Roll one crossing by all the movers together.")] = False,
     field: Annotated[bool, Parameter(help="Draw the best odds to every square.")] = False,
     route: Annotated[str | None, Parameter(help="Draw this route instead of the planned one.")] = None,
     prefer: Prefer = "best",
@@ -59,10 +60,14 @@ def render(
     kind = kind_of(output, ("png", "gif"))
     if field and kind == "gif":
         raise BadInput(f"{output}: --field draws a .png")
-    loaded = opened(scenario, mover, goal, foes, set, vary, drawn_to=output)
+    if party and (field or route is not None or prefer != "best"):
+        raise BadInput("--party: each mover follows its best plan; leave out --field, --route and --prefer")
+    loaded = opened(scenario, mover, goal, foes, set, vary, drawn_to=output, keep="party" if party else "chosen")
     check_replaceable(output, "render", force)
     with naming(scenario):
-        if kind == "png":
+        if party:
+            picture = _party(loaded, kind, seed or 0, width)
+        elif kind == "png":
             picture = _still(loaded, route, prefer, field, width)
         else:
             picture = _attempt(loaded, route, prefer, seed or 0, width)
@@ -84,6 +89,15 @@ def _still(scenario: "Scenario", route: str | None, prefer: Prefer, field: bool,
     if field:
         return png(sim.field(scenario), plan=None if route is None else _plan(scenario, route, prefer), width=width)
     return png(_plan(scenario, route, prefer) if scenario.movers or route else scenario, width=width)
+
+
+def _party(scenario: "Scenario", kind: str, seed: int, width: int | None) -> bytes:
+    from sim.draw.party import PartyAnimation
+    from sim.draw.picture import party_gif, party_png
+    from sim.studies.party import PartyCrossing
+
+    crossing = PartyAnimation(scenario, PartyCrossing(scenario).roll(seed, keep=True))
+    return (party_png if kind == "png" else party_gif)(crossing, seed, width)
 
 
 def _attempt(scenario: "Scenario", route: str | None, prefer: Prefer, seed: int, width: int | None) -> bytes:

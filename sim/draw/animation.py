@@ -4,13 +4,10 @@ import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import NamedTuple
 
 from sim.board.board import Board
-from sim.board.ground import Ground
 from sim.board.square import Square
-from sim.model.creatures import Mover
 from sim.model.events import (
     Attacked,
     Checked,
@@ -27,6 +24,7 @@ from sim.model.events import (
     TurnBegan,
 )
 from sim.model.scenario import Scenario
+from sim.play.sprung import sprung_by, steps_before_hazards
 
 _PACES: dict[Gait, float] = {"climb": 0.9, "run": 0.14, "swim": 0.55, "fly": 0.2}  # seconds for a step
 
@@ -52,7 +50,21 @@ class Stuck:
         return f"stuck at {self.square}, with no way on{' in time' * self.for_time}"
 
 
-Shown = Event | Fell | Stuck
+@dataclass(frozen=True)
+class PartyEnded:
+    """The end of a party's crossing."""
+
+    through: int
+    movers: int
+    detail: str
+
+    def __str__(self) -> str:
+        if self.through == self.movers:
+            return "everyone is through"
+        return f"{self.through} of {self.movers} got through" if self.through else "nobody got through"
+
+
+Shown = Event | Fell | Stuck | PartyEnded
 
 
 @dataclass(frozen=True)
@@ -83,6 +95,7 @@ class Clip(NamedTuple):
     start: float
     motion: float  # seconds in which things move...
     hold: float  # ...and then in which they stand still to be read
+    part: int = 0  # which of several turns and attacks it belongs to
 
     @property
     def end(self) -> float:
@@ -98,34 +111,15 @@ class Moment(NamedTuple):
         return self.clip.after if self.progress == 1 else self.clip.before
 
 
-class Animation:
-    """The events of one attempt, or of a whole crossing with its setbacks."""
+class Clips:
+    """Events that are shown one after another."""
 
-    def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None, turn: int = 0) -> None:
-        self.scenario, self.mover = scenario, scenario.mover(mover)
-        events = _steps_before_hazards(events, self.mover, scenario.board)
-        self.steps = [event for event in events if isinstance(event, Stepped)]
+    def __init__(self) -> None:
         self.clips: list[Clip] = []
-        snapshot = Snapshot(
-            self.mover.at,
-            str(scenario.stance_of(self.mover)),
-            {foe.name: foe.at for foe in scenario.foes},
-            turn=turn,
-            cut_short=scenario.stance_of(self.mover).is_mid_turn,
-            damage=scenario.damage_to(self.mover),
-        )
-        self.duration = 0.0
-        shown = _as_shown(events) or [Ended("arrived", self.mover.at, 0)]
-        for number, event in enumerate(shown, 1):
-            before, snapshot = snapshot, _after(snapshot, event)
-            if sprung := _sprung(event, snapshot.square.space(self.mover.side), scenario.board):
-                snapshot = replace(snapshot, sprung=snapshot.sprung | sprung)
-            self.clips.append(Clip(event, before, snapshot, self.duration, *_timing(event, number == len(shown))))
-            self.duration = self.clips[-1].end
 
     @property
-    def end(self) -> Snapshot:
-        return self.clips[-1].after
+    def duration(self) -> float:
+        return self.clips[-1].end if self.clips else 0
 
     def index_at(self, seconds: float) -> int:
         return max(0, bisect_right(self.clips, seconds, key=lambda clip: clip.start) - 1)
@@ -144,55 +138,38 @@ class Animation:
         return frames
 
 
-def _is_about(event: Shown, ground: Ground) -> bool:
-    """Whether it is this hazard's roll or its damage."""
-    if isinstance(event, Checked):
-        return event.check.foe is None and f"the {'hidden ' * ground.hidden}{ground.hazard_name}" in event.check.title
-    return isinstance(event, Damaged) and event.source == f"the {ground.hazard_name}"
+class Animation(Clips):
+    """The events of one attempt, or of a whole crossing with its setbacks."""
+
+    def __init__(self, scenario: Scenario, events: Sequence[Event], mover: str | None = None, turn: int = 0) -> None:
+        super().__init__()
+        self.scenario, self.mover = scenario, scenario.mover(mover)
+        events = steps_before_hazards(events, self.mover, scenario.board)
+        self.steps = [event for event in events if isinstance(event, Stepped)]
+        snapshot = Snapshot(
+            self.mover.at,
+            str(scenario.stance_of(self.mover)),
+            {foe.name: foe.at for foe in scenario.foes},
+            turn=turn,
+            cut_short=scenario.stance_of(self.mover).is_mid_turn,
+            damage=scenario.damage_to(self.mover),
+        )
+        shown = _as_shown(events) or [Ended("arrived", self.mover.at, 0)]
+        for number, event in enumerate(shown, 1):
+            before, snapshot = snapshot, _after(snapshot, event)
+            if sprung := _sprung(event, snapshot.square.space(self.mover.side), scenario.board):
+                snapshot = replace(snapshot, sprung=snapshot.sprung | sprung)
+            self.clips.append(Clip(event, before, snapshot, self.duration, *_timing(event, number == len(shown))))
+
+    @property
+    def end(self) -> Snapshot:
+        return self.clips[-1].after
 
 
 def _sprung(event: Shown, space: list[Square], board: Board) -> set[Square]:
-    """The hidden hazards under the mover that this event gives away."""
-    stopped = isinstance(event, Fell) or (isinstance(event, Ended) and event.outcome == "stalled")
-    hidden = (square for square in space if square in board and board[square].hidden)
-    return {square for square in hidden if stopped or _is_about(event, board[square])}
-
-
-def _entered(events: Sequence[Event], place: int, mover: Mover, board: Board) -> Square | None:
-    """The square of the hazard that an event is about, if the step onto it is still to be told."""
-    if isinstance(event := events[place], Checked):
-        return event.check.square if event.check.kind in ("hazard", "attack") and not event.check.foe else None
-    if not isinstance(event, Damaged):
-        return None
-    onward = next((each for each in islice(events, place, None) if isinstance(each, Stepped | Ended | TurnBegan)), None)
-    if not isinstance(onward, Stepped | Ended):
-        return None
-    grounds = (board[square] for square in onward.square.space(mover.side) if square in board)
-    return onward.square if any(each.when != "ending" and _is_about(event, each) for each in grounds) else None
-
-
-def _steps_before_hazards(events: Sequence[Event], mover: Mover, board: Board) -> list[Event]:
-    """A hazard is rolled for before the step into it, which a failure leaves untold. It is seen the other way round."""
-    ordered: list[Event] = []
-    turn, early = 1, None  # the place in `ordered` of a step that was brought forward
-    square = mover.at
-    for place, event in enumerate(events):
-        match event:
-            case Checked() | Damaged() if (
-                early is None and (there := _entered(events, place, mover, board)) and there != square
-            ):
-                early = len(ordered)
-                ordered.append(Stepped(turn, square, there))
-                square = there
-            case Stepped() if early is not None and event.square == square:
-                ordered[early], early = event, None
-                continue
-            case Stepped() | Ended():
-                square, early = event.square, None
-            case TurnBegan():
-                turn, early = event.turn, None
-        ordered.append(event)
-    return ordered
+    if isinstance(event, Fell):  # which is seen before the end that it leads to
+        event = Ended("fell", event.square, 0)
+    return set() if isinstance(event, Stuck | PartyEnded) else sprung_by(event, space, board)
 
 
 def _as_shown(events: Sequence[Event]) -> list[Shown]:

@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from sim.chance.die import Die, OneOfTwo, Roll
-from sim.draw.animation import Animation, Clip, Fell, Moment, Stuck
+from sim.draw.animation import Animation, Clip, Fell, Moment, PartyEnded, Stuck
 from sim.draw.palette import (
     BAD,
     EDGE,
@@ -92,6 +92,8 @@ def caption_of(clip: Clip) -> Caption:
             return Caption(str(event), "", sentence(event.outcome), colour)
         case Stuck():
             return Caption(str(event), "", "Stuck", BAD)
+        case PartyEnded():
+            return Caption(str(event), event.detail, colour=GOOD if event.through == event.movers else BAD)
         case FoeMoved():
             return Caption(str(event), "", "Charge!" * event.charges, BAD, foes=(event.foe,))
         case DoorOpened(by=by):
@@ -125,6 +127,8 @@ def draw_caption(
     if caption.dice:
         colour = FOE if foe_rolls else shade(MOVER, -0.1)
         icon = roll_sprite(*caption.dice, HEIGHT - 16, colour, settled)
+    elif isinstance(event, PartyEnded):
+        icon = label(f" {event.through}/{event.movers}", 30, caption.colour, True)
     else:
         icon = face_of(animation.scenario, (*caption.foes, animation.mover.name)[0], HEIGHT - 16)
     left = sheet.put(icon, midleft=(area.left + 10, area.centery)).right + 12
@@ -137,7 +141,11 @@ def draw_caption(
         if landed:
             sheet.put(verdict, midright=(right, area.centery))
         right -= verdict.width + 12
-    title = label(sentence(caption.title), 17, TEXT, True, right - left)
+    is_one_of_several = animation.scenario.progress and len(animation.scenario.movers) > 1
+    whose = (
+        f"{animation.mover.name}: " if is_one_of_several and not (caption.foes or isinstance(event, PartyEnded)) else ""
+    )
+    title = label(whose + caption.title if whose else sentence(caption.title), 17, TEXT, True, right - left)
     rise = 20 if caption.check else 10 if caption.detail else 0
     sheet.put(title, midleft=(left, area.centery - rise))
     detail = caption.detail if landed else caption.check.ask if caption.check else ""

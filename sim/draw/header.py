@@ -20,13 +20,13 @@ def _subtitle(scene: Scene) -> str:
     return f"{scene.scenario.board.width} × {scene.scenario.board.height} squares"
 
 
-def header(scene: Scene, width: int) -> Surface:
+def header(scene: Scene, width: int, about: str = "") -> Surface:
     figure, caption = big_figure(scene.plan) if scene.plan else ("", "")
     colour = odds_colour(figures(scene.plan).unhurt) if scene.plan else TEXT
     warning = unproven.in_field(scene.heat) if scene.heat else ""
     big, small = label(figure, 34, colour, True), label(caption, 13, MUTED)
     room = width - max(big.width, small.width) - 16
-    lines = wrapped(f"{_subtitle(scene)}\n{warning}", 14, room)[:5]
+    lines = wrapped(f"{about or _subtitle(scene)}\n{warning}", 14, room)[:5]
     surface = canvas(width, 40 + 19 * len(lines))
     title = scene.scenario.title or sentence(scene.scenario.name.replace("_", " "))
     surface.blit(label(title, 24, TEXT, True, room))

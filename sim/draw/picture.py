@@ -1,22 +1,24 @@
 """Finished pictures, as the bytes of a PNG or a GIF."""
 
 import io
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import pygame
 from PIL import Image
 from pygame import Rect, Surface
 
 from sim.board.square import Square
-from sim.draw import caption
-from sim.draw.animation import Animation, Moment
+from sim.draw import caption, party, trail
+from sim.draw.animation import Animation, Clips, Moment
 from sim.draw.frame import draw_frame
 from sim.draw.header import header
 from sim.draw.legend import legend
 from sim.draw.overlays import Figure
 from sim.draw.palette import BACKDROP, EDGE
+from sim.draw.party import PartyAnimation
+from sim.draw.scaling import Sheet
 from sim.draw.scene import RULER, Scene, draw_rulers
 from sim.draw.terrain import draw_ground
 from sim.draw.view import View
@@ -52,6 +54,10 @@ def png(
     scene = replace(scene.with_plan(plan), heat=heat, figure=figure, highlight=highlight)
     surface, view, _ = _page(scene, width, longest=1200, bare=bare)
     scene.draw(surface, view)
+    return _as_png(surface)
+
+
+def _as_png(surface: Surface) -> bytes:
     file = io.BytesIO()
     _image(surface).save(file, "PNG", compress_level=4)
     return file.getvalue()
@@ -73,14 +79,9 @@ def gif(
     opening = start.with_plan(plan)
     page, view, strip = _page(opening, width, longest=780, caption_height=caption.HEIGHT)
     draw_ground(page, view, start.board)
+    shaded = lru_cache(maxsize=1)(partial(_shaded, page, view))
 
-    @lru_cache(maxsize=1)
-    def shaded(scene: Scene) -> Surface:
-        surface = page.copy()
-        scene.draw_shading(surface, view)
-        return surface
-
-    def frame(moment: Moment | None) -> Image.Image:
+    def frame(moment: Moment | None) -> Surface:
         scene = start.after(moment.snapshot) if moment else opening
         surface = shaded(scene).copy()
         caption.draw_caption(surface, strip, animation, moment or animation.at(0))
@@ -88,13 +89,60 @@ def gif(
             draw_frame(surface, view, scene, animation, moment)
         else:
             opening.draw_route_and_tokens(surface, view)
-        return _image(surface)
+        return surface
 
-    timed = [(None, 1.6), *_timed_frames(animation, _MOST_GIF_PIXELS // (page.width * page.height))]
+    return _as_gif(animation, frame, page.width * page.height)
+
+
+class _PartyPage:
+    """The map of a party's crossing, over its cards and its caption."""
+
+    def __init__(self, crossing: PartyAnimation, seed: int, width: int | None, longest: int) -> None:
+        self.crossing, movers = crossing, len(crossing.scenario.movers)
+        about, start = f"The party crosses together · one rolled crossing, seed {seed}", crossing.scene(0)
+        inner = _page(start, width, longest, about=about)[2].width
+        height = party.cards_height(inner, movers) + 8 + caption.HEIGHT
+        self.page, self.view, self.band = _page(start, width, longest, caption_height=height, about=about)
+        draw_ground(self.page, self.view, start.board)
+        self._shaded = lru_cache(maxsize=1)(partial(_shaded, self.page, self.view))
+
+    def frame(self, moment: Moment | None) -> Surface:
+        """At that moment, or at the start. The last shows every step that was made."""
+        crossing, moment = self.crossing, moment or Moment(self.crossing.clips[0], 0)
+        part, scene = crossing.parts[moment.clip.part], crossing.scene(moment.clip.part).after(moment.snapshot)
+        surface = self._shaded(scene).copy()
+        for each in crossing.parts if moment.clip is crossing.clips[-1] else ():
+            trail.draw_steps(surface, self.view, each.steps, each.mover.side)
+        draw_frame(surface, self.view, scene, part, moment)
+        party.draw_cards_at(Sheet(surface, 1), self.band, crossing, moment)
+        strip = self.band.move_to(height=caption.HEIGHT).move_to(bottom=self.band.bottom)
+        caption.draw_caption(surface, strip, part, moment, status=False)
+        return surface
+
+
+def party_png(crossing: PartyAnimation, seed: int, width: int | None = None) -> bytes:
+    """How it ended, with every step that was made."""
+    return _as_png(_PartyPage(crossing, seed, width, longest=1200).frame(Moment(crossing.clips[-1], 1)))
+
+
+def party_gif(crossing: PartyAnimation, seed: int, width: int | None = None) -> bytes:
+    drawn = _PartyPage(crossing, seed, width, longest=780)
+    return _as_gif(crossing, drawn.frame, drawn.page.width * drawn.page.height)
+
+
+def _shaded(page: Surface, view: View, scene: Scene) -> Surface:
+    surface = page.copy()
+    scene.draw_shading(surface, view)
+    return surface
+
+
+def _as_gif(animation: Clips, frame: Callable[[Moment | None], Surface], pixels: int) -> bytes:
+    """`frame` draws a moment, or for None the opening picture."""
+    timed = [(None, 1.6), *_timed_frames(animation, _MOST_GIF_PIXELS // pixels)]
     longest = sorted(timed, key=lambda each: -each[1])[:12]
-    colours = _palette([frame(moment) for moment, _ in (timed[0], *longest)])
+    colours = _palette([_image(frame(moment)) for moment, _ in (timed[0], *longest)])
     frames: Iterator[Image.Image] = (
-        frame(moment).quantize(palette=colours, dither=Image.Dither.NONE) for moment, _ in timed
+        _image(frame(moment)).quantize(palette=colours, dither=Image.Dither.NONE) for moment, _ in timed
     )
     file = io.BytesIO()
     durations = [max(20, round(seconds * 100) * 10) for _, seconds in timed]
@@ -102,7 +150,7 @@ def gif(
     return file.getvalue()
 
 
-def _timed_frames(animation: Animation, most: int) -> list[tuple[Moment, float]]:
+def _timed_frames(animation: Clips, most: int) -> list[tuple[Moment, float]]:
     timed = animation.frames(_FRAMES_PER_SECOND)
     if len(timed) > most:
         timed = animation.frames(min(_FRAMES_PER_SECOND, max(0, most - len(animation.clips)) / animation.duration))
@@ -125,7 +173,7 @@ def _image(surface: Surface) -> Image.Image:
 
 
 def _page(
-    scene: Scene, width: int | None, longest: int, bare: bool = False, caption_height: int = 0
+    scene: Scene, width: int | None, longest: int, bare: bool = False, caption_height: int = 0, about: str = ""
 ) -> tuple[Surface, View, Rect]:
     """A surface with the header, rulers and legend; where the map goes on it; and the place for a caption."""
     rows, columns = shape = scene.scenario.board.shape
@@ -137,7 +185,7 @@ def _page(
         cell = min(64, max(longest // max(shape), min(20, 2 * longest // max(shape)), 2))
     width = max(width or (0 if bare else _NARROWEST), columns * cell + frame, 0 if bare else 360)
     inner = width - 2 * margin
-    above, below = (Surface((0, 0)),) * 2 if bare else (header(scene, inner), legend(scene, inner))
+    above, below = (Surface((0, 0)),) * 2 if bare else (header(scene, inner, about), legend(scene, inner))
     view = View((width + RULER - columns * cell) // 2, margin + above.height + RULER, cell)
     bounds = view.bounds(shape)
     band = Rect(margin, bounds.bottom + 14, inner, caption_height)

@@ -50,6 +50,7 @@ class Scene:
     shows_hidden: bool = True  # hazards, as a GM sees them
     sprung: frozenset[Square] = frozenset()  # hidden hazards that the players have found
     offered: Sequence[FoeMoved] = ()  # the foes' next moves in a fight
+    gone: frozenset[str] = frozenset()  # movers that have left the map
 
     def __post_init__(self) -> None:
         if not self.shows_hidden:
@@ -117,13 +118,17 @@ class Scene:
     @property
     def _movers(self) -> list[Token]:
         """Those that share a square are alternatives, and lie in a stack with the chosen one, or the first, on top."""
-        stacks: dict[Square, list[Mover]] = {}
-        for mover in sorted(self.scenario.movers, key=lambda mover: mover.name != self.mover):
-            stacks.setdefault(mover.at, []).append(mover)
-        return [
+        stacks: dict[tuple[Square, bool, bool], list[Mover]] = {}
+        for mover in sorted(
+            self.scenario.movers, key=lambda mover: (mover.name not in self.gone, mover.name != self.mover)
+        ):
+            leaves_stack = mover.name == self.mover and self.scenario.progress is not None  # all of a party take part
+            stacks.setdefault((mover.at, mover.name in self.gone, leaves_stack), []).append(mover)
+        tokens = (
             Token.of(stack[0])._replace(stacked=len(stack), posture=str(self.scenario.stance_of(stack[0])))
             for stack in stacks.values()
-        ]
+        )
+        return [each._replace(opacity=0.6, named=False) if each.creature.name in self.gone else each for each in tokens]
 
     @property
     def tokens(self) -> list[Token]:

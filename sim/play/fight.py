@@ -272,10 +272,9 @@ class Fight:
         return replace(fight, round=self.round + result.rounds - 1).next_turn() if result.rounds else fight
 
     def _next_strike(self) -> "Fight":
-        """A foe whose target is down turns on the nearest mover that it can strike from where it stands."""
         strike, *others = self.strikes
-        if strike.target not in self.party.standing:
-            others[:0] = map(strike.turned_on, self.party.strikes_in_place(strike.foe)[:1])
+        if (aimed := self.party.aimed(strike)) and aimed is not strike:
+            others.insert(0, aimed)
         fight = replace(self, strikes=tuple(others), rolls=())
         return fight if others else fight.next_turn()
 

@@ -112,6 +112,12 @@ class Party:
         encounters.sort(key=lambda each: _distance(each, number, each.start))
         return [strike for each in encounters if (strike := _in_place(each, number, each.start))]
 
+    def aimed(self, strike: Strike) -> Strike | None:
+        """A foe whose target is down turns on the nearest mover that it can strike from where it stands."""
+        if strike.target in self.standing:
+            return strike
+        return next(map(strike.turned_on, self.strikes_in_place(strike.foe)), None)
+
     def attacks(self, strike: Strike, guard: Hashable) -> tuple[Attack, ...]:
         """Those that the strike has left."""
         encounter, foe = self.encounter(strike.target), self._numbers[strike.foe]

@@ -22,6 +22,7 @@ from sim.play.moments import DODGE, Ending, Fallback, Line, Moment
 from sim.play.move import Move
 from sim.play.party import DODGED, FoesRound, Party, Played, Strike, has_dodged, settled
 from sim.play.rolled import SeededDice
+from sim.play.sprung import revealed, sprung_in, still_hidden
 from sim.play.timeline import is_on_goal
 
 # For a mover that has used so many turns, the routes to try in order: the first whose opening turn is legal is taken.
@@ -67,6 +68,7 @@ class Together:
             tuple((each.at, each.alert, each.stance) for each in scenario.foes),
             tuple(each.at for each in scenario.allies),
             tuple(each.open for each in scenario.board.doors),
+            still_hidden(scenario.board),
             frozenset(scenario.progress.climbs.items()),
         )
         if key not in self._positions:
@@ -86,7 +88,7 @@ class _Position:
     def __init__(self, together: Together, scenario: Scenario) -> None:
         self.together, self.scenario, self.party = together, scenario, Party(scenario)
         self.choice, self.after, self.without = cache(self._choice), cache(self._after), cache(self._without)
-        self.next_blow = cache(self.party.next_blow)
+        self.next_blow, self.knowing = cache(self.party.next_blow), cache(self._knowing)
 
     def _choice(self, name: str, used: int) -> _Choice | None:
         """None if the mover is where it wants to be."""
@@ -112,6 +114,9 @@ class _Position:
 
     def _after(self, name: str, state: State) -> "_Position":
         return self.together.position(self.party.after(name, state))
+
+    def _knowing(self, sprung: frozenset[Square]) -> "_Position":
+        return self.together.position(replace(self.scenario, board=revealed(self.scenario.board, sprung)))
 
     def _without(self, name: str, has_arrived: bool) -> "_Position":
         """One that has come up to a creature, or that another is making for, stays as an ally."""
@@ -174,16 +179,11 @@ class _Trial:
             self._strike(strike)
 
     def _strike(self, strike: Strike) -> None:
-        """A foe whose target is down turns on the nearest mover that it can strike from where it stands."""
-        while self.crossing:
-            if strike.target in self.trip.fates:
-                if not (others := self.at.party.strikes_in_place(strike.foe)):
-                    return
-                strike = strike.turned_on(others[0])
-            if not (blow := self.at.next_blow(strike, self.guards[strike.target], 1)):
-                return
-            self._play(strike.target, [blow], blow.fallback)
-            strike = strike._replace(made=strike.made + 1)
+        while (aimed := self.at.party.aimed(strike)) and (
+            blow := self.at.next_blow(aimed, self.guards[aimed.target], 1)
+        ):
+            self._play(aimed.target, [blow], blow.fallback)
+            strike = aimed._replace(made=aimed.made + 1)
 
     def _play(self, name: str, lines: list[Line], planned: Fallback) -> tuple[tuple[Moment, Ending] | None, int]:
         """What cut the lines short, if anything, and the turns that they took."""
@@ -193,6 +193,8 @@ class _Trial:
         state, self.guards[name], turns, *_ = settled(encounter, dice, stop) if stop else planned
         self._record(name, dice.events, dice.damage - before)
         self.at = self.at if state == encounter.start else self.at.after(name, state)
+        if sprung := sprung_in(dice.events, encounter.mover, self.at.scenario.board):
+            self.at = self.at.knowing(sprung)
         if stop and state.mover.stance == DOWNED:
             self._leave(name, "fell" if stop[1].is_a_fall(dice.is_down) else "downed")
         return stop, turns

@@ -12,6 +12,7 @@ from sim.model.rules import WAIT
 from sim.model.scenario import Scenario
 from sim.play.crossing import End
 from sim.play.party import Party
+from sim.play.sprung import still_hidden
 from sim.play.together import Together, Trip
 from sim.search.answers import Plan
 from sim.search.planner import Planner
@@ -26,7 +27,8 @@ _SPARE_ROUNDS = 100
 class PartyCrossing:
     """Each mover follows the strategy of its own plan, from wherever it and the foes now are.
 
-    It plans afresh where its goal depends on where the others stand, or they are in its way.
+    It plans afresh where its goal depends on where the others stand, they are in its way, or a hidden hazard
+    has been sprung.
     """
 
     def __init__(self, scenario: Scenario, planners: Mapping[str, Planner] | None = None) -> None:
@@ -63,7 +65,8 @@ class PartyCrossing:
     def _routes(self, party: Party, name: str, used: int) -> Iterator[Route]:
         plan, own, now = self.plans[name], self.planners[name].encounter, party.encounter(name)
         goal, state = now.mover.goal, now.start._replace(allies=own.start.allies)
-        if plan.route is not None and not (goal.flank or goal.reach or goal.away):
+        knows_more = still_hidden(party.scenario.board) != still_hidden(self.together.scenario.board)
+        if plan.route is not None and not (goal.flank or goal.reach or goal.away or knows_more):
             if state == own.start and not used:
                 yield plan.route
             elif plan.crossing and (route := plan.crossing().strategy(state, used, True)) is not None:

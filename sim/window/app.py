@@ -238,6 +238,7 @@ class App:
         if self._answered.is_set():
             self._answered.clear()
             state.report_exports()
+            state.play_if_rolled()
             self._outdated = True
         if state.answers is not self._seen:
             self._seen, self._last_edit, self._outdated, state.settled = state.answers, now, True, False

@@ -69,7 +69,6 @@ def map_controls(ui: Ui, panel: Panel) -> None:
     play = Button(
         "Pause" if state.playing else "▶ Play", if_playable(state.play_or_pause), False, "Space", "@primary", "Play"
     )
-    panel.button(Rect(right - 320, 10, 76, ROW), play)
     speeds: dict[str, Action] = {f"{each:g}×": partial(setattr, ui.speed, "factor", each) for each in ui.speed.CHOICES}
     others = [
         Button("Step", if_playable(state.step), tip="One event at a time (full stop; comma goes back)"),
@@ -77,9 +76,16 @@ def map_controls(ui: Ui, panel: Panel) -> None:
         Button("Stop", state.cancel if playback else None, tip="Back to the plan (Esc)"),
         _menu(ui, panel, "Speed", lambda: speeds)._replace(text=f"{ui.speed.factor:g}×", tip="Speed ([ and ])"),
     ]
-    panel.buttons(others, Rect(right - 238, 10, 238, ROW))
-    if playback and playback.seed is not None and right > 730:
-        panel.show(label(f"seed {playback.seed}", 12, MUTED, width=right - 666), midright=(right - 328, 25))
+    left = right - 320
+    if state.can_play_party:
+        party = Button(
+            "Party", state.toggle_party, state.party_seed is not None, "Play all the movers, crossing together"
+        )
+        others, left = [party, *others], max(left - 56, MARGIN + 320)
+    panel.button(Rect(left, 10, 70, ROW), play)
+    panel.buttons(others, Rect(left + 74, 10, right - left - 74, ROW))
+    if playback and playback.seed is not None and left > 410:
+        panel.show(label(f"seed {playback.seed}", 12, MUTED, width=left - 346), midright=(left - 8, 25))
 
 
 def odds(ui: Ui, panel: Panel) -> None:

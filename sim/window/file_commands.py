@@ -211,8 +211,11 @@ class FileCommands:
         self._choose("Export the picture", ".png", partial(self._export, draw))
 
     def export_gif(self) -> None:
-        events, _, plan = self.state.attempt()
-        draw = partial(picture.gif, plan, events)
+        if (seed := self.state.party_seed) is not None and (crossing := self.state.answers.party(seed).result):
+            draw = partial(picture.party_gif, crossing, seed)
+        else:
+            events, _, plan = self.state.attempt()
+            draw = partial(picture.gif, plan, events)
         self._choose("Export the attempt", ".gif", partial(self._export, draw))
 
     def _export(self, draw: Callable[[], bytes], path: Path) -> None:

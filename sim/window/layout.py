@@ -3,7 +3,7 @@
 from pygame import Rect, Surface
 
 from sim.briefing import unproven
-from sim.draw import caption
+from sim.draw import caption, party
 from sim.draw.legend import placed_entries
 from sim.draw.palette import BACKDROP, BAD, GOLD, MUTED, PANEL, TEXT
 from sim.draw.scaling import Sheet
@@ -31,9 +31,20 @@ class WindowLayout:
         self.tab = Panel(manager, Rect(left, _TOOLBAR + _ODDS, _SIDEBAR, foot - _TOOLBAR - _ODDS))
         self.legend = Panel(manager, Rect(0, foot - _FOOTER, left, _FOOTER), BACKDROP)
         self.panels = (self.toolbar, self.controls, self.odds, self.tab, self.legend)
-        self.map = manager.pixels(Rect(0, _TOOLBAR + _CONTROLS, left, foot - _FOOTER - _TOOLBAR - _CONTROLS))
         self.status = Rect(0, foot, width, _STATUS)
         self._subject: object = None
+
+    @property
+    def _cards(self) -> Rect:
+        """Above the map, while the party's crossing plays."""
+        playback, area = self.ui.state.playback, self.controls.area.inflate(-2 * MARGIN, 0)
+        height = party.cards_height(area.width, len(self.ui.state.scenario.movers)) + 8
+        return area.move_to(top=area.bottom, height=height if playback and playback.party else 0)
+
+    @property
+    def map(self) -> Rect:
+        top, below = self._cards.bottom, self.legend.area
+        return self.manager.pixels(Rect(0, top, below.width, below.top - top))
 
     def lay_out(self) -> None:
         ui, state = self.ui, self.ui.state
@@ -60,7 +71,14 @@ class WindowLayout:
         if playback := self.ui.state.playback:
             screen.fill(BACKDROP, self.manager.pixels(self.legend.area))
             area = self.legend.area.inflate(-2 * MARGIN, caption.HEIGHT - _FOOTER)
-            caption.draw_caption(screen, area, playback.animation, playback.moment, self.manager.scale)
+            caption.draw_caption(
+                screen, area, playback.animation, playback.moment, self.manager.scale, not playback.party
+            )
+            if crossing := playback.party:
+                screen.fill(BACKDROP, self.manager.pixels(self._cards.inflate(2 * MARGIN, 0)))
+                party.draw_cards_at(
+                    Sheet(screen, self.manager.scale), self._cards.move(0, 4), crossing, playback.moment
+                )
         self._draw_status(screen, mouse)
 
     def _draw_status(self, screen: Surface, mouse: tuple[int, int] | None) -> None:

@@ -1,7 +1,6 @@
 """What the players see: the map from edge to edge, with nothing on it that only the GM knows."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import pygame
@@ -10,21 +9,21 @@ from pygame import Rect, Surface, Vector2
 from sim.draw import caption
 from sim.draw.animation import Moment
 from sim.draw.frame import draw_frame, foe_at, mover_at
-from sim.draw.palette import AMBER, BAD, EDGE, GOLD, GOOD, INK, MUTED, PANEL, RAISED, TEXT
+from sim.draw.palette import EDGE, GOLD, INK, MUTED, PANEL, TEXT
+from sim.draw.party import CARD, FightAnimation, Member, draw_cards
 from sim.draw.scaling import Sheet
 from sim.draw.scene import Scene
 from sim.draw.sketch import rounded_box
 from sim.draw.terrain import draw_ground
 from sim.draw.text import label, tag, wrapped
-from sim.draw.tokens import Token, face_of
+from sim.draw.tokens import Token
 from sim.draw.view import View
-from sim.model.events import FoeMoved, TurnBegan
-from sim.window.state.table_play import Member
+from sim.model.events import FoeMoved
 from sim.window.state.window_state import WindowState
 from sim.wording import sentence
 
 _SHEET = 960, 576  # the screen, in the measures that its cards and text are laid out in
-_MARGIN, _CARD, _WIDEST_CARD, _NARROWEST_CARD, _CAPTION = 10, 50, 200, 130, 620
+_MARGIN, _CAPTION = 10, 620
 _MOST_ROWS, _FEWEST_ROWS, _FOLLOWING_ROWS = 10, 6, 9  # of squares, from the top of the map's area to its foot
 _ZOOM_STEP = 1.25
 _SLACK = 0.15  # of the area: how far from the middle a token can go before the camera moves
@@ -92,7 +91,7 @@ class PlayersScreen:
         page = Rect(0, 0, screen.width / sheet.scale, screen.height / sheet.scale).inflate(-2 * _MARGIN, -2 * _MARGIN)
         scene, playback, table = self.scene, self.state.playback, self.state.at_table
         party = self._party()
-        top = round((_CARD + 2 * _MARGIN) * sheet.scale) * bool(party)
+        top = round((CARD + 2 * _MARGIN) * sheet.scale) * bool(party)
         area = Rect(0, top, screen.width, screen.height - top - round((caption.HEIGHT + 2 * _MARGIN) * sheet.scale))
         actor = self._actor(scene)
         view = self.camera.view(area, scene.board.shape, actor and actor.centre(View(0, 0, 1)), seconds)
@@ -101,7 +100,8 @@ class PlayersScreen:
             draw_frame(screen, view, scene, playback.animation, playback.moment)
         else:
             scene.draw_route_and_tokens(screen, view, table.waiting_steps if table else (), actor)
-        self._draw_party(sheet, page, party)
+        if party:
+            draw_cards(sheet, page, self.state.scenario, self._round, party, self._whose_turn)
         strip = Rect(0, 0, _CAPTION, caption.HEIGHT).move_to(midbottom=page.midbottom)
         if playback:
             caption.draw_caption(screen, strip, playback.animation, playback.moment, sheet.scale, status=not party)
@@ -138,6 +138,9 @@ class PlayersScreen:
     def _party(self) -> list[Member]:
         """While dice are seen to roll, the cards must not tell how they end."""
         table, playback = self.state.table, self.state.playback
+        if playback and (crossing := playback.party):
+            self._round = crossing.played[playback.moment.clip.part].round
+            return crossing.members(playback.moment)
         if not (table and playback and self._members):
             self._round, self._members = (table.fight.round, table.party) if table else (0, [])
             return self._members
@@ -150,40 +153,9 @@ class PlayersScreen:
     @property
     def _whose_turn(self) -> str | None:
         table, playback = self.state.table, self.state.playback
-        if playback:
-            is_own_turn = isinstance(playback.animation.clips[0].event, TurnBegan)
-            return playback.animation.mover.name if is_own_turn else None
+        if playback and isinstance(playback.whole, FightAnimation):
+            return playback.whole.whose_turn(playback.moment)
         return table.fight.mover if table and not table.fight.is_foes_turn else None
-
-    def _draw_party(self, sheet: Sheet, page: Rect, party: Sequence[Member]) -> None:
-        """The round, then a card for each. Too many for one row go on in the next."""
-        if not party:
-            return
-        plate = sheet.put(rounded_box((72, _CARD), PANEL, 10, EDGE), topleft=page.topleft)
-        sheet.put(label("ROUND", 11, MUTED, True), center=(plate.centerx, plate.top + 12))
-        sheet.put(label(str(self._round), 25, GOLD, True), center=(plate.centerx, plate.top + 32))
-        room = page.right - plate.right
-        across = min(len(party), room // _NARROWEST_CARD)
-        width = min(_WIDEST_CARD, room // across)
-        for place, member in enumerate(party):
-            row, column = divmod(place, across)
-            self._draw_card(
-                sheet, Rect(plate.right + 6 + column * width, page.top + row * (_CARD + 6), width - 6, _CARD), member
-            )
-
-    def _draw_card(self, sheet: Sheet, card: Rect, member: Member) -> None:
-        name, hp, most_hp, conditions = member
-        acts = name == self._whose_turn
-        sheet.put(rounded_box(card.size, RAISED if acts else PANEL, 10, GOLD if acts else EDGE), topleft=card.topleft)
-        left = sheet.put(face_of(self.state.scenario, name, 42), midleft=(card.left + 4, card.centery + 1)).right + 4
-        right = end = card.right - 8
-        if hp is not None and most_hp:
-            colour = GOOD if hp > most_hp / 2 else GOLD if hp > most_hp / 4 else BAD
-            end = sheet.put(label(f"{hp}/{most_hp}", 14, colour, True), midright=(right, card.top + 13)).left - 4
-            sheet.fill(EDGE, bar := Rect(left, card.top + 24, right - left, 5))
-            sheet.fill(colour, bar.move_to(width=math.ceil(bar.width * max(0, hp) / most_hp)))
-        sheet.put(label(name, 14, GOLD if acts else TEXT, True, end - left), midleft=(left, card.top + 13))
-        sheet.put(label(conditions, 12, AMBER, True, right - left), midleft=(left, card.top + 39))
 
 
 def _draw_question(sheet: Sheet, strip: Rect, dice: str, purpose: str, typed: str) -> None:

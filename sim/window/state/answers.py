@@ -3,18 +3,20 @@
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal, cast
 
 import sim
 from sim.board.square import Square
 from sim.briefing.summary import first_try
+from sim.draw.party import PartyAnimation
 from sim.draw.scene import Scene
 from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.search.answers import Field, Plan
 from sim.search.menu import Menu
 from sim.search.routes import BUDGET
+from sim.studies.party import PartyCrossing
 from sim.window.rewording import reworded
 from sim.window.state.worker import Job, Result, Worker
 
@@ -68,6 +70,15 @@ class Answers:
 
     def plan(self, prefer: Any, queue: Queue = "odds") -> Job[Plan]:
         return self.played(prefer, queue, partial(sim.plan, self.scenario, self.mover, prefer=prefer, **self._so_far))
+
+    def party(self, seed: int) -> Job[PartyAnimation]:
+        return self.ask(
+            ("party", seed), "odds", lambda: PartyAnimation(self.scenario, self._crossing.roll(seed, keep=True))
+        )
+
+    @cached_property
+    def _crossing(self) -> PartyCrossing:
+        return PartyCrossing(self.scenario)
 
     def menu(self) -> Job[Menu]:
         return self.ask("menu", "field", partial(sim.turn, self.scenario, self.mover, **self._so_far))

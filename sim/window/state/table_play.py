@@ -7,32 +7,24 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 from sim.briefing.turns import so_far
 from sim.chance.die import read_roll
 from sim.draw.animation import Animation
+from sim.draw.party import Member, animated, conditions_of
 from sim.errors import BadInput, MissingRoll
 from sim.files import fight as fight_file
 from sim.files.fight import LogLine
 from sim.files.limits import MOST_LOG_LINES
 from sim.model.events import Attacked, Ended, Stepped, TurnBegan
 from sim.model.scenario import Scenario
-from sim.model.state import DOWNED, SEEN
+from sim.model.state import DOWNED
 from sim.play.fight import Fight
 from sim.play.party import Party, Played
+from sim.play.sprung import revealed, sprung_in
 from sim.wording import sentence
 
 _UNDO_STEPS = 2000
-
-
-class Member(NamedTuple):
-    """A mover, as the table sees it."""
-
-    name: str
-    hp: int | None
-    most_hp: int | None
-    conditions: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +68,9 @@ class TablePlay:
         for mover in fight.scenario.movers:
             most, stance = mover.hit_points, fight.scenario.stance_of(mover)
             hp = None if most is None else most - fight.damage_to(mover.name)
-            told = [stance.posture] * (stance.posture != "standing") + [
-                each for each in SEEN if each in stance.conditions
-            ]
             has_hp = mover.downed_at is None or fight.damage_to(mover.name) < mover.downed_at
             out = "out" if has_hp else "down"  # one that has fallen into a pit may be unhurt
-            members.append(Member(mover.name, hp, most, out if stance == DOWNED else ", ".join(told)))
+            members.append(Member(mover.name, hp, most, out if stance == DOWNED else conditions_of(stance)))
         return members
 
     @property
@@ -138,14 +127,9 @@ class TablePlay:
 def _with_hazards_found(fight: Fight) -> Fight:
     """A hazard that has been sprung is hidden no longer."""
     board = fight.scenario.board
-    for played in fight.finished if board.hides_hazards else ():
-        for square in animated(played).end.sprung:
-            board = board.with_ground([square], replace(board[square], hidden=False))
+    for played in fight.finished:
+        board = revealed(board, sprung_in(played.events, played.scenario.mover(played.mover), board))
     return fight if board is fight.scenario.board else replace(fight, party=Party(replace(fight.scenario, board=board)))
-
-
-def animated(played: Played) -> Animation:
-    return Animation(played.scenario, played.events, played.mover, played.round)
 
 
 class FightHistory:

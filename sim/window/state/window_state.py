@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from sim.board.ground import WALL, Ground
 from sim.board.square import Square
 from sim.draw.animation import Animation, Snapshot
+from sim.draw.party import FightAnimation, PartyAnimation
 from sim.draw.scene import Scene
 from sim.errors import BadInput
 from sim.files.map_table import GroundKeys
@@ -18,7 +19,6 @@ from sim.model.route import Route
 from sim.model.scenario import Scenario
 from sim.play import corrections
 from sim.play.fight import Fight
-from sim.play.party import Played
 from sim.search.answers import Field, Plan
 from sim.search.menu import Option
 from sim.window.state import creature_edits, tools
@@ -26,8 +26,8 @@ from sim.window.state.answers import Answers, Queue
 from sim.window.state.creature_edits import CreatureRef
 from sim.window.state.editor import Editor
 from sim.window.state.own_route import OwnRoute
-from sim.window.state.playback import Attempt, Playback
-from sim.window.state.table_play import FightHistory, TablePlay, animated
+from sim.window.state.playback import Attempt, Playback, seed_or_new
+from sim.window.state.table_play import FightHistory, TablePlay
 from sim.window.state.worker import Job, Worker
 
 Tab = Literal["Routes", "Table", "Map", "Creatures", "Rules"]
@@ -61,8 +61,7 @@ class WindowState:
         self.settled = False  # the odds are in and edits have paused, so searches for other routes may start
         self.compiling = False
         self.playback: Playback | None = None
-        self._played_on: Scene | None = None  # what lies under the playback, if it is of the fight
-        self._to_play: list[tuple[Played, int]] = []  # after it, each with how many of its clips have been seen
+        self._rolling: Job[PartyAnimation] | None = None  # to be played when it is done
         self.tool = tools.POINTER
         self.set_brush(WALL)
         self.set_editor(editor)
@@ -82,6 +81,7 @@ class WindowState:
         self.choice: Route | OwnRoute | Option | None = None  # shown instead of the preferred route
         self.stop_playing()
         self._attempt: Attempt | None = None
+        self.party_seed: int | None = None  # if the latest attempt was the whole party's
 
     def notify(self, text: str, bad: bool = False) -> None:
         self.notice = Notice(text, bad)
@@ -169,8 +169,8 @@ class WindowState:
     def scene_after(self, snapshot: Snapshot | None) -> Scene:
         """With no route: as things stand at that point of an attempt, or else at the start."""
         scene = self.answers.scene().result or Scene(self.scenario, self.answers.mover)
-        if self._played_on and self.playback and snapshot is self.playback.moment.snapshot:
-            scene = self._played_on
+        if self.playback and snapshot is self.playback.moment.snapshot:
+            scene = self.playback.scene or scene
         return scene.after(snapshot) if snapshot else scene
 
     @property
@@ -311,16 +311,10 @@ class WindowState:
         self.editor.fights.push(table, gesture)
         self.refresh()
         self.notify("")
-        self._to_play = table.since(before)
-        self._play_next()
-
-    def _play_next(self) -> None:
-        self.playback = self._played_on = None
-        if self._to_play:
-            played, seen = self._to_play.pop(0)
-            self.playback = Playback(animated(played))
-            self._played_on = replace(Scene.of(played.scenario, played.mover), goal=None)
-            self.playback.seconds = self.playback.animation.clips[seen].start
+        self.stop_playing()
+        if new := table.since(before):
+            self.playback = Playback(FightAnimation([played for played, _ in new]))
+            self.playback.seconds = self.playback.whole.clips[new[0][1]].start
 
     def correct(self, change: Callable[..., Fight], *details: Any, note: str = "", gesture: object = None) -> None:
         """Make one of `corrections`, which begins the fight if need be."""
@@ -390,7 +384,7 @@ class WindowState:
 
     @property
     def can_play(self) -> bool:
-        return not self.at_table and self.plan is not None and self.plan.reachable
+        return self.party_seed is not None or (not self.at_table and self.plan is not None and self.plan.reachable)
 
     @property
     def playing(self) -> bool:
@@ -405,13 +399,44 @@ class WindowState:
             self._attempt, self.seed = Attempt.at(plan, self.seed), None
         return self._attempt
 
-    def play(self, reroll: bool = False) -> Playback:
-        events, seed, _ = self.attempt(reroll)
-        self.playback = Playback(Animation(self.scenario, events, self.answers.mover), seed)
+    def play(self, reroll: bool = False) -> Playback | None:
+        """The latest attempt, or another like it. The party's begins once it has been rolled."""
+        if self.party_seed is not None:
+            self.play_party(reroll)
+        else:
+            events, seed, _ = self.attempt(reroll)
+            self.playback = Playback(Animation(self.scenario, events, self.answers.mover), seed)
         return self.playback
 
+    @property
+    def can_play_party(self) -> bool:
+        return len(self.scenario.movers) > 1 and not self.table
+
+    def toggle_party(self) -> None:
+        """Play the whole party, or go back to one mover's attempts."""
+        if self.party_seed is None:
+            self.play_party()
+        else:
+            self._forget_routes()
+
+    def play_party(self, reroll: bool = False) -> None:
+        if not self.can_play_party:
+            raise BadInput("A party's crossing needs several movers, and no fight under way.")
+        answers = self.answers
+        if reroll or self.party_seed is None:
+            self.party_seed, self.seed = seed_or_new(self.seed), None
+        self.stop_playing()
+        self._rolling = answers.party(self.party_seed)
+        self.notify("Rolling the party's crossing…")
+        self.play_if_rolled()
+
+    def play_if_rolled(self) -> None:
+        if (job := self._rolling) and job.done.is_set():
+            self.playback, self._rolling = job.result and Playback(job.result, self.party_seed), None
+            self.notify(job.error, bool(job.error))
+
     def stop_playing(self) -> None:
-        self.playback, self._to_play, self._played_on = None, [], None
+        self.playback = self._rolling = None
 
     def play_or_pause(self) -> None:
         if self.playback:
@@ -420,7 +445,8 @@ class WindowState:
             self.play()
 
     def step(self) -> None:
-        (self.playback or self.play()).step()
+        if playback := self.playback or self.play():
+            playback.step()
 
     def step_back(self) -> None:
         if self.playback:
@@ -430,11 +456,11 @@ class WindowState:
         """An attempt that has played to its end makes way for the plan."""
         if playback := self.playback:
             playback.advance(seconds)
-            if playback.seconds == playback.animation.duration and self._played_on:
-                self._play_next()
-            elif playback.seconds == playback.animation.duration:
-                self.playback = None
-                rolled = "first try" if self.scenario.foes_do == "hold" else "attempt"
+            if playback.seconds < playback.whole.duration:
+                return
+            self.playback = None
+            if playback.seed is not None:
+                rolled = "crossing" if playback.party else "first try" if self.scenario.foes_do == "hold" else "attempt"
                 self.notify(f"That {rolled} (seed {playback.seed}): {playback.moment.clip.event}. R rolls another.")
 
     def start_export(self, path: Path, write: Callable[[], object]) -> None:

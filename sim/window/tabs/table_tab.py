@@ -13,6 +13,7 @@ from sim.briefing.actions import going_on
 from sim.briefing.plan import brief
 from sim.briefing.turns import way_on
 from sim.draw.palette import BAD, GOLD, GOOD, MUTED, RAISED, TEXT, Colour, odds_colour
+from sim.draw.party import Member
 from sim.draw.text import label
 from sim.errors import BadInput
 from sim.model.creatures import Foe, Goal
@@ -26,7 +27,7 @@ from sim.play.party import NO_ATTACK, FoeTurn, Order
 from sim.search.menu import Option
 from sim.window.panel import Action, Button, Panel
 from sim.window.rewording import reworded
-from sim.window.state.table_play import Member, TablePlay
+from sim.window.state.table_play import TablePlay
 from sim.window.tabs import briefing
 from sim.window.ui import Ui
 from sim.wording import joined, sentence

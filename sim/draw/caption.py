@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from sim.chance.die import Die, OneOfTwo, Roll
-from sim.draw.animation import Animation, Clip, Fell, Moment, PartyEnded, Stuck
+from sim.draw.animation import Animation, Clip, Fell, Moment, PartyEnded, Shown, Stuck
 from sim.draw.palette import (
     BAD,
     EDGE,
@@ -115,6 +115,18 @@ def caption_of(clip: Clip) -> Caption:
     return Caption(str(event))
 
 
+def _with_name(caption: Caption, event: Shown, name: str) -> str:
+    """The title, saying which of several movers it is about."""
+    if caption.foes or isinstance(event, PartyEnded):
+        return sentence(caption.title)
+    if isinstance(event, TurnBegan):
+        return f"{name}'s " + caption.title.replace(f"turn {event.turn}", "turn", 1)
+    if isinstance(event, Attacked):
+        attack, comma, manner = caption.title.partition(",")
+        return sentence(f"{attack} against {name}{comma}{manner}")
+    return f"{name}: {caption.title}"
+
+
 def draw_caption(
     surface: Surface, area: Rect, animation: Animation, moment: Moment, scale: float = 1, status: bool = True
 ) -> None:
@@ -142,10 +154,8 @@ def draw_caption(
             sheet.put(verdict, midright=(right, area.centery))
         right -= verdict.width + 12
     is_one_of_several = animation.scenario.progress and len(animation.scenario.movers) > 1
-    whose = (
-        f"{animation.mover.name}: " if is_one_of_several and not (caption.foes or isinstance(event, PartyEnded)) else ""
-    )
-    title = label(whose + caption.title if whose else sentence(caption.title), 17, TEXT, True, right - left)
+    words = _with_name(caption, event, animation.mover.name) if is_one_of_several else sentence(caption.title)
+    title = label(words, 17, TEXT, True, right - left)
     rise = 20 if caption.check else 10 if caption.detail else 0
     sheet.put(title, midleft=(left, area.centery - rise))
     detail = caption.detail if landed else caption.check.ask if caption.check else ""

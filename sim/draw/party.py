@@ -110,6 +110,7 @@ class PartyAnimation(FightAnimation):
             if mover is part.mover:
                 damage, told = snapshot.damage, snapshot.posture * (snapshot.posture != "standing")
             told = _ENDS[gone[mover.name].end] if mover.name in gone else told
+            told = told or f"{damage} damage" * bool(damage and not mover.hit_points)
             found.append(Member(mover.name, mover.hit_points and mover.hit_points - damage, mover.hit_points, told))
         return found
 

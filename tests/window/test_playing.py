@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -12,7 +13,7 @@ from sim.play.timeline import Timeline
 from sim.studies.trials import trial
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
-from tests.support.window import settle, stroke
+from tests.support.window import press, run_until, settle, stroke
 
 
 def test_odds_from_before_an_edit_are_never_shown(state, monkeypatch):
@@ -136,3 +137,30 @@ def test_a_move_that_drew_an_attack_is_not_planned_on_as_a_withdrawal(state):
     assert any(option.aim.away for option in job.result.options)
     state.follow(sim.Route())
     assert (str(state.mover.at), state.table.party[0].hp) == ("I1", 30 - 5)
+
+
+def test_the_party_plays_together_until_it_is_switched_off(app):
+    state = app.state
+    assert "Party" not in app.layout.controls.widgets
+    second = state.mover.with_keys(name="Tordek", at="A1")
+    state.edit(replace(state.scenario, movers=(state.mover, second)))
+    run_until(app, lambda: "Party" in app.layout.controls.widgets)
+    state.seed = 7
+    press(app, "Party")
+    run_until(app, lambda: state.playback)
+    assert state.playback.seed == 7 and state.playback.animation.mover.name == "Lidda"
+    state.playback.seconds = next(
+        clip.start
+        for clip in state.playback.whole.clips
+        if clip.part and state.playback.whole.parts[clip.part].mover.name == "Tordek"
+    )
+    app.tick()
+    assert state.playback.animation.mover.name == "Tordek"
+    state.advance(1e6)
+    assert state.notice.text.startswith("That crossing (seed 7): ")
+    state.play(reroll=True)
+    run_until(app, lambda: state.playback)
+    assert state.playback.party
+    press(app, "Party")
+    settle(state)
+    assert not state.play().party

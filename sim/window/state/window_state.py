@@ -432,7 +432,7 @@ class WindowState:
 
     def play_if_rolled(self) -> None:
         if (job := self._rolling) and job.done.is_set():
-            self.playback, self._rolling = job.result and Playback(job.result, self.party_seed), None
+            self.playback, self._rolling = Playback(job.result, self.party_seed) if job.result else None, None
             self.notify(job.error, bool(job.error))
 
     def stop_playing(self) -> None:

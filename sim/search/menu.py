@@ -22,7 +22,7 @@ from sim.search.planner import Planner
 from sim.search.routes import BUDGET, SAME_ODDS, timeline_of, verify
 from sim.search.turns import TurnSearch
 
-_FOR_THE_GOAL = BUDGET / 5  # a player is waiting
+_FOR_THE_GOAL = BUDGET * 0.4  # a player is waiting
 
 
 @dataclass(frozen=True)

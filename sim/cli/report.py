@@ -1,8 +1,19 @@
 """The `report` command."""
 
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from sim.cli.options import Foes, Force, Json, Mover, OptionalOutput, ScenarioName, Set, opened
 from sim.errors import BadInput
 from sim.wording import naming
+
+if TYPE_CHECKING:
+    from sim.model.scenario import Scenario
+    from sim.studies.tuning import Tuning
+
+SECONDS, SECONDS_TO_TUNE = 30, 30
 
 
 def report(
@@ -13,7 +24,9 @@ def report(
     mover: Mover = None,
     foes: Foes = None,
     set: Set = None,
-    seconds: float = 30,
+    target: str | None = None,
+    write: Path | None = None,
+    seconds: float | None = None,
     json: Json = False,
     force: Force = False,
 ) -> None:
@@ -23,30 +36,78 @@ def report(
     ----------
     output
         The .html page to write. Without it, the findings are only printed.
+    target
+        A range such as 60..80: find the smallest change that brings the chance of all getting through into it.
+    write
+        The .toml file for the scenario with that change.
     seconds
-        About how long to search. On a large map, the report says which studies this cut short.
+        About how long to search: 30, or 30 with --target. On a large map, the report says which studies this cut short.
     """
     from sim.cli.console import print_json, say
     from sim.files.destination import check_replaceable, kind_of, write_result
     from sim.studies.report.findings import study
     from sim.studies.report.sections import sections
+    from sim.studies.tuning import Target, tune
 
+    seconds = seconds if seconds is not None else SECONDS if target is None else SECONDS_TO_TUNE
     if not 0 < seconds < float("inf"):
         raise BadInput(f"--seconds {seconds:g}: give a time over 0")
     if output:
         kind_of(output, ("html", "htm"))
         check_replaceable(output, "report", force)
-    loaded = opened(scenario, mover, foes=foes, settings=set)
+    with naming(f"--target {target}"):
+        wanted = None if target is None else Target.parse(target)
+    if write and not wanted:
+        raise BadInput("--write is for a tuned scenario; name a range too, as in --target 60..80")
+    party = opened(scenario, mover, foes=foes, settings=set, keep="party")
+    if write:
+        _check_writable(party, scenario, write, force)
+    end = time.monotonic() + seconds
     with naming(scenario):
-        findings = study(loaded, seconds)
+        findings = study(party.alone(mover) if mover else party, seconds / 3 if wanted else seconds)
+        tuning = wanted and tune(party, wanted, max(end - time.monotonic(), seconds / 2), mover)
+    tuned = list(tuning.sentences()) if tuning else []
     if output:
         from sim.studies.report.page import html
 
         write_result(output, html(findings).encode(errors="replace"), "report", force)
     by_title = {section.title: section.sentences + section.caveats for section in sections(findings)}
+    written = _write(tuning, scenario, write, force) if tuning and write else None
+    by_title |= {f"Tuning to {wanted}": tuned} if tuning else {}
     if json:
-        print_json({"findings": [line for lines in by_title.values() for line in lines], **findings.as_json()})
+        more = {"tuning": tuning.as_json() | {"written": written and str(written)}} if tuning else {}
+        print_json({"findings": [line for lines in by_title.values() for line in lines], **findings.as_json(), **more})
         return
     for title, lines in by_title.items():
         say(title, *(f"  {line}" for line in lines))
     say("", f"Wrote {output}." if output else "For the pictures, add -o FILE.html.")
+    if write:
+        say(f"Wrote {write}." if written else f"{write} was not written, since no change reaches the target.")
+
+
+def _check_writable(scenario: "Scenario", origin: str, path: Path, force: bool) -> None:
+    from sim.files.destination import check_vacant, kind_of
+    from sim.files.saving import why_not_over
+    from sim.files.scenario import open_scenario
+
+    kind_of(path, ("toml",))
+    open_scenario(origin).check_output(path)
+    if reason := why_not_over(scenario, path):
+        raise BadInput(f"{path}: {reason}")
+    check_vacant(path, force)
+
+
+def _write(tuning: "Tuning", origin: str, path: Path, force: bool) -> Path | None:
+    from sim.cli.console import warn
+    from sim.files.destination import check_vacant
+    from sim.files.saving import save
+    from sim.files.scenario import load
+
+    if not tuning.in_range:
+        return None
+    expectations = load(origin).expectations  # which --set and --foes set aside
+    check_vacant(path, force)
+    save(replace(tuning.scenario, expectations=expectations), path, origin)
+    if expectations and tuning.change:
+        warn([f"{path} keeps its [[expect]], which may no longer hold; `tumblegrid batch` checks that."])
+    return path

@@ -37,7 +37,8 @@ def with_tokens(empty: Scenario, tokens: Sequence[Token], game: str | None = Non
     for token, name, actor in zip(tokens, _distinct_names(tokens), actors, strict=True):
         role, creature = _creature(token, name, actor, ruleset, notes)
         placed[role].append(creature)
-    scenario = _peopled(replace(empty, ruleset=ruleset, options=ruleset.options()), placed)
+    empty = replace(empty, ruleset=ruleset, options=ruleset.options(), diagonals=ruleset.diagonals)
+    scenario = _peopled(empty, placed)
     for problem in sorted({each[:2] for each in misplacements(scenario)}, reverse=True):
         notes.setdefault("Tokens with no room to stand, left out", []).append(placed[problem[0]].pop(problem[1]).name)
     scenario = _peopled(scenario, placed)

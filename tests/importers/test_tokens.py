@@ -45,6 +45,11 @@ def test_the_scenario_takes_the_game_of_its_creatures(scene):
     assert (scenario.ruleset.name, scenario.foes[0].cmd) == ("pf1", 18)
 
 
+def test_the_scenario_counts_diagonals_as_its_game_does(scene, tmp_path):
+    import_map(scene({"name": "Guard"}), output=tmp_path / "inn.toml", rules="5e")
+    assert open_file(tmp_path / "inn-scenario.toml").scenario.diagonals == "5"
+
+
 def test_a_token_s_own_changes_lie_over_its_actor_and_are_no_actor_alone(scene):
     actor = {"_id": "a", "system": {"hp": 9, "ac": 15}, "items": [{"_id": "axe"}, {"_id": "bow"}]}
     delta = {"system": {"hp": 4}, "items": [{"_id": "bow", "_tombstone": True}], "type": None}

@@ -128,6 +128,10 @@ class Panel:
             self.button(Rect(round(left), row.top, round(width + spare), row.height), button)
             left += width + spare + gap
 
+    def fit(self, buttons: Sequence[Button]) -> bool:
+        """Whether they can share a row with no text cut short."""
+        return sum(width_of(button.text, TEXT_SIZE) + 12 for button in buttons) <= self.width
+
     def button(self, place: Rect, button: Button) -> None:
         text = shortened(button.text, TEXT_SIZE, place.width - 8 - 12 * (button.style == "@choice"))
         place = self.manager.pixels(place)

@@ -18,8 +18,9 @@ from sim.draw.trail import badges_of
 from sim.model.route import Route
 from sim.play.crossing import Crossing
 from sim.window import hover
+from sim.window.state.editor import Editor
 from sim.window.state.own_route import OwnRoute
-from tests.support.window import edit, key, pixel, press, send, settle, type_in
+from tests.support.window import edit, key, panel_with, pixel, press, send, settle, type_in
 
 
 def test_a_hovered_route_that_is_not_proven_is_marked_and_then_improved(app, monkeypatch):
@@ -202,3 +203,14 @@ def test_a_tab_gives_the_briefing_in_the_order_of_play(app, monkeypatch, tab):
     app.layout.lay_out()
     starts = ("G1: Orc", "E2 · roll", "Orc can charge")
     assert [start for text in said for start in starts if text.startswith(start)] == list(starts)
+
+
+@pytest.mark.parametrize(("name", "label"), [("Lidda", "Go on with Lidda"), ("Riswynn (Dwarf Rogue)", "Go on")])
+def test_a_long_name_is_left_off_the_table_s_buttons(app, crossing, name, label):
+    crossing.write_text(crossing.read_text().replace("Lidda", name))
+    app.state.set_editor(Editor(crossing))
+    settle(app.state)
+    app.tick()
+    press(app, "Table")
+    widgets = panel_with(app, "Go on").widgets
+    assert (widgets["Go on"].element.text, widgets["Stay put"].element.text) == (label, "Stay put")

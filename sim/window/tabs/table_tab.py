@@ -215,7 +215,8 @@ def _choices(ui: Ui, panel: Panel, fight: Fight) -> None:
         partial(state.follow, Route()),
         tip="End the turn on this square",
     )
-    panel.buttons([go._replace(text=f"Go on with {fight.mover}", key="Go on"), stop], panel.row(34))
+    named = go._replace(text=f"Go on with {fight.mover}", key="Go on")
+    panel.buttons([named if panel.fit([named, stop]) else go, stop], panel.row(34))
     if not begun and (turns := fight.turns_on_the_spot):
         here = Goal(squares=(fight.scenario.mover(fight.mover).at,))
         panel.buttons(

@@ -3,13 +3,26 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from sim.board.ground import Size
 from sim.errors import BadInput
 from sim.model import creatures
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
-from sim.model.values import IN_FEET, NOT_SQUARES, Bonus, Damage, HitPoints, Name, Record, Score, Speed, Word, number_in
+from sim.model.values import (
+    IN_FEET,
+    NOT_SQUARES,
+    Bonus,
+    Damage,
+    Hazards,
+    HitPoints,
+    Name,
+    Record,
+    Score,
+    Speed,
+    Word,
+    number_in,
+)
 from sim.rules.d20.guards import Hold
 from sim.rules.d20.house import Percent
 
@@ -22,10 +35,6 @@ Load = Literal["light", "medium", "heavy"]
 Bond = Literal["ropes", "net", "spell", "entangle", "web", "snare", "manacles", "masterwork manacles", "grapple"]
 Distance = Annotated[int, Field(ge=5, le=FARTHEST_SHOT), NOT_SQUARES, IN_FEET]
 SIZE_TO_AC = dict(zip(creatures.SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
-Hazards = Annotated[
-    tuple[Word[Literal["grease", "web", "entangle", "caltrops", "fire", "pit trap"]], ...],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-]
 CritRange = Annotated[int, Field(ge=2, le=20), number_in()]
 CritMultiplier = Annotated[int, Field(ge=1, le=5), number_in("x", "×")]
 # As a stat block has it, with any spaces taken out: 19-20/x2, 19-20, x3.

@@ -1,6 +1,6 @@
 """The numbers of a 5e mover and its foes, and the scenario's [5e] table."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
@@ -8,13 +8,12 @@ from sim.errors import BadInput
 from sim.model import creatures
 from sim.model.movement import units_of_feet
 from sim.model.state import PRONE, STANDING, Stance
-from sim.model.values import Bonus, Damage, HitPoints, Reach, Record, Score, Speed, Word, number_in
+from sim.model.values import Bonus, Damage, Hazards, HitPoints, Reach, Record, Score, Speed, number_in
 
 TINY, GARGANTUAN = map(creatures.SIZES.index, ("tiny", "gargantuan"))
 FARTHEST_SHOT = 600  # feet
 
 Strength = Annotated[int, Field(ge=1, le=30), number_in()]
-Hazards = tuple[Word[Literal["grease", "web", "entangle", "caltrops", "fire", "pit trap"]], ...]
 
 
 class _Creature(creatures.Creature):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sim.model.scenario import Scenario
     from sim.studies.tuning import Tuning
 
-SECONDS, SECONDS_TO_TUNE = 30, 30
+SECONDS, SECONDS_TO_TUNE = 10, 30
 
 
 def report(
@@ -41,7 +41,7 @@ def report(
     write
         The .toml file for the scenario with that change.
     seconds
-        About how long to search: 30, or 30 with --target. On a large map, the report says which studies this cut short.
+        About how long to search: 10, or 30 with --target. On a large map, the report says which studies this cut short.
     """
     from sim.cli.console import print_json, say
     from sim.files.destination import check_replaceable, kind_of, write_result
@@ -71,7 +71,7 @@ def report(
         from sim.studies.report.page import html
 
         write_result(output, html(findings).encode(errors="replace"), "report", force)
-    by_title = {section.title: section.sentences + section.caveats for section in sections(findings)}
+    by_title = {section.title: section.lines for section in sections(findings)}
     written = _write(tuning, scenario, write, force) if tuning and write else None
     by_title |= {f"Tuning to {wanted}": tuned} if tuning else {}
     if json:

@@ -1,7 +1,7 @@
 """Finished pictures, as the bytes of a PNG or a GIF."""
 
 import io
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -16,11 +16,13 @@ from sim.draw.frame import draw_frame
 from sim.draw.header import header
 from sim.draw.legend import legend
 from sim.draw.overlays import Figure
-from sim.draw.palette import BACKDROP, EDGE
+from sim.draw.palette import BACKDROP, EDGE, GOLD, THREAT, WHITE, mix
 from sim.draw.party import PartyAnimation
 from sim.draw.scaling import Sheet
 from sim.draw.scene import RULER, Scene, draw_rulers
+from sim.draw.sketch import put
 from sim.draw.terrain import draw_ground
+from sim.draw.text import tag
 from sim.draw.view import View
 from sim.model.events import Event
 from sim.model.scenario import Scenario
@@ -54,6 +56,18 @@ def png(
     scene = replace(scene.with_plan(plan), heat=heat, figure=figure, highlight=highlight)
     surface, view, _ = _page(scene, width, longest=1200, bare=bare)
     scene.draw(surface, view)
+    return _as_png(surface)
+
+
+def tally_png(scenario: Scenario, counts: Mapping[Square, int], width: int) -> bytes:
+    """A bare map with a count on some of its squares, the highest the reddest."""
+    scene, most = Scene.of(scenario), max(counts.values())
+    surface, view, _ = _page(scene, width, longest=1200, bare=True)
+    scene.draw(surface, view)
+    for square, count in sorted(counts.items(), key=lambda each: each[1]):
+        share = (count / most) ** 0.5
+        size = max(10, round(view.cell * (0.2 + 0.16 * share)))
+        put(surface, tag(str(count), size, mix(GOLD, THREAT, share), WHITE), center=view.centre(square))
     return _as_png(surface)
 
 

@@ -41,6 +41,7 @@ def lines(
     size: tuple[float, float] = (8, 4.8),
     behind: Series | None = None,
     marked: Unproven = (),
+    pale: float = _PALE,
 ) -> Figure:
     """`behind` has a paler line for any of the series."""
     chart, axes = _chart(*size)
@@ -55,7 +56,7 @@ def lines(
     named = []
     for (name, points), colour, marker in zip(series.items(), COLOURS, _MARKERS, strict=False):
         if behind and name in behind:
-            plot(behind[name], color=colour, marker=marker, alpha=_PALE, linestyle="--")
+            plot(behind[name], color=colour, marker=marker, alpha=pale, linestyle="--")
         named.append(plot(points, color=colour, marker=marker))
     _mark(
         axes,

@@ -107,9 +107,9 @@ def test_reach_and_away_are_saved_studied_and_drawn(ask, tmp_path):
     save(replace(fight, movers=movers), path)
     assert tuple(str(mover.goal) for mover in sim.load(path).movers) == goals
     findings = ask("report", path, "--seconds", "0.1", "--json")["findings"]
-    assert "comes through the round unhurt 23%" in findings[0]
-    assert findings[1].startswith("Fighter reaches Cleric with an action left")
-    assert "They take Rogue's goal to be K2." in findings
+    assert any("comes through the round unhurt 23%" in each for each in findings)
+    assert any(each.startswith("Fighter reaches Cleric with an action left") for each in findings)
+    assert "Bypasses and chokepoints take Rogue's goal to be K2." in findings
     assert summary.big_figure(sim.plan(sim.load(path)))[0] == "23%"
     assert "Wrote" in ask("render", path, "--goal", "D5", "--width", "200", "-o", tmp_path / "party.gif")
 

@@ -1,25 +1,23 @@
 import json
 import random
 import re
-import time
 from dataclasses import replace
 from html.parser import HTMLParser
 from itertools import product
-from statistics import fmean
 
 import networkx as nx
 import pytest
 
 import sim
 from sim.board.ground import FLOOR
+from sim.board.walls import Door, Wall
 from sim.briefing.summary import headline
 from sim.model.placement import misplacements
+from sim.studies.report.budget import Budget
 from sim.studies.report.chokepoints import find_chokepoints
 from sim.studies.report.findings import study
 from sim.studies.report.page import html
 from sim.studies.report.sections import sections
-from sim.studies.report.time_budget import TimeBudget
-from tests.support.safest import safest
 from tests.support.scenario_files import write
 from tests.support.studies import command, hall, scene, text_of
 
@@ -32,11 +30,20 @@ def names(squares):
 
 
 def told(findings):
-    return " ".join(line for section in sections(findings) for line in section.sentences + section.caveats)
+    return " ".join(line for section in sections(findings) for line in section.lines)
+
+
+def played(scenario, mover=None):
+    found = sim.plan(scenario, mover=mover).played_out
+    return pytest.approx((found.arrived, found.unhurt, found.expected_damage) if found else (0, 0, 0))
+
+
+def figures(result):
+    return result.arrived, result.unhurt, result.damage
 
 
 def chokepoint(scenario):
-    return find_chokepoints(scenario, TimeBudget(time.monotonic() + AMPLE))[0]
+    return find_chokepoints(scenario, Budget(float("inf")))[0]
 
 
 @pytest.fixture(scope="module")
@@ -60,22 +67,22 @@ def test_chokepoints_and_sealed_rooms(two_ways):
 
 def test_a_foe_that_contributes_nothing(two_ways):
     guard, idler = two_ways.contributions
-    assert guard.gain("Lidda") == pytest.approx(1 - two_ways.plans[0].unhurt)
+    assert guard.before["Lidda"].unhurt < guard.after["Lidda"].unhurt == 1
     assert (guard.is_idle, idler.is_idle) == (False, True)
     assert "Foe 2 contributes nothing" in told(two_ways)
 
 
 def test_a_foe_that_only_forces_a_detour_is_not_idle():
     (guard,) = study(scene(TWO_WAYS, "A2", "I2", "F1"), AMPLE).contributions
-    assert (guard.gain("Lidda"), guard.is_idle) == (0, False)
+    assert (guard.eases("Lidda"), guard.is_idle) == (0, False)
 
 
 def test_a_patch_is_taken_away_whole():
     scenario = scene("..::...% ..::....", "A1", "H2", "D1")
     found = {each.obstacle.name: each for each in study(scenario, AMPLE).contributions}
     paved = replace(scenario, board=scenario.board.with_ground(map(sim.Square.parse, ["C1", "C2", "D1", "D2"]), FLOOR))
-    assert found["scree at C1:D2"].gain("Lidda") == pytest.approx(safest(paved).unhurt - safest(scenario).unhurt)
-    assert found["scree at C1:D2"].gain("Lidda") > 0
+    assert figures(found["scree at C1:D2"].after["Lidda"]) == played(paved)
+    assert found["scree at C1:D2"].eases("Lidda") > 0
     assert found["dense rubble at H1"].is_idle
 
 
@@ -110,33 +117,124 @@ def test_open_ground_and_a_goal_one_step_away():
 
 
 @pytest.mark.parametrize("rules", ["d20", "flip", "d100"])
-def test_skill_and_guards_against_trying_everything(rules):
-    hurry = "turns = 1\npace = 'run'" if rules == "d100" else ""  # with time to disengage, nothing there is a risk
-    scenario = scene("...#... ....... ..:.... ...#...", "A1", "G1", "B2", "F4", rules=rules, top=hurry)
+def test_blame_skill_and_guards_agree_with_plan(rules):
+    top = "foes = 'chase'" + "\nturns = 1\npace = 'run'" * (rules == "d100")  # with time to disengage, it has no risk
+    scenario = scene("...#... ....... ..:.... ...#...", "A1", "G1", "B2", "F4", rules=rules, top=top)
     findings = study(scenario, AMPLE)
-    curve = {value: safest(scenario.with_mover(acrobatics=value)).unhurt for value in scenario.ruleset.skill.values}
-    assert findings.curves[0].unhurt == pytest.approx(curve)
-    for mark, value in findings.curves[0].passes.items():
-        assert value == next((each for each in curve if curve[each] >= mark - 1e-9), None)
+    for found in findings.contributions:
+        if found.obstacle.kind == "foe":
+            others = tuple(foe for foe in scenario.foes if foe.name != found.obstacle.name)
+            assert figures(found.after["Lidda"]) == played(replace(scenario, foes=others))
+    (curve,) = findings.curves
+    assert sorted(curve.results) == list(scenario.ruleset.skill.values)
+    for value in sorted(curve.results)[::4]:
+        assert figures(curve.results[value]) == played(scenario.with_mover(acrobatics=value))
+    for (figure, mark), value in curve.passes.items():
+        assert value == next((each for each, odds in curve.of(figure).items() if odds >= mark - 1e-9), None)
 
-    def lowest(postings):
-        squares = [each for each in map(scenario.board.square, range(28)) if str(each) != "G1"]
-        trials = (
-            replace(scenario, foes=(*others, guard.model_copy(update={"at": square})))
-            for guard, others in postings
-            for square in squares
-        )
-        return min(safest(each).unhurt for each in trials if not list(misplacements(each)))
-
-    def odds(placement):
-        return fmean(best.unhurt for best in placement.after.values()) if placement else findings.plans[0].unhurt
-
-    first, second = scenario.foes
-    assert odds(findings.added_guard) == pytest.approx(
-        lowest([(first.model_copy(update={"name": "X"}), scenario.foes)])
+    best = findings.added_guard.best
+    squares = [each for each in map(scenario.board.square, range(28)) if str(each) != "G1"]
+    posted = {at: replace(scenario, foes=(*scenario.foes, best.guard.model_copy(update={"at": at}))) for at in squares}
+    plans = [sim.plan(each).played_out for each in posted.values() if not list(misplacements(each))]
+    assert figures(best.after["Lidda"]) == played(posted[best.guard.at])
+    assert best.after["Lidda"].difficulty == pytest.approx(
+        max(2 - each.arrived - each.unhurt if each else 2 for each in plans)
     )
-    assert odds(findings.moved_guard) == pytest.approx(lowest([(first, [second]), (second, [first])]))
-    assert odds(findings.added_guard) < findings.plans[0].unhurt
+    assert f"Of all {len(plans)} squares" in told(findings)
+    moved = findings.moved_guard.best
+    foes = tuple(moved.guard if foe.name == moved.like else foe for foe in scenario.foes)
+    assert figures(moved.after["Lidda"]) == played(replace(scenario, foes=foes))
+
+
+@pytest.mark.parametrize("name", ["pf2_toll_bridge", "5e_frozen_ford"])
+def test_the_newer_games(name):
+    scenario = sim.load(name)
+    findings = study(scenario, 1)
+    found = findings.contributions[0]
+    others = tuple(foe for foe in scenario.foes if foe.name != found.obstacle.name)
+    assert figures(*found.after.values()) == played(replace(scenario, foes=others))
+    assert "<img" in html(findings)
+
+
+def test_a_slow_mover_does_not_stroll_past_foes_that_move():
+    room, foes = " ".join(["." * 16] * 7), ("H7, speed = 20", "J7, speed = 20", "M7, speed = 60")
+    held = scene(room, "A1", "P1", *foes, mover="speed = 20, hp = 40", name="Dwarf")
+    assert "Dwarf reaches P1 unhurt 100% of the time" in told(study(held, 0.5))
+    chased = held.with_foes("chase")
+    findings = study(chased, 4)
+    assert findings.crossings[0].result.unhurt < 0.9
+    assert sections(findings)[0].sentences[0].startswith(headline(sim.plan(chased)))
+    assert "bypass for Dwarf" in told(findings) and not findings.bypasses[0].plan.reachable
+    assert "Foe 3" not in [each.name for each in findings.idle_foes]
+
+
+def test_the_foe_that_is_the_goal_is_blamed_for_what_it_does():
+    scenario = scene("." * 14, "A1", '{ attack = "Foe 1" }', "N1", mover="hp = 30", top="foes = 'chase'")
+    findings = study(scenario, 1)
+    (lich,) = findings.contributions
+    assert lich.after["Lidda"].damage == 0 and not lich.is_idle
+    assert "contributes nothing" not in told(findings)
+    slow = study(scenario.with_mover(speed=10), 1)
+    assert slow.contributions[0].before["Lidda"].damage > 0
+    assert "matters most is Foe 1. Were it harmless" in told(slow)
+
+
+def test_a_mover_that_always_arrives_is_told_by_its_hit_points():
+    # One attack at +5 against AC 15 hits 55% of the time for 1d6+1, and 5% x 55% are doubled: 2.6 on average.
+    scenario = scene("........ ........", "A1", "H1", "D1", mover="hp = 60", top="turns = 1")
+    findings = study(scenario.with_mover(acrobatics=-20), 0.5)
+    assert findings.crossings[0].hp_left == (pytest.approx(60 - 4.5 * 0.55 * 1.05), None, None)
+    assert "100% of the time, 45% unhurt" in told(findings)
+    assert "It takes 1 round and leaves 57.4 of 60 hit points." in told(findings)
+    assert "It costs Lidda little" in told(findings)
+
+
+def test_where_a_mover_goes_down_is_sampled():
+    findings = study(scene("........ ###.####", "A1", "H1", "D2", mover="hp = 1").with_mover(acrobatics=-20), 0.5)
+    (crossing,) = findings.crossings
+    assert crossing.went_down.total() / crossing.trials == pytest.approx(1 - crossing.result.arrived, abs=0.05)
+    assert crossing.went_down and set(names(crossing.went_down)) <= {"C1", "D1", "E1"}
+    assert "sampled crossings, Lidda went down most at" in told(findings)
+    assert "Where Lidda goes down" in html(findings)
+
+
+@pytest.mark.parametrize(
+    ("key", "ground"),
+    [
+        ("fly_speed", '"chasm"'),
+        ("swim_speed", '{ terrain = "water", depth = 10 }'),
+        ("climb_speed", "{ elevation = 10 }"),
+    ],
+)
+def test_a_bypass_for_those_who_can(key, ground):
+    grid = ".....xxxx..... .############. .............. ######.#######"
+    scenario = scene(grid, "A1", "N1", "G4", legend=f"x = {ground}", top="foes = 'chase'")
+    assert not study(scenario, 1).bypasses[0].plan.reachable
+    able = scenario.with_mover(**{key: 30})
+    plan = study(able, 1).bypasses[0].plan
+    assert sim.Square.parse("G1") in [step.square for step in plan.steps]
+    assert sim.odds(able, str(plan.route)).unhurt == 1
+
+
+def test_the_rock_behind_thin_walls_is_not_unreached_but_a_locked_room_is():
+    scenario = scene("......", "A1", "B1")
+    board = replace(scenario.board, walls=(Wall((4, 0, 4, 1)),), doors=(Door((2, 0, 2, 1), locked=True),))
+    assert [names(part) for part in study(replace(scenario, board=board), 5).unreached] == [["C1", "D1"]]
+
+
+def test_the_party_leads_the_report():
+    findings = study(sim.load("party_crossing"), 2)
+    party, first = findings.as_json()["party"], sections(findings)[0]
+    assert party["all_through"]["low"] < party["all_through"]["high"] and len(party["movers"]) == 4
+    assert first.sentences[0].startswith("All 4 get through") and "Nobody strikes back" in first.sentences[-1]
+    assert "left behind" in html(findings)
+
+
+def test_every_section_suggests_a_change_and_a_report_repeats(two_ways):
+    assert all(section.suggestions for section in sections(two_ways))
+    scenario = sim.load("guarded_corridor")
+    first, second = (study(scenario, 1) for _ in range(2))
+    assert first.as_json() == second.as_json() and "are possible" in told(first)
 
 
 @pytest.mark.parametrize(
@@ -169,14 +267,6 @@ def test_a_search_that_had_to_stop_is_owned_up_to(monkeypatch):
     assert "Not proven: the search had to stop" in html(findings) and "safer ones may exist" in html(findings)
 
 
-def test_the_report_opens_as_plan_does_and_says_that_its_studies_hold_the_foes():
-    scenario = sim.load("ice_bridge").with_foes("chase")
-    findings = study(scenario, 1e-9)
-    opening = sections(findings)[0].sentences
-    assert opening[0].startswith(headline(sim.plan(scenario)))
-    assert "studies below take the foes to hold their places" in opening[-1] and opening[-1].endswith("Lidda 71%.")
-
-
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()
@@ -207,10 +297,3 @@ def test_the_page_stands_alone_holds_the_json_findings_and_keeps_names_as_text(t
 def test_bad_arguments(tmp_path, monkeypatch, arguments):
     monkeypatch.chdir(tmp_path)
     assert command("report", write(tmp_path, text_of("..", "A1", "B1")), *arguments) == 2
-
-
-def test_a_foe_that_gives_chase_is_not_called_idle_outright():
-    findings = study(scene(" ".join(["." * 20] * 4), "A1", "T1", "N4", top="foes = 'chase'"), AMPLE)
-    assert "Foe 1 contributes nothing while the foes hold" in told(findings)
-    assert "no roll and no attack while the foes hold" in told(findings)
-    assert [each.title for each in sections(findings)[:2]] == ["Who can cross", "Bypasses, if foes held"]

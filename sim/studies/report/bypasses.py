@@ -1,4 +1,4 @@
-"""Ways to the goal with no roll and no attack."""
+"""Ways to the goal with no roll and no attack, even as the foes take their turns."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,8 +7,10 @@ from sim.model.scenario import Scenario
 from sim.search.answers import Plan
 from sim.search.objective import NO_ROLLS
 from sim.search.planner import Planner
+from sim.studies.report.budget import Budget
 from sim.studies.report.contributions import without
-from sim.studies.report.time_budget import TimeBudget
+
+_LEAST_WORK = 50_000  # for one mover
 
 
 @dataclass(frozen=True)
@@ -34,22 +36,24 @@ class Bypass:
         return {"mover": plan.mover, "route": str(plan.route), **figures, "in_time": self.in_time}
 
 
-def find_bypasses(scenario: Scenario, budget: TimeBudget) -> list[Bypass]:
-    found = []
-    with budget.while_there_is_time():
+def find_bypasses(scenario: Scenario, budget: Budget) -> list[Bypass]:
+    found: list[Bypass] = []
+    with budget.while_it_lasts():
         for mover in scenario.movers:
-            budget.check_time()
-            found.append(_bypass(scenario, mover.name, budget))
+            budget.begin_search(scenario)
+            found.append(_bypass(scenario, mover.name, budget, budget.left / (len(scenario.movers) - len(found))))
     return found
 
 
-def _bypass(scenario: Scenario, mover: str, budget: TimeBudget) -> Bypass:
+def _bypass(scenario: Scenario, mover: str, budget: Budget, most_work: float) -> Bypass:
     planner = Planner(replace(scenario, turns=None), mover)
-    found, bound = planner.routes(NO_ROLLS).best(planner.starts, planner.limit)
-    budget.optimal &= bound is None
-    if not found:
+    routes = planner.routes(NO_ROLLS)
+    best = routes.best(planner.starts, planner.limit, max(most_work, _LEAST_WORK), patient=routes.holds)
+    budget.spent += planner.work
+    budget.optimal &= best.upper_bound is None
+    plan = best.top and planner.odds(best.top.route)
+    if not plan or plan.unhurt < 1:  # the search knows nothing of hidden hazards
         return Bypass(Plan(scenario, mover, None))
-    plan = planner.odds(found[-1].route)
     direct = Planner(without(planner.scenario, scenario.foes, mover), mover).plan("fastest")
     budget.optimal &= direct.optimal
     return Bypass(plan, direct if direct.reachable else None, plan.turns <= (scenario.turns or plan.turns))

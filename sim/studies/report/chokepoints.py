@@ -22,7 +22,7 @@ from sim.play.start import Start
 from sim.search.holding import HoldingSearch
 from sim.search.objective import Objective
 from sim.search.turns import TurnSearch
-from sim.studies.report.time_budget import TimeBudget
+from sim.studies.report.budget import Budget
 
 MOST_SQUARES = 12_000  # in the graph
 _BESIDE = 5  # squares
@@ -40,9 +40,9 @@ class Chokepoint:
         return {"mover": self.mover, "squares": list(map(str, self.squares)), "surrounds": self.surrounds or None}
 
 
-def find_chokepoints(scenario: Scenario, budget: TimeBudget) -> list[Chokepoint]:
+def find_chokepoints(scenario: Scenario, budget: Budget) -> list[Chokepoint]:
     found = []
-    with budget.while_there_is_time():
+    with budget.while_it_lasts():
         for mover in scenario.movers:
             found.append(_RouteGraph(replace(scenario, turns=None), mover.name, budget).smallest_cut())
     return found
@@ -51,8 +51,8 @@ def find_chokepoints(scenario: Scenario, budget: TimeBudget) -> list[Chokepoint]
 class _RouteGraph:
     """Square n is the edge from node 2n to node 2n + 1, and a step joins one square's way out to another's way in."""
 
-    def __init__(self, scenario: Scenario, mover: str, budget: TimeBudget) -> None:
-        budget.check_time()
+    def __init__(self, scenario: Scenario, mover: str, budget: Budget) -> None:
+        budget.begin_search(scenario)
         self.encounter, self.board, self.budget = Encounter(scenario, mover), scenario.board, budget
         self.turns = TurnSearch(self.encounter, Objective("possible", downed_at=self.encounter.mover.downed_at))
         halves = self._search().scene.halves
@@ -86,7 +86,7 @@ class _RouteGraph:
 
     def _way_round(self, closed: list[int]) -> list[int]:
         """The squares of a route that leaves none of these, up to the first that is a goal."""
-        self.budget.check_time()
+        self.budget.begin_search(self.encounter.scenario)
         search = self._search()
         search.scene.halves[closed] = 0
         found = search.by_turns(NO_LIMIT, first_only=True)

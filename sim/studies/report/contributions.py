@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import zip_longest
 from typing import Any, Literal
 
 import numpy as np
@@ -13,8 +12,8 @@ from sim.board.square import Square
 from sim.draw.tiles import describe
 from sim.model.creatures import Foe
 from sim.model.scenario import Scenario
+from sim.studies.report.budget import SAME_ODDS, Budget, Results
 from sim.studies.report.patches import extent, patches
-from sim.studies.report.time_budget import SAME_ODDS, SafestRoute, TimeBudget
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,7 @@ class Obstacle:
     name: str
     squares: list[Square]
     removed: Callable[[str], Scenario]  # the scenario without it, for a mover
+    is_goal: bool = False
 
     def __str__(self) -> str:
         return f"the {self.name}" if self.kind == "terrain" else self.name
@@ -31,31 +31,31 @@ class Obstacle:
 @dataclass(frozen=True)
 class Contribution:
     obstacle: Obstacle
-    before: dict[str, SafestRoute]  # by mover
-    after: dict[str, SafestRoute]
+    before: Results
+    after: Results
 
-    def gain(self, mover: str) -> float:
-        gain = self.after[mover].unhurt - self.before[mover].unhurt
-        return gain if abs(gain) > SAME_ODDS else 0
+    def eases(self, mover: str) -> float:
+        """How much less difficult the crossing is without it."""
+        eases = self.before[mover].difficulty - self.after[mover].difficulty
+        return eases if abs(eases) > SAME_ODDS else 0
 
     @property
-    def most_affected(self) -> str:
-        return max(self.before, key=lambda mover: (abs(self.gain(mover)), self.delays(mover)))
+    def weight(self) -> float:
+        return sum(abs(self.eases(mover)) for mover in self.before)
 
-    def delays(self, mover: str) -> bool:
-        """Whether it costs turns or distance, or bars the way."""
-        before, after = self.before[mover], self.after[mover]
-        return (before.route is None, *before[2:]) != (after.route is None, *after[2:])
+    @property
+    def affected(self) -> list[str]:
+        """The movers whose figures it changes, the most affected first."""
+        movers = [mover for mover, before in self.before.items() if not before.is_like(self.after[mover])]
+        return sorted(movers, key=lambda mover: -abs(self.eases(mover)))
 
     @property
     def is_idle(self) -> bool:
-        return not any(self.gain(mover) or self.delays(mover) for mover in self.before)
+        return not (self.affected or self.obstacle.is_goal)
 
-    def as_json(self, unit: str) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         without = [
-            {"mover": mover, "unhurt": best.unhurt, "gain": self.gain(mover)}
-            | ({"turns": best.turns, unit: best.distance} if best.route else {"turns": None, unit: None})
-            for mover, best in self.after.items()
+            after.as_json() | {"gain": after.unhurt - self.before[mover].unhurt} for mover, after in self.after.items()
         ]
         obstacle = self.obstacle
         head = {"kind": obstacle.kind, "name": obstacle.name, "squares": list(map(str, obstacle.squares))}
@@ -71,25 +71,28 @@ def without(scenario: Scenario, foes: Collection[Foe], mover: str) -> Scenario:
     return replace(scenario, foes=tuple(harmless))
 
 
-def find_contributions(scenario: Scenario, safest: dict[str, SafestRoute], budget: TimeBudget) -> list[Contribution]:
-    """The greatest first. Those nearest the routes are tried first, in case time runs out."""
-    on_routes = route_squares(scenario, safest)
-    kinds = [
-        sorted(obstacles, key=lambda each: squares_apart(each.squares[:: len(each.squares) // 50 + 1], on_routes))
-        for obstacles in (_foes(scenario), _terrain(scenario))
-    ]
+def find_contributions(scenario: Scenario, results: Results, budget: Budget) -> list[Contribution]:
+    """The greatest first. Foes are tried first, and those nearest the routes, in case the budget runs out."""
+    on_routes = route_squares(scenario, results)
     found = []
-    with budget.while_there_is_time():
-        for obstacle in (each for pair in zip_longest(*kinds) for each in pair if each):
-            after = {mover: budget.safest_route(obstacle.removed(mover), mover) for mover in safest}
-            found.append(Contribution(obstacle, safest, after))
-    return sorted(found, key=lambda each: (-abs(each.gain(each.most_affected)), each.is_idle))
+    with budget.while_it_lasts():
+        for obstacles in (_foes(scenario), _terrain(scenario)):
+            for obstacle in sorted(
+                obstacles, key=lambda each: squares_apart(each.squares[:: len(each.squares) // 50 + 1], on_routes)
+            ):
+                after = {mover: budget.play_out(obstacle.removed(mover), mover) for mover in results}
+                found.append(Contribution(obstacle, results, after))
+    return sorted(found, key=lambda each: (-each.weight, not each.affected))
 
 
-def route_squares(scenario: Scenario, safest: dict[str, SafestRoute]) -> np.ndarray:
+def route_squares(scenario: Scenario, results: Results) -> np.ndarray:
     """Rows of (row, column): where the movers start, and what their routes enter."""
-    steps = {step.square for best in safest.values() if best.route for step in best.route.steps}
+    steps = {step.square for result in results.values() for step in result.plan.steps}
     return np.array(sorted(steps | {mover.at for mover in scenario.movers}))
+
+
+def goal_foes(scenario: Scenario) -> set[str]:
+    return {scenario.foe(mover.goal.foe).name for mover in scenario.movers if mover.goal.foe}
 
 
 def squares_apart(squares: list[Square], others: np.ndarray) -> int:
@@ -98,7 +101,7 @@ def squares_apart(squares: list[Square], others: np.ndarray) -> int:
 
 def _foes(scenario: Scenario) -> Iterator[Obstacle]:
     for foe in scenario.foes:
-        yield Obstacle("foe", foe.name, foe.space, partial(without, scenario, [foe]))
+        yield Obstacle("foe", foe.name, foe.space, partial(without, scenario, [foe]), foe.name in goal_foes(scenario))
 
 
 def _terrain(scenario: Scenario) -> Iterator[Obstacle]:
@@ -120,5 +123,5 @@ def _name(ground: Ground, where: str) -> str:
     >>> _name(Ground(width=6, drop=20), "G5:I5"), _name(FLOOR, "C1")
     ('floor at G5:I5 (beam 6 in, 20 ft drop)', 'floor at C1')
     """
-    details = describe(ground).removeprefix(ground.terrain).removeprefix(", ")
+    details = describe(ground).removeprefix(ground.terrain).lstrip(", ")
     return f"{ground.terrain} at {where}" + f" ({details})" * bool(details)

@@ -1,6 +1,5 @@
-"""Every study of a scenario, made within a time limit."""
+"""Every study of a scenario, made within a limit on work."""
 
-import time
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,54 +10,63 @@ from sim.search.advice import Advice
 from sim.search.answers import Field, Plan
 from sim.search.field import field
 from sim.search.planner import Planner
+from sim.studies.party import PartyCrossing, PartyFigures
+from sim.studies.report.budget import WORK_OF_A_SECOND, Budget
 from sim.studies.report.bypasses import Bypass, find_bypasses
 from sim.studies.report.chokepoints import Chokepoint, find_chokepoints
 from sim.studies.report.contributions import Contribution, Obstacle, find_contributions
-from sim.studies.report.guards import GuardPlacement, best_addition, best_move
+from sim.studies.report.crossings import MoverCrossing, cross
+from sim.studies.report.guards import GuardStudy, best_addition, best_move
 from sim.studies.report.skill import Curve, find_curves
-from sim.studies.report.time_budget import SafestRoute, TimeBudget
 from sim.studies.report.unreached import find_unreached
 
 MOST_MOVERS = 8
-# Each study may take this share of the time that is left when it begins.
+# Each study may take this share of the work that is left when it begins.
 _SHARES = {
-    "crossings": 1 / 3,
-    "bypasses": 1 / 5,
-    "chokepoints": 1 / 4,
+    "crossings": 1 / 2,
+    "party": 1 / 6,
+    "bypasses": 1 / 10,
+    "chokepoints": 1 / 5,
     "unreached": 1 / 4,
-    "contributions": 1 / 3,
-    "skill": 1 / 3,
-    "added_guard": 1 / 2,
+    "contributions": 2 / 3,
+    "skill": 2 / 5,
+    "added_guard": 2 / 3,
     "moved_guard": 1,
 }
 
 
 @dataclass(frozen=True)
 class Findings:
-    scenario: Scenario  # with the movers that were studied, and the foes holding
+    scenario: Scenario  # with the movers that were studied
+    at_posts: Scenario  # likewise, with the foes holding and a square for the goal `away`
     left_out: list[str]  # the other movers
-    strategies: list[Plan]  # as `plan` gives them, against the scenario's own foes
-    plans: list[Plan]  # the safest routes past foes that hold, which the studies compare with
-    fields: list[Field]
+    crossings: list[MoverCrossing]
+    party: PartyFigures | None
+    plans: list[Plan]  # the safest routes past foes that hold
+    fields: list[Field]  # likewise
     bypasses: list[Bypass]
     chokepoints: list[Chokepoint]
     unreached: list[list[Square]]
     contributions: list[Contribution]
     curves: list[Curve]
-    added_guard: GuardPlacement | None
-    moved_guard: GuardPlacement | None
-    budgets: dict[str, TimeBudget]
+    added_guard: GuardStudy
+    moved_guard: GuardStudy
+    budgets: dict[str, Budget]
     misses: list[str]  # of the scenario's [[expect]]
 
     @property
     def foes_chase(self) -> bool:
-        """In the scenario, though not in the studies."""
-        return bool(self.scenario.foes) and self.strategies[0].scenario.foes_do == "chase"
+        return bool(self.scenario.foes) and self.scenario.foes_do == "chase"
+
+    @property
+    def together(self) -> PartyFigures | None:
+        """The party's figures, if it is more than one mover."""
+        return self.party if self.party and len(self.party.movers) > 1 else None
 
     @property
     def greatest_contributions(self) -> list[Contribution]:
         """That of a foe and that of a patch of terrain, where any makes a difference."""
-        greatest = {each.obstacle.kind: each for each in reversed(self.contributions) if not each.is_idle}
+        greatest = {each.obstacle.kind: each for each in reversed(self.contributions) if each.affected}
         return [greatest[kind] for kind in sorted(greatest)]
 
     @property
@@ -70,7 +78,9 @@ class Findings:
         return {
             "scenario": scenario.name,
             "rules": scenario.ruleset.name,
-            "strategies": [Advice(plan).as_json() for plan in self.strategies],
+            "strategies": [Advice(each.plan).as_json() for each in self.crossings],
+            "crossings": [each.as_json() for each in self.crossings],
+            "party": self.party and self.party.as_json(),
             "plans": [plan.as_json() for plan in self.plans],
             "fields": [each.as_json() for each in self.fields],
             "movers_left_out": self.left_out,
@@ -78,16 +88,16 @@ class Findings:
             "bypasses": [each.as_json() for each in self.bypasses],
             "chokepoints": [each.as_json() for each in self.chokepoints],
             "unreached": [list(map(str, patch)) for patch in self.unreached],
-            "contributions": [each.as_json(scenario.ruleset.unit.name) for each in self.contributions],
-            "skill": [each.as_json() for each in self.curves],
-            "added_guard": self.added_guard and self.added_guard.as_json(),
-            "moved_guard": self.moved_guard and self.moved_guard.as_json(),
+            "contributions": [each.as_json() for each in self.contributions],
+            "skill": [each.as_json(scenario.ruleset.skill.key) for each in self.curves],
+            "added_guard": self.added_guard.as_json(),
+            "moved_guard": self.moved_guard.as_json(),
             "studies": {name: budget.as_json() for name, budget in self.budgets.items()},
         }
 
 
 def _with_a_square_for_away(scenario: Scenario, plan: Plan) -> Scenario:
-    """The studies are of getting somewhere, so they take the square to which the mover gets away."""
+    """Bypasses and chokepoints are of getting somewhere, so they take the square to which the mover gets away."""
     mover = scenario.mover(plan.mover)
     if not mover.goal.away:
         return scenario
@@ -96,52 +106,61 @@ def _with_a_square_for_away(scenario: Scenario, plan: Plan) -> Scenario:
 
 
 def study(scenario: Scenario, seconds: float) -> Findings:
-    """The clock starts after the first mover's plans and field, which are always made and may wait for the compiler."""
-    expected, scenario = scenario, replace(scenario, foes_do="hold")  # the studies take the foes to hold
-    strategies = [Planner(expected).plan()]
-    scenario = _with_a_square_for_away(scenario, strategies[0])
-    plans, fields = [Planner(scenario).plan("safest")], [field(scenario)]
-    deadline, budgets = time.monotonic() + seconds, {}
+    """`seconds` are counted as work. The first mover's own crossing is always played out, whatever it takes."""
+    whole, budgets = scenario, dict[str, Budget]()
 
-    def budget(name: str, optimal: bool = True) -> TimeBudget:
-        now = time.monotonic()
-        budgets[name] = TimeBudget(now + _SHARES[name] * (deadline - now), optimal=optimal)
+    def budget(name: str, optimal: bool = True) -> Budget:
+        left = seconds * WORK_OF_A_SECOND - sum(min(each.spent, 2 * each.most) for each in budgets.values())
+        budgets[name] = Budget(_SHARES[name] * max(left, 0), optimal=optimal)
         return budgets[name]
 
-    crossings = budget("crossings")
-    with crossings.while_there_is_time():
-        for mover in scenario.movers[1:MOST_MOVERS]:
-            crossings.check_time()
-            strategies.append(Planner(expected, mover.name).plan())
-            scenario = _with_a_square_for_away(scenario, strategies[-1])
-            plans.append(Planner(scenario, mover.name).plan("safest"))
-            fields.append(field(scenario, mover.name))
-    proven = all(plan.optimal for plan in plans)  # some studies compare with these
-    crossings.optimal = proven and all(each.optimal for each in fields)
-    left_out = [mover.name for mover in scenario.movers[len(plans) :]]
-    studied = scenario.movers[: len(plans)]
+    alone, planners, crossings = budget("crossings"), {}, list[MoverCrossing]()
+    with alone.while_it_lasts():
+        for mover in whole.movers[:MOST_MOVERS] or [whole.mover()]:
+            if crossings:
+                alone.begin_search(whole)
+            planner = planners[mover.name] = Planner(whole, mover.name)
+            crossings.append(cross(planner))
+            alone.spent += planner.work * (len(crossings) > 1)
+    proven = alone.optimal = all(each.plan.optimal for each in crossings)  # some studies compare with these
+    studied = whole.movers[: len(crossings)]
     taken = {square for mover in studied for square in mover.space}
-    party = [each for each in scenario.alone().allies[len(scenario.allies) :] if taken.isdisjoint(each.space)]
-    scenario = replace(scenario, movers=studied, allies=(*scenario.allies, *party))  # those left out still stand there
-    safest = {plan.mover: SafestRoute(plan.route, plan.unhurt, plan.turns, plan.distance) for plan in plans}
+    others = [each for each in whole.alone().allies[len(whole.allies) :] if taken.isdisjoint(each.space)]
+    aimed = scenario = replace(whole, movers=studied, allies=(*whole.allies, *others))  # those left out still stand
+    for each in crossings:
+        aimed = _with_a_square_for_away(aimed, each.plan)
+    at_posts, results = replace(aimed, foes_do="hold"), {each.plan.mover: each.result for each in crossings}
+    fields = [field(at_posts, mover) for mover in results]
     return Findings(
         scenario,
-        left_out,
-        strategies,
-        [first_try(plan) for plan in plans],
+        at_posts,
+        [mover.name for mover in whole.movers[len(studied) :]],
+        crossings,
+        _party(scenario, planners, budget("party", proven)),
+        [first_try(Planner(at_posts, mover).plan("safest")) for mover in results],
         fields,
-        find_bypasses(scenario, budget("bypasses")),
-        find_chokepoints(scenario, budget("chokepoints")),
-        find_unreached(scenario, fields, budget("unreached")),
-        contributions := find_contributions(scenario, safest, budget("contributions", proven)),
-        find_curves(scenario, safest, budget("skill", proven)),
-        best_addition(scenario, safest, contributions, budget("added_guard", proven)),
-        best_move(scenario, safest, contributions, budget("moved_guard", proven)),
+        find_bypasses(aimed, budget("bypasses")),
+        find_chokepoints(at_posts, budget("chokepoints")),
+        find_unreached(at_posts, fields, budget("unreached")),
+        contributions := find_contributions(scenario, results, budget("contributions", proven)),
+        find_curves(scenario, results, budget("skill", proven)),
+        added := best_addition(scenario, results, contributions, budget("added_guard", proven)),
+        best_move(added, contributions, budget("moved_guard", proven)),
         budgets,
         [
             miss
-            for plan in plans
-            if expected.expectations
-            for miss in Planner(expected, plan.mover).plan("safest").misses(Planner(expected, plan.mover).plan)
+            for planner in planners.values()
+            if whole.expectations
+            for miss in planner.plan("safest").misses(planner.plan)
         ],
     )
+
+
+def _party(scenario: Scenario, planners: dict[str, Planner], budget: Budget) -> PartyFigures | None:
+    with budget.while_it_lasts():
+        budget.begin_search(scenario)
+        crossing = PartyCrossing(scenario, planners)
+        figures = crossing.sample(budget=budget.left)
+        budget.spent += crossing.work
+        return figures
+    return None

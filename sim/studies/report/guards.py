@@ -1,76 +1,119 @@
-"""Where one guard, added or moved, lowers the movers' odds the most."""
+"""Where one guard, added or moved, makes the crossing hardest, of the squares that there is time to try."""
 
-from dataclasses import dataclass, replace
-from statistics import fmean
-from typing import Any
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.board.board import Mask
 from sim.board.distances import distances_to
 from sim.board.square import Square
-from sim.errors import IllegalRoute
 from sim.files import roster
 from sim.model.creatures import Foe
-from sim.model.route import Route
 from sim.model.scenario import Scenario
-from sim.play.encounter import Encounter
-from sim.play.exact import Harmless
 from sim.play.layout import all_under, sides_on
-from sim.play.timeline import Timeline
-from sim.studies.report.contributions import Contribution, route_squares
-from sim.studies.report.time_budget import SAME_ODDS, SafestRoute, TimeBudget
+from sim.studies.report.budget import SAME_ODDS, Budget, Results
+from sim.studies.report.contributions import Contribution, goal_foes, route_squares
 
-_ROUTES_KEPT = 4  # among all the movers, and one more for each
+_SPREAD_FIRST = 4  # squares, before any beside the best are tried
+_MOST_MOVED = 8  # foes
 
 
-@dataclass(frozen=True)
-class GuardPlacement:
-    scenario: Scenario  # with the guard on its new square
-    guard: Foe
+class GuardPlacement(NamedTuple):
+    guard: Foe  # on its new square
     origin: Square | None  # None if it is added
     like: str  # the name of the foe that is moved or copied
-    after: dict[str, SafestRoute]
+    after: Results
 
-    @property
-    def unhurt(self) -> float:
-        return fmean(best.unhurt for best in self.after.values())
 
-    def as_json(self) -> dict[str, Any]:
-        who = {"foe": self.like, "from": str(self.origin)} if self.origin else {"like": self.like}
-        movers = [{"mover": mover, "unhurt": best.unhurt} for mover, best in self.after.items()]
-        return {**who, "at": str(self.guard.at), "movers": movers}
+@dataclass
+class GuardStudy:
+    scenario: Scenario
+    before: Results
+    choices: int = 0
+    tried: list[tuple[Square, float]] = field(default_factory=list)  # each with the difficulty that it gave
+    best: GuardPlacement | None = None  # None if nothing that was tried makes it harder
+
+    def attempt(self, guard: Foe, origin: Square | None, like: str, budget: Budget) -> None:
+        foes = tuple(guard if foe.name == guard.name else foe for foe in self.scenario.foes)
+        scenario = replace(self.scenario, foes=foes if origin else (*foes, guard))
+        after = {mover: budget.play_out(scenario, mover) for mover in self.before}
+        self.tried.append((guard.at, _difficulty(after)))
+        if _difficulty(after) > _difficulty(self.best.after if self.best else self.before) + SAME_ODDS:
+            self.best = GuardPlacement(guard, origin, like, after)
+
+    def free_squares(self, guard: Foe) -> list[Square]:
+        """Where it has firm footing, clear of the starts and the goals; nearest the routes first, but scattered."""
+        scenario, board = self.scenario, self.scenario.board
+        free: Mask = board.table(lambda ground: ground.can_enter and not ground.is_wet)
+        for creature in scenario.creatures:
+            (row, column), side = creature.at, creature.side
+            if creature is not guard:
+                free[row : row + side, column : column + side] = False
+        for mover in scenario.movers:
+            for row, column in mover.goal.squares:
+                free[row : row + mover.side, column : column + mover.side] = False
+        roomy = all_under(free, guard.side, guard.side) & (sides_on(board, guard.side) == guard.side)
+        on_routes = np.zeros(board.shape, np.bool_)
+        on_routes[tuple(route_squares(scenario, self.before).T)] = True
+        from_routes = distances_to(on_routes, board.steps.reshape(-1, 8).astype(np.int16)).tolist()
+        numbers = np.flatnonzero(roomy).tolist()
+        Random(0).shuffle(numbers)
+        return [board.square(number) for number in sorted(numbers, key=from_routes.__getitem__)]
+
+    def as_json(self) -> dict[str, Any] | None:
+        if not self.best:
+            return None
+        guard, origin, like, after = self.best
+        who = {"foe": like, "from": str(origin)} if origin else {"like": like}
+        movers = [result.as_json() for result in after.values()]
+        return {**who, "at": str(guard.at), "movers": movers, "tried": len(self.tried), "choices": self.choices}
+
+
+def _difficulty(results: Results) -> float:
+    return sum(result.difficulty for result in results.values())
 
 
 def best_addition(
-    scenario: Scenario, safest: dict[str, SafestRoute], contributions: list[Contribution], budget: TimeBudget
-) -> GuardPlacement | None:
-    """A copy of the foe that does most, or with no foes a guard from the roster. None if no square helps."""
-    like = _template(scenario, contributions)
-    taken = {foe.name.casefold() for foe in scenario.foes}
+    scenario: Scenario, results: Results, contributions: list[Contribution], budget: Budget
+) -> GuardStudy:
+    """A copy of the foe that does most, or with no foes a guard from the roster.
+
+    Squares along the routes take turns with those nearest the best so far.
+    """
+    like, study = _template(scenario, contributions), GuardStudy(scenario, results)
+    taken = {each.name.casefold() for each in scenario.creatures}
     names = (f"New guard {number}".removesuffix(" 1") for number in range(1, len(taken) + 2))
     guard = like.model_copy(update={"name": next(name for name in names if name.casefold() not in taken)})
-    search = _PlacementSearch(scenario, safest, budget)
-    with budget.while_there_is_time():
-        for square in search.squares(guard, scenario.foes):
-            search.consider(guard.model_copy(update={"at": square}), None, like.name)
-    return search.best
+    squares = study.free_squares(guard) if any(each.plan.reachable for each in results.values()) else []
+    study.choices = len(squares)
+    with budget.while_it_lasts():
+        while squares:
+            place = 0
+            if study.best and len(study.tried) >= _SPREAD_FIRST and len(study.tried) % 2:
+                place = int(abs(np.array(squares) - study.best.guard.at).max(axis=1).argmin())
+            study.attempt(guard.model_copy(update={"at": squares.pop(place)}), None, like.name, budget)
+    return study
 
 
-def best_move(
-    scenario: Scenario, safest: dict[str, SafestRoute], contributions: list[Contribution], budget: TimeBudget
-) -> GuardPlacement | None:
-    """Those that are missed least are tried first. A foe that is a mover's goal stays where it is."""
-    targets = {scenario.foe(mover.goal.foe).name for mover in scenario.movers if mover.goal.foe}
+def best_move(added: GuardStudy, contributions: list[Contribution], budget: Budget) -> GuardStudy:
+    """The foes that are missed least are tried first, where an added guard did best. A mover's goal is never moved."""
+    scenario, study = added.scenario, GuardStudy(added.scenario, added.before)
     ranks = {each.obstacle.name: rank for rank, each in enumerate(contributions) if each.obstacle.kind == "foe"}
-    guards = [foe for foe in scenario.foes if foe.threatens and foe.name not in targets]
-    search = _PlacementSearch(scenario, safest, budget)
-    with budget.while_there_is_time():
-        for guard in sorted(guards, key=lambda foe: -ranks.get(foe.name, len(contributions))):
-            others = tuple(foe for foe in scenario.foes if foe is not guard)
-            for square in search.squares(guard, others):
-                search.consider(guard.model_copy(update={"at": square}), guard.at, guard.name)
-    return search.best
+    guards = [foe for foe in scenario.foes if foe.threatens and foe.name not in goal_foes(scenario) and added.choices]
+    guards = sorted(guards, key=lambda foe: -ranks.get(foe.name, len(contributions)))
+    scores, moves = dict(added.tried), []
+    for rank, guard in enumerate(guards[:_MOST_MOVED]):
+        squares = [square for square in study.free_squares(guard) if square != guard.at]
+        squares.sort(key=lambda square: -scores.get(square, -1))
+        moves += [((rank + 1) * (place + 1), guard, square) for place, square in enumerate(squares)]
+    study.choices = len(moves)
+    with budget.while_it_lasts():
+        for _, guard, square in sorted(moves, key=lambda move: move[0]):
+            study.attempt(guard.model_copy(update={"at": square}), guard.at, guard.name, budget)
+    budget.complete &= len(guards) <= _MOST_MOVED
+    return study
 
 
 def _template(scenario: Scenario, contributions: list[Contribution]) -> Foe:
@@ -78,64 +121,3 @@ def _template(scenario: Scenario, contributions: list[Contribution]) -> Foe:
     if armed := [foe for foe in (*ranked, *scenario.foes) if foe.threatens]:
         return armed[0]
     return scenario.ruleset.foe.model_validate({**roster.listing(scenario.ruleset, "foe")["guard"], "at": "A1"})
-
-
-class _PlacementSearch:
-    def __init__(self, scenario: Scenario, safest: dict[str, SafestRoute], budget: TimeBudget) -> None:
-        self.scenario, self.budget = scenario, budget
-        self.best: GuardPlacement | None = None
-        self.to_beat = sum(best.unhurt for best in safest.values())
-        self.routes = {mover: [best.route] if best.route else [] for mover, best in safest.items()}
-        on_routes = np.zeros(scenario.board.shape, np.bool_)
-        on_routes[tuple(route_squares(scenario, safest).T)] = True
-        self.from_routes = distances_to(on_routes, scenario.board.steps.reshape(-1, 8).astype(np.int16))
-
-    def squares(self, guard: Foe, others: tuple[Foe, ...]) -> list[Square]:
-        """Where the guard has firm footing, clear of the starts and the goals; nearest the routes first."""
-        if self.to_beat <= SAME_ODDS:
-            return []
-        board = self.scenario.board
-        free: Mask = board.table(lambda ground: ground.can_enter and not ground.is_wet)
-        for creature in (*others, *self.scenario.allies, *self.scenario.movers):
-            (row, column), side = creature.at, creature.side
-            free[row : row + side, column : column + side] = False
-        for mover in self.scenario.movers:
-            for row, column in mover.goal.squares:
-                free[row : row + mover.side, column : column + mover.side] = False
-        roomy = all_under(free, guard.side, guard.side) & (sides_on(board, guard.side) == guard.side)
-        numbers = np.flatnonzero(roomy)
-        return [board.square(number) for number in numbers[np.argsort(self.from_routes[numbers], kind="stable")]]
-
-    def consider(self, guard: Foe, origin: Square | None, like: str) -> None:
-        self.budget.check_time()
-        foes = tuple(guard if foe.name == guard.name else foe for foe in self.scenario.foes)
-        scenario = replace(self.scenario, foes=foes if origin else (*foes, guard))
-        # The safest route is at least as safe as any that is known, and pricing one costs less than a search.
-        lower_bounds = dict.fromkeys(self.routes, 0.0)
-        for mover, routes in self.routes.items():
-            encounter = Encounter(scenario, mover)
-            for place, route in enumerate(routes):
-                lower_bounds[mover] = max(lower_bounds[mover], _unhurt(encounter, route))
-                if self._cannot_win(lower_bounds):
-                    routes.insert(0, routes.pop(place))  # it may well do for the next square too
-                    return
-        after = {}
-        for mover in lower_bounds:
-            best = after[mover] = self.budget.safest_route(scenario, mover)
-            lower_bounds[mover] = best.unhurt
-            if best.route and best.route not in self.routes[mover]:
-                self.routes[mover] = [best.route, *self.routes[mover]][: _ROUTES_KEPT // len(lower_bounds) + 1]
-            if self._cannot_win(lower_bounds):
-                return
-        self.best, self.to_beat = GuardPlacement(scenario, guard, origin, like, after), sum(lower_bounds.values())
-
-    def _cannot_win(self, lower_bounds: dict[str, float]) -> bool:
-        return sum(lower_bounds.values()) >= self.to_beat - SAME_ODDS
-
-
-def _unhurt(encounter: Encounter, route: Route) -> float:
-    try:
-        timeline = Timeline.of(encounter, route)
-    except IllegalRoute:
-        return 0
-    return Harmless(timeline.moments, {}).unhurt if timeline.on_goal else 0

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import jinja2
 
+from sim.chance.estimate import mean
 from sim.chance.percent import percent
 from sim.draw import palette
-from sim.studies.report import pictures
+from sim.studies.report import pictures, sentences
 from sim.studies.report.contributions import Contribution
 from sim.studies.report.findings import Findings
 from sim.studies.report.sections import sections
-from sim.studies.report.time_budget import SafestRoute
 
 _MOST_ROWS = 40
 
@@ -20,8 +20,7 @@ class Bar(NamedTuple):
     """What taking one thing away does for one mover."""
 
     mover: str
-    before: float
-    gain: float
+    share: float  # of the greatest change in difficulty; below 0 if the crossing gets harder
     text: str
 
 
@@ -34,6 +33,8 @@ def html(findings: Findings) -> str:
         lstrip_blocks=True,
     )
     environment.filters["base64"] = lambda contents: b64encode(contents).decode()
+    environment.globals.update(percent=percent, tenths=sentences.tenths, interval=sentences.interval, mean=mean)
+    greatest = max((abs(each.eases(mover)) for each in findings.contributions for mover in each.before), default=0)
     listed = [each for each in findings.contributions if not each.is_idle or each.obstacle.kind == "foe"][:_MOST_ROWS]
     parts = [
         (section, [picture for study in section.studies for picture in getattr(pictures, study)(findings)])
@@ -41,27 +42,17 @@ def html(findings: Findings) -> str:
     ]
     return environment.get_template("page.html").render(
         scenario=findings.scenario,
-        foes_chase=findings.foes_chase,
+        findings=findings,
         palette=palette,
         parts=parts,
-        rows=[(each.obstacle, _bars(each, findings.scenario.ruleset.unit.short)) for each in listed],
+        rows=[(each.obstacle, _bars(each, greatest or 1)) for each in listed],
         unlisted=len(findings.contributions) - len(listed),
     )
 
 
-def _bars(found: Contribution, unit: str) -> list[Bar]:
-    bars = []
-    for mover, before in found.before.items():
-        after = found.after[mover]
-        if gain := found.gain(mover):
-            bars.append(Bar(mover, before.unhurt, gain, f"{percent(before.unhurt)} → {percent(after.unhurt)}"))
-        elif found.delays(mover):
-            bars.append(Bar(mover, before.unhurt, 0, f"same odds; {_delay(before, after, unit)}"))
-    return bars
-
-
-def _delay(before: SafestRoute, after: SafestRoute, unit: str) -> str:
-    if before.route is None or after.route is None:
-        return "a way opens" if after.route else "the way closes"
-    figures = ((before.turns, after.turns, "turns"), (before.distance, after.distance, unit))
-    return ", ".join(f"{old:g} → {new:g} {name}" for old, new, name in figures if old != new)
+def _bars(found: Contribution, greatest: float) -> list[Bar]:
+    return [
+        Bar(mover, found.eases(mover) / greatest, " · ".join(changes))
+        for mover in found.affected
+        if (changes := sentences.changes(found.before[mover], found.after[mover]))
+    ]

@@ -1,65 +1,141 @@
 """The findings in plain sentences. Each function gives those of one study."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 
+from sim.board.square import Square
 from sim.briefing import summary, unproven
+from sim.chance.estimate import Estimate, mean
 from sim.chance.percent import percent
+from sim.studies.report.budget import SAME_ODDS, Result, Results
 from sim.studies.report.bypasses import Bypass
 from sim.studies.report.chokepoints import Chokepoint
 from sim.studies.report.contributions import Contribution
+from sim.studies.report.crossings import MoverCrossing
 from sim.studies.report.findings import Findings
-from sim.studies.report.guards import GuardPlacement
+from sim.studies.report.guards import GuardStudy
 from sim.studies.report.patches import extent
-from sim.studies.report.skill import TARGET_ODDS, Curve
-from sim.studies.report.time_budget import SAME_ODDS, TimeBudget
-from sim.wording import counted, joined
+from sim.studies.report.skill import FIGURES, TARGET_ODDS, Curve
+from sim.wording import counted, joined, sentence
+
+_MOST_MOVERS_NAMED = 2  # in one sentence about a change
+
+
+def tenths(figure: float) -> str:
+    """
+    >>> tenths(2), tenths(2.46), tenths(0.004)
+    ('2', '2.5', '0')
+    """
+    return f"{round(figure, 1):g}"
+
+
+def interval(estimate: Estimate, written: Callable[[float], str] = tenths) -> str:
+    """Empty if there is none, or it is too narrow to show."""
+    if estimate.low is None or estimate.high is None or written(estimate.low) == written(estimate.high):
+        return ""
+    return f"{written(estimate.low)} to {written(estimate.high)}"
+
+
+def _sampled(estimate: Estimate, unit: str, written: Callable[[float], str] = tenths) -> str:
+    bounds = interval(estimate, written)
+    return f"{written(estimate.value)} {unit}" + f" ({bounds})" * bool(bounds)
+
+
+def _mostly_at(went_down: Counter[Square]) -> str:
+    return joined(square for square, count in went_down.most_common(3) if count >= went_down.total() / 10)
+
+
+def party(findings: Findings) -> Iterator[str]:
+    if not (figures := findings.together):
+        return
+    through, rounds = _sampled(figures.all_through, "of the time", percent), mean(figures.rounds)
+    taking = f", in {_sampled(rounds, 'rounds')}" if rounds else ""
+    yield f"All {len(figures.movers)} get through {through}{taking}."
+    ranked = sorted(figures.movers.items(), key=lambda each: -each[1].left_behind.value)
+    if behind := [
+        f"{name} {_sampled(mover.left_behind, 'of the time', percent)}"
+        for name, mover in ranked
+        if mover.left_behind.value
+    ]:
+        yield f"Left behind: {joined(behind)}."
+    if damage := mean(figures.damage):
+        yield f"The crossing costs the party {_sampled(damage, 'damage')} on average."
+    yield f"Sampled from {counted(figures.trials, 'crossing')}, with 95% intervals. Nobody strikes back."
 
 
 def crossings(findings: Findings) -> Iterator[str]:
-    yield from map(summary.finding, findings.strategies)
+    for each in findings.crossings:
+        yield " ".join((summary.finding(each.plan), *_arrival(each)))
     yield from (f"An expectation is missed. {miss}." for miss in findings.misses)
     if findings.left_out:
         yield f"This report leaves out {joined(findings.left_out)}; ask for one with --mover."
-    yield _basis(findings)
-    for plan in findings.strategies:
-        if plan.scenario.mover(plan.mover).goal.away:
-            yield f"They take {plan.mover}'s goal to be {findings.scenario.mover(plan.mover).goal}."
+    if holding := summary.holding(findings.scenario):
+        yield holding
 
 
-def _basis(findings: Findings) -> str:
-    """What the other studies rest on, which is not what the report opens with."""
-    foes = "take the foes to hold their places, and " * bool(findings.scenario.foes)
-    odds = joined(f"{plan.mover} {percent(plan.unhurt)}" for plan in findings.plans)
-    chasing = "That is with the foes taking their turns. " * findings.foes_chase
-    return f"{chasing}The studies below {foes}count only arriving unhurt at the first try: {odds}."
+def _arrival(crossing: MoverCrossing) -> Iterator[str]:
+    plan, left = crossing.plan, crossing.hp_left
+    mover = plan.scenario.mover(plan.mover)
+    if crossing.result.arrived and not mover.goal.away:
+        rounds = f"{tenths(crossing.result.rounds)} round{'s' * (tenths(crossing.result.rounds) != '1')}"
+        unit = f"of {mover.hit_points} {'hit points' if mover.hit_points_key == 'hp' else mover.hit_points_key}"
+        bounds = left and interval(left)
+        sampled = f" (sampled{f': {bounds}' if bounds else ''})" * bool(crossing.trials)
+        yield f"It takes {rounds}{f' and leaves {tenths(left.value)} {unit}{sampled}' if left else ''}."
+    if squares := _mostly_at(crossing.went_down):
+        yield f"In {counted(crossing.trials, 'sampled crossing')}, {plan.mover} went down most at {squares}."
 
 
-def _if_held(findings: Findings) -> str:
-    """Goes after a verdict that foes who move may overturn."""
-    return " while the foes hold" * findings.foes_chase
+def changes(before: Result, after: Result) -> list[str]:
+    """Those figures that differ enough to show."""
+    if before.plan.reachable != after.plan.reachable:
+        return [f"a way opens, and it arrives {percent(after.arrived)}" if after.plan.reachable else "no route is left"]
+    old, new = _figures(before), _figures(after)
+    found = {name: f"{name} {old[name]} → {new[name]}" for name in old if old[name] != new[name]}
+    odds = [text for name, text in found.items() if name not in ("rounds", "distance")]
+    return odds or list(found.values())
+
+
+def _figures(result: Result) -> dict[str, str]:
+    sign = unproven.AT_LEAST * (result.unknown > SAME_ODDS)
+    return {
+        "arrives": unproven.least(result.arrived, sign),
+        "unhurt": unproven.least(result.unhurt, sign),
+        "damage": sign + tenths(result.damage),
+        "rounds": tenths(result.rounds),
+        "distance": summary.distance(result.plan),
+    }
+
+
+def _changes_for(before: Results, after: Results) -> str:
+    movers = sorted(before, key=lambda mover: -abs(before[mover].difficulty - after[mover].difficulty))
+    told = [f"for {mover}: {', '.join(found)}" for mover in movers if (found := changes(before[mover], after[mover]))]
+    return "; ".join(told[:_MOST_MOVERS_NAMED]) or "the change is too small to show"
 
 
 def bypasses(findings: Findings) -> Iterator[str]:
-    yield from (_bypass(each, _if_held(findings)) for each in findings.bypasses if each.plan.reachable)
+    yield from (_bypass(each) for each in findings.bypasses if each.plan.reachable)
     if lacking := [each.plan.mover for each in findings.bypasses if not each.plan.reachable]:
         known = "" if findings.budgets["bypasses"].optimal else "known "
-        whom = joined(lacking, "or") + _if_held(findings)
-        yield f"There is no {known}bypass for {whom}: no {known}way is free of rolls and attacks."
+        yield f"There is no {known}bypass for {joined(lacking, 'or')}: no {known}way is free of rolls and attacks."
+    for mover in findings.scenario.movers:
+        if mover.goal.away:
+            goal = findings.at_posts.mover(mover.name).goal
+            yield f"Bypasses and chokepoints take {mover.name}'s goal to be {goal}."
 
 
-def _bypass(found: Bypass, if_held: str) -> str:
+def _bypass(found: Bypass) -> str:
     plan, unit = found.plan, found.plan.scenario.ruleset.unit.short
     extras = [f"{found.extra_distance:g} {unit}"] * (found.extra_distance > 0)
     extras += [counted(found.extra_turns, "turn")] * (found.extra_turns > 0)
     length = f"{summary.distance(plan)} in {counted(plan.turns, 'turn')}"
     longer = f", which is {joined(extras) or 'no'} longer than the fastest way with no foes" if found.direct else ""
     late = "" if found.in_time else " That is past the limit on turns."
-    return f"{plan.mover} can reach the goal with no roll and no attack{if_held}: {length}{longer}.{late}"
+    return f"{plan.mover} can reach the goal with no roll and no attack: {length}{longer}.{late}"
 
 
 def chokepoints(findings: Findings) -> Iterator[str]:
-    yield from (_chokepoint(each, movers) for each, movers in shared_chokepoints(findings))
+    yield from (_chokepoint(each, movers, findings.foes_chase) for each, movers in shared_chokepoints(findings))
     if lacking := [each.mover for each in findings.chokepoints if not each.squares]:
         yield f"There is no chokepoint for {joined(lacking, 'or')}: the goal is a step away, or out of reach."
 
@@ -71,11 +147,12 @@ def shared_chokepoints(findings: Findings) -> list[tuple[Chokepoint, list[str]]]
     return [(group[0], [each.mover for each in group]) for squares, group in groups.items() if squares]
 
 
-def _chokepoint(found: Chokepoint, movers: list[str]) -> str:
+def _chokepoint(found: Chokepoint, movers: list[str], foes_chase: bool) -> str:
     if found.surrounds:
         ring = f"the {len(found.squares)} squares next to the {found.surrounds}"
         return f"The ground is open for {joined(movers)}: nothing is narrower than {ring}."
-    return f"Every route for {joined(movers)} crosses {joined(found.squares, 'or')}."
+    at_posts = "With the foes at their posts, " * foes_chase
+    return sentence(f"{at_posts}every route for {joined(movers)} crosses {joined(found.squares, 'or')}.")
 
 
 def unreached(findings: Findings) -> Iterator[str]:
@@ -91,10 +168,12 @@ def contributions(findings: Findings) -> Iterator[str]:
     for found in findings.greatest_contributions:
         noun = "foe" if found.obstacle.kind == "foe" else "patch of terrain"
         yield f"The {noun} that matters most{'' if complete else ' of those tried'} is {_contribution(found)}"
+    for found in findings.contributions:
+        if found.obstacle.is_goal and not found.affected:
+            yield f"{found.obstacle} is the goal. It does no harm on the way; the fight after that is not counted."
     if idle := findings.idle_foes:
         verb, whom = ("contributes", "it") if len(idle) == 1 else ("contribute", "any one of them")
-        reason = f"without {whom}, the odds, turns and distance are the same"
-        yield f"{joined(idle)} {verb} nothing{_if_held(findings)}: {reason}."
+        yield f"{joined(idle)} {verb} nothing: without {whom}, the odds, damage and rounds are the same."
     elif complete and findings.scenario.foes:
         yield "No foe is idle."
     elif complete and all(each.is_idle for each in findings.contributions):
@@ -102,60 +181,61 @@ def contributions(findings: Findings) -> Iterator[str]:
 
 
 def _contribution(found: Contribution) -> str:
-    mover = found.most_affected
-    before, after = found.before[mover], found.after[mover]
-    if found.gain(mover):
-        change = f"{mover}'s odds go from {percent(before.unhurt)} to {percent(after.unhurt)}"
-    else:
-        change = f"{mover}'s odds are the same, but the route is not"
-    return f"{found.obstacle}: without it, {change}."
+    without = "Were it harmless" if found.obstacle.is_goal else "Without it"
+    return f"{found.obstacle}. {without}, {_changes_for(found.before, found.after)}."
 
 
 def skill(findings: Findings) -> Iterator[str]:
-    values = findings.scenario.ruleset.skill.values
-    yield from (_curve(curve, values[0], values[-1]) for curve in findings.curves if curve.passes)
+    key, values = findings.scenario.ruleset.skill
+    for curve in findings.curves:
+        first, last = curve.results[min(curve.results)], curve.results[max(curve.results)]
+        least, most = f"{key.title()} {min(curve.results):+}", f"{max(curve.results):+}"
+        if not (found := changes(first, last)):
+            yield f"For {curve.mover}, the figures are the same at {least} and {most}."
+            continue
+        yield " ".join((f"For {curve.mover}, from {least} to {most}: {', '.join(found)}.", *_marks(curve, values[0])))
 
 
-def _curve(curve: Curve, least: int, most: int) -> str:
-    if curve.passes.get(TARGET_ODDS[-1]) == least:
-        return f"{curve.mover} passes {percent(TARGET_ODDS[-1])} even with Acrobatics {least:+}."
-    clauses = []
-    for mark, value in curve.passes.items():
-        if value is None:
-            clauses.append(f"stays under {percent(mark)} even at Acrobatics {most:+}")
-            break
-        clauses.append(f"passes {percent(mark)} {'even ' * (value == least)}at Acrobatics {value:+}")
-    return f"{curve.mover} {', and '.join(clauses)}."
+def _marks(curve: Curve, least: int) -> Iterator[str]:
+    for figure, name in zip(FIGURES, ("Arriving", "Arriving unhurt"), strict=True):
+        # Where one value passes both targets, the higher is told.
+        targets = {curve.passes.get((figure, target)): target for target in TARGET_ODDS}
+        marks = [f"{percent(target)} at {value:+}" for value, target in targets.items() if value not in (None, least)]
+        if marks:
+            yield f"{name} passes {joined(marks)}."
 
 
 def added_guard(findings: Findings) -> Iterator[str]:
-    if found := findings.added_guard:
-        where = f"The best square for one more guard like {found.like} is {found.guard.at}"
-        yield f"{where}: {_change(findings, found)}."
-    elif findings.budgets["added_guard"].complete:
-        yield "One more guard would not lower the odds, wherever it stood."
+    study = findings.added_guard
+    if best := study.best:
+        where = f"the best for one more guard like {best.like} is {best.guard.at}"
+        yield f"Of {_tried(study, 'square')}, {where}. With it, {_changes_for(study.before, best.after)}."
+    elif study.tried:
+        yield f"Of {_tried(study, 'square')}, there is none where one more guard makes it harder."
+    elif not study.choices:
+        yield "There is no crossing to guard, or no square for a guard."
 
 
 def moved_guard(findings: Findings) -> Iterator[str]:
-    if found := findings.moved_guard:
-        yield f"The best move is {found.like} from {found.origin} to {found.guard.at}: {_change(findings, found)}."
-    elif findings.budgets["moved_guard"].complete and findings.scenario.foes:
-        yield "Moving one guard would not lower the odds."
+    study = findings.moved_guard
+    if best := study.best:
+        move = f"the best is {best.like} from {best.origin} to {best.guard.at}"
+        yield f"Of {_tried(study, 'move')}, {move}. Then, {_changes_for(study.before, best.after)}."
+    elif study.tried:
+        yield f"Of {_tried(study, 'move')} of one foe, none makes it harder."
 
 
-def _change(findings: Findings, placement: GuardPlacement) -> str:
-    changes = []
-    for plan in findings.plans:
-        after = placement.after[plan.mover]
-        if plan.reachable and after.route is None:
-            changes.append(f"{plan.mover} has no route left")
-        elif abs(after.unhurt - plan.unhurt) > SAME_ODDS:
-            changes.append(f"{plan.mover} goes from {percent(plan.unhurt)} to {percent(after.unhurt)}")
-    return joined(changes)
+def _tried(study: GuardStudy, noun: str) -> str:
+    if len(study.tried) == study.choices:
+        return f"all {counted(study.choices, noun)}"
+    return f"the {counted(len(study.tried), noun)} tried ({study.choices:,} are possible)"
 
 
-def caveats(budget: TimeBudget, topic: str) -> Iterator[str]:
-    if not budget.complete:
-        yield f"The study of {topic} was cut short, so it covers only what was tried; --seconds gives more time."
+def caveats(findings: Findings, name: str, topic: str) -> Iterator[str]:
+    budget = findings.budgets[name]
+    # These say for themselves what was tried.
+    told = {"added_guard": findings.added_guard.tried, "moved_guard": findings.moved_guard.tried}.get(name)
+    if not (budget.complete or told or (name == "skill" and len(findings.curves) == len(findings.crossings))):
+        yield f"The study of {topic} was cut short, so it covers only what was tried; --seconds gives more."
     if not budget.optimal:
         yield unproven.in_study(topic)

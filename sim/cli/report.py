@@ -46,7 +46,7 @@ def report(
     from sim.cli.console import print_json, say
     from sim.files.destination import check_replaceable, kind_of, write_result
     from sim.studies.report.findings import study
-    from sim.studies.report.sections import sections
+    from sim.studies.report.sections import Section, sections
     from sim.studies.tuning import Target, tune
 
     seconds = seconds if seconds is not None else SECONDS if target is None else SECONDS_TO_TUNE
@@ -66,14 +66,13 @@ def report(
     with naming(scenario):
         findings = study(party.alone(mover) if mover else party, seconds / 3 if wanted else seconds)
         tuning = wanted and tune(party, wanted, max(end - time.monotonic(), seconds / 2), mover)
-    tuned = list(tuning.sentences()) if tuning else []
+    tuned = Section("Tuning", (), list(tuning.sentences()), list(tuning.caveats())) if tuning else None
     if output:
         from sim.studies.report.page import html
 
-        write_result(output, html(findings).encode(errors="replace"), "report", force)
-    by_title = {section.title: section.lines for section in sections(findings)}
+        write_result(output, html(findings, tuned).encode(errors="replace"), "report", force)
+    by_title = {section.title: section.lines for section in (*sections(findings), tuned) if section}
     written = _write(tuning, scenario, write, force) if tuning and write else None
-    by_title |= {f"Tuning to {wanted}": tuned} if tuning else {}
     if json:
         more = {"tuning": tuning.as_json() | {"written": written and str(written)}} if tuning else {}
         print_json({"findings": [line for lines in by_title.values() for line in lines], **findings.as_json(), **more})

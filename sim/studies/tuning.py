@@ -99,10 +99,12 @@ class Tuning:
                 yield f"{tried}, or any nearer."
             elif self.in_range:
                 found = " found" * (not self.complete)
-                yield f"The smallest change{found} is to {self.change.words}, which makes it {self.after}."
+                yield f"The smallest change{found}: {self.change.words}. That makes it {self.after}."
             else:
-                yield f"{tried}. The nearest is to {self.change.words}, which makes it {self.after}."
-        if self.in_range and (self.target.missed_by(self.after.low) or self.target.missed_by(self.after.high)):
+                yield f"{tried}. The nearest: {self.change.words}. That makes it {self.after}."
+
+    def caveats(self) -> Iterator[str]:
+        if self.in_range and any(map(self.target.missed_by, (self.after.low, self.after.high))):
             yield "The interval reaches past the target, so the true chance may lie just outside it."
         if not (self.before.optimal and self.after.optimal):
             yield "A search had to stop, so a mover may have a better way than the one that these figures follow."

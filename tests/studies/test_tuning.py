@@ -77,9 +77,15 @@ def test_the_nearest_is_given_and_not_written(capsys, folder):
     assert not (found["in_range"] or found["written"] or (folder / "tuned.toml").exists())
 
 
+def test_the_page_and_the_terminal_name_the_change(capsys, folder):
+    assert command("report", "spikes.toml", "--target", "62..80", "-o", "page.html") == 0
+    sentence = "The smallest change: change the DC of the hazard at C1 from 11 to 8. That makes it 65%."
+    assert sentence in capsys.readouterr().out and sentence in (folder / "page.html").read_text()
+
+
 def test_it_says_when_time_ran_out():
     found = tune(sim.load("spikes.toml"), Target(0.7, 0.8), 1e-9)
-    assert not found.complete and "Time ran out" in list(found.sentences())[-1]
+    assert not found.complete and "Time ran out" in next(found.caveats())
 
 
 @pytest.mark.parametrize(

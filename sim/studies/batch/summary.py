@@ -114,7 +114,8 @@ def summary_table(batch: Batch, summary: Summary, output: Path | None) -> Iterat
         yield f"Sampled odds are from trials{tries}." + " Brackets hold 95% intervals." * listed
     if any(group.all_through.count for group in summary.groups.values()):
         trials = counted(batch.sampling.party_trials, "trial")
-        yield f"A party's figures are from {trials} of crossing together." + " Brackets hold 95% intervals." * listed
+        yield f"From 'all through' on, figures are from {trials} together; the others are of each mover alone."
+        yield from ["Brackets hold 95% intervals."] * (listed and not batch.sampling.trials)
     if summary.count <= _MOST_DETAILED:
         yield from (line for row in summary.first if row.get("seeds") for line in _trials(batch, row))
     if summary.unproven:

@@ -11,7 +11,7 @@ from sim.draw import palette
 from sim.studies.report import pictures, sentences
 from sim.studies.report.contributions import Contribution
 from sim.studies.report.findings import Findings
-from sim.studies.report.sections import sections
+from sim.studies.report.sections import Section, sections
 
 _MOST_ROWS = 40
 
@@ -24,7 +24,7 @@ class Bar(NamedTuple):
     text: str
 
 
-def html(findings: Findings) -> str:
+def html(findings: Findings, tuning: Section | None = None) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
         autoescape=True,
@@ -45,6 +45,7 @@ def html(findings: Findings) -> str:
         findings=findings,
         palette=palette,
         parts=parts,
+        tuning=tuning,
         rows=[(each.obstacle, _bars(each, greatest or 1)) for each in listed],
         unlisted=len(findings.contributions) - len(listed),
     )

@@ -43,7 +43,7 @@ def figures(result):
 
 
 def chokepoint(scenario):
-    return find_chokepoints(scenario, Budget(float("inf")))[0]
+    return find_chokepoints(scenario, Budget(1e8))[0]
 
 
 @pytest.fixture(scope="module")
@@ -109,6 +109,12 @@ def test_a_gap_counts_as_open_only_if_it_can_be_jumped():
         return chokepoint(scene(" ".join(rows), "A3", f"{sim.Square(2, gap + 9)}", mover="jump = 0")).squares
 
     assert (len(cut(1)), [square.row for square in cut(12)]) == (5, [2])
+
+
+def test_a_chokepoint_beyond_a_door():
+    # The door between C3 and D3 is the one way out of the first room.
+    found = chokepoint(sim.load("pf2_goblin_gallery").with_foes("hold"))
+    assert names(found.squares) in (["C3"], ["D3"], ["E3"])
 
 
 def test_open_ground_and_a_goal_one_step_away():
@@ -185,7 +191,7 @@ def test_a_mover_that_always_arrives_is_told_by_its_hit_points():
     findings = study(scenario.with_mover(acrobatics=-20), 0.5)
     assert findings.crossings[0].hp_left == (pytest.approx(60 - 4.5 * 0.55 * 1.05), None, None)
     assert "100% of the time, 45% unhurt" in told(findings)
-    assert "It takes 1 round and leaves 57.4 of 60 hit points." in told(findings)
+    assert "The crossing takes 1 round and leaves 57.4 of 60 hit points." in told(findings)
     assert "It costs Lidda little" in told(findings)
 
 

@@ -11,8 +11,8 @@ from sim.search.answers import Plan
 from sim.search.planner import Planner
 
 SAME_ODDS = 1e-9
-WORK_OF_A_SECOND = 1_000_000
-_WORK_OF_A_PLAN, _WORK_OF_A_SQUARE = 35_000, 10  # beside its searches
+WORK_OF_A_SECOND = 700_000
+_WORK_OF_A_PLAN, _WORK_OF_A_SQUARE = 30_000, 10  # beside its searches
 
 
 class Result(NamedTuple):
@@ -83,10 +83,10 @@ class Budget:
         with suppress(_Spent):
             yield
 
-    def begin_search(self, scenario: Scenario) -> None:
+    def begin_search(self, scenario: Scenario, work: int = _WORK_OF_A_PLAN) -> None:
         if self.left < 1:
             self.give_up()
-        self.spent += _WORK_OF_A_PLAN + _WORK_OF_A_SQUARE * scenario.board.kinds.size
+        self.spent += work + _WORK_OF_A_SQUARE * scenario.board.kinds.size
 
     def give_up(self) -> None:
         self.complete = False

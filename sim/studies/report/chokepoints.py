@@ -5,12 +5,14 @@ routes that the search has found, and the ground beside them. Its smallest cut i
 a way round, which is added in turn. A cut that has no way round is the smallest of the whole map too.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import networkx as nx
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.board.board import neighbours
 from sim.board.distances import UNREACHABLE, distances_to, offsets
@@ -19,7 +21,9 @@ from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
 from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
+from sim.play.surroundings import Surroundings
 from sim.search.holding import HoldingSearch
+from sim.search.kernel.records import Scene
 from sim.search.objective import Objective
 from sim.search.turns import TurnSearch
 from sim.studies.report.budget import Budget
@@ -28,6 +32,7 @@ MOST_SQUARES = 12_000  # in the graph
 _BESIDE = 5  # squares
 _SQUARE, _AT_AN_END = 100, 1  # capacities: among cuts of one size, take one that is clear of the start and the goal
 _GOAL = -1
+_WORK_OF_A_WAY = 10_000
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,24 @@ def find_chokepoints(scenario: Scenario, budget: Budget) -> list[Chokepoint]:
     return found
 
 
+class _ClosedSearch(TurnSearch):
+    """No step leaves a closed square, whichever doors have been opened."""
+
+    closed: Sequence[int] = ()
+
+    def scene(self, around: Surroundings) -> tuple[Scene, NDArray[np.float64]]:
+        found = super().scene(around)
+        found[0].halves[list(self.closed)] = 0
+        return found
+
+
 class _RouteGraph:
     """Square n is the edge from node 2n to node 2n + 1, and a step joins one square's way out to another's way in."""
 
     def __init__(self, scenario: Scenario, mover: str, budget: Budget) -> None:
-        budget.begin_search(scenario)
+        budget.begin_search(scenario, _WORK_OF_A_WAY)
         self.encounter, self.board, self.budget = Encounter(scenario, mover), scenario.board, budget
-        self.turns = TurnSearch(self.encounter, Objective("possible", downed_at=self.encounter.mover.downed_at))
+        self.turns = _ClosedSearch(self.encounter, Objective("possible", downed_at=self.encounter.mover.downed_at))
         halves = self._search().scene.halves
         self.start = self.board.number(self.encounter.mover.at)
         goal = self.encounter.goal
@@ -86,10 +102,9 @@ class _RouteGraph:
 
     def _way_round(self, closed: list[int]) -> list[int]:
         """The squares of a route that leaves none of these, up to the first that is a goal."""
-        self.budget.begin_search(self.encounter.scenario)
-        search = self._search()
-        search.scene.halves[closed] = 0
-        found = search.by_turns(NO_LIMIT, first_only=True)
+        self.budget.begin_search(self.encounter.scenario, _WORK_OF_A_WAY)
+        self.turns.closed = closed
+        found = self._search().by_turns(NO_LIMIT, first_only=True)
         self.budget.optimal &= bool(found) or not self.turns.unproven
         steps = [self.board.number(step.square) for step in found[0].route.steps] if found else []
         return [self.start, *steps[: int(self.goal[steps].argmax()) + 1]] if steps else []

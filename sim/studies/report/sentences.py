@@ -81,7 +81,10 @@ def _arrival(crossing: MoverCrossing) -> Iterator[str]:
         unit = f"of {mover.hit_points} {'hit points' if mover.hit_points_key == 'hp' else mover.hit_points_key}"
         bounds = left and interval(left)
         sampled = f" (sampled{f': {bounds}' if bounds else ''})" * bool(crossing.trials)
-        yield f"It takes {rounds}{f' and leaves {tenths(left.value)} {unit}{sampled}' if left else ''}."
+        yield f"The crossing takes {rounds}{f' and leaves {tenths(left.value)} {unit}{sampled}' if left else ''}."
+    if (played := plan.played_out) and played.stuck > SAME_ODDS:
+        often = unproven.least(played.stuck, "at least " * bool(played.unknown))
+        yield f"{plan.mover} is left with no way on{' in time' * bool(plan.scenario.turns)} {often} of the time."
     if squares := _mostly_at(crossing.went_down):
         yield f"In {counted(crossing.trials, 'sampled crossing')}, {plan.mover} went down most at {squares}."
 

@@ -43,6 +43,8 @@ def bypasses(findings: Findings) -> Iterator[str]:
         needed = max(each.direct.turns if each.direct else shortest for each in found)
         limit = f", or allow only {counted(shortest - 1, 'turn')}" * (needed < shortest)
         yield f"Unless it is a reward for a clever player, block it or post an archer over it{limit}."
+    elif late := [each.plan.turns for each in findings.bypasses if each.plan.reachable]:
+        yield f"The limit on turns closes it. To reward a clever player, allow {counted(min(late), 'turn')}."
     elif findings.bypasses:
         yield "To reward a clever player, add a long way round."
 
@@ -83,7 +85,8 @@ def skill(findings: Findings) -> Iterator[str]:
 
 def added_guard(findings: Findings) -> Iterator[str]:
     if findings.added_guard.tried and not findings.added_guard.best:
-        yield "To make it harder, try a foe that shoots, or narrow the ground."
+        more = "give more --seconds to try other squares, " * (not findings.budgets["added_guard"].complete)
+        yield f"To make it harder, {more}try a foe that shoots, or narrow the ground."
     elif best := findings.added_guard.best:
         yield f"To make it harder, post the new guard at {best.guard.at}."
 

@@ -107,12 +107,18 @@ class _Maker:
     def __init__(self, planner: Planner, after: Route, rolls: Sequence[int]) -> None:
         self.planner, self.encounter, self.after, self.rolls = planner, planner.encounter, after, rolls
         foes, at = self.encounter.foes, (self.encounter.mover.at,)
-        acting = self.encounter.with_goal(Goal(attack=foes[0].name) if foes else Goal(squares=at, act=True))
-        tables = planner.routes().search.tables
-        self.turns = [OneTurn(TurnSearch(acting, UNHURT, tables=tables), self._starts(acting))]
-        if tables.met_certain_harm:  # what cannot be done unhurt is done at the least risk
-            self.turns.append(OneTurn(TurnSearch(acting, survival(planner.starts[0].downed_at)), self._starts(acting)))
+        # A mover with no reach attacks from inside a foe's space, where no other turn may end.
+        self.has_reach = not self.encounter.mover.attacks_from_within
+        acting = Goal(attack=foes[0].name) if foes and self.has_reach else Goal(squares=at, act=True)
+        self.turns = self._turns(self.encounter.with_goal(acting))
         self.is_safe = self.turns[0].is_safe_here()
+
+    def _turns(self, acting: Encounter) -> list[OneTurn]:
+        tables = self.planner.routes().search.tables
+        turns = [OneTurn(TurnSearch(acting, UNHURT, tables=tables), self._starts(acting))]
+        if tables.met_certain_harm:  # what cannot be done unhurt is done at the least risk
+            turns.append(OneTurn(TurnSearch(acting, survival(self.planner.starts[0].downed_at)), self._starts(acting)))
+        return turns
 
     def _starts(self, aiming: Encounter) -> list[Start]:
         first = self.planner.starts[0]
@@ -142,7 +148,8 @@ class _Maker:
 
     def _to(self, goal: Goal) -> Iterator[Option]:
         aiming = self.encounter.with_goal(goal)
-        if choices := next(filter(None, (each.to_goal(aiming) for each in self.turns)), None):
+        turns = self._turns(aiming) if goal.foe and not self.has_reach else self.turns
+        if choices := next(filter(None, (each.to_goal(aiming) for each in turns)), None):
             best, *charges = (self._option(goal, choice.route, choice, aiming) for choice in choices)
             yield replace(best, charge=charges[0]) if charges else best
 
@@ -168,11 +175,11 @@ class _Maker:
     def _option(self, aim: Goal, route: Route, choice: Choice | None = None, aiming: Encounter | None = None) -> Option:
         aiming = aiming or self.encounter.with_goal(aim)
         try:
-            starts = self._starts(aiming)
-        except BadInput:  # the dice show that the turn began as a single move, and not as a withdrawal
+            start, timeline = timeline_of(starts := self._starts(aiming), route)
+        except BadInput:  # the turn, or what the dice show of it, is legal only if it leaves an action
             aim = aim.model_copy(update={"act": True})
-            starts = self._starts(aiming := self.encounter.with_goal(aim))
-        start, timeline = timeline_of(starts, route)
+            aiming = self.encounter.with_goal(aim)
+            start, timeline = timeline_of(starts := self._starts(aiming), route)
         blank = Plan(aiming.scenario, aiming.mover.name, None, start=start.square, so_far=start.events)
         plan = priced(blank, start, timeline)
         if choice and len(self.turns) == 1 and abs(plan.unhurt - choice.unhurt) > SAME_ODDS:

@@ -127,3 +127,22 @@ def test_each_option_is_the_best_of_every_legal_turn_and_has_the_figures_of_odds
         if aim == "away" and not scenario.foes and menu.is_safe:  # there is nothing to get away from
             found = [1]
         assert max(found, default=0) == pytest.approx(max(odds, default=0)), aim
+
+
+def test_a_tiny_mover_can_attack_any_foe_but_gets_away_to_an_empty_square():
+    board = scene("......", orc("A1"), orc("C1", "Chief"), at="B1", size="tiny")
+    ends = {
+        str(each.aim): str(each.plan.route.steps[-1].square)
+        for each in sim.turn(board).options
+        if each.plan.route.steps
+    }
+    assert (ends["attack Orc"], ends["attack Chief"]) == ("A1", "C1") and ends.get("away") not in ("A1", "C1")
+
+
+def test_a_turn_that_is_legal_only_with_an_action_left_is_offered_so():
+    mover = {"name": "Rogue", "at": "A1", "goal": "attack Foe", "speed": 5, "acrobatics": 4, "ac": 15, "focus": 1}
+    foe = {"name": "Foe", "at": "B1", "attack": 4, "damage": "1d6", "reach": 10}
+    keys = {"rules": "5e", "5e": {"drop_prone": True}, "foes": "chase", "map": {"grid": "...\n~#."}}
+    board = boards.scenario(mover=[mover], foe=[foe], **keys)
+    (away,) = (each for each in sim.turn(board).options if each.aim.away)
+    assert sim.odds(board.with_mover(goal=str(away.aim)), str(away.plan.route)).unhurt == 1

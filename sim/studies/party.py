@@ -8,7 +8,6 @@ from typing import Any, get_args
 from sim.board.square import Square
 from sim.chance.estimate import Estimate, mean, share
 from sim.model.route import Route, Turn
-from sim.model.rules import WAIT
 from sim.model.scenario import Scenario
 from sim.play.crossing import End
 from sim.play.party import Party
@@ -77,7 +76,7 @@ class PartyCrossing:
         route = top.route if top else planner.plan("survive").route if planner.met_certain_harm else None
         self._work_afresh += planner.work + _WORK_OF_A_POSITION
         if route == Route() and goal.keeps_action and state != own.start:  # it still takes a turn to act
-            yield Route((Turn((WAIT,)),))
+            yield Route((Turn(),))
         elif route is not None:
             yield route
 

@@ -260,3 +260,11 @@ def test_the_tumble_check_gives_the_chance_of_the_whole_contest():
 def test_what_the_turn_has_left(at, left):
     options = sim.turn(scene("." * 10, {"at": at}, cunning_action=True)).options
     assert [each.left for each in options if each.aim.attack] == [left]
+
+
+def test_a_restrained_mover_can_still_attack():
+    # It is caught on D1 or not; either way it attacks the foe beside it within two turns.
+    mover = {"name": "Rogue", "at": "C1", "goal": "attack Foe", "acrobatics": 4, "ac": 15}
+    foe = {"name": "Foe", "at": "E1", "attack": 4, "damage": "1d6"}
+    keys = {"rules": "5e", "turns": 2, "map": {"grid": "....."}, "terrain": {"D1": "entangle"}}
+    assert sim.plan(scenario(mover=[mover], foe=[foe], **keys)).played_out.arrived == pytest.approx(1)

@@ -42,7 +42,7 @@ class Turns:
         if mover.focus:
             actions += [(WIND,), (DASH, WIND), (DODGE, WIND), (PATIENCE,), (DASH, PATIENCE)]
         if modes.holds_in(stance):
-            actions = [(ESCAPE, *words) for words in actions]
+            actions = [(), *((ESCAPE, *words) for words in actions)]
         # Lying down is some use only against an attack from afar.
         drops = self.options.drop_prone and any(foe.ranged or foe.reach_band[1] > 1 for foe in foes)
         for start in ((STAND,), ()) if stance.posture == "prone" else ((),):
@@ -54,6 +54,8 @@ class Turns:
     def kinds(self, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:
         if twice := [word for word in words if word not in (DASH, DISENGAGE, DODGE) and words.count(word) > 1]:
             raise Refused(f"{twice[0]} is written twice")
+        if attacks_next and not words and modes.holds_in(stance) and not stance.is_mid_turn:  # it can attack as it is
+            return [TurnKind("", Mode(held=modes.guard_in(stance)), most_steps=0, needs_step=False, stance=stance)]
         long_climbs = self._long_climbs(stance) if words == (CLIMB,) and not attacks_next else []
         if long_climbs and not self.mover.climb_speed:
             return long_climbs

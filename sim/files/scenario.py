@@ -24,8 +24,7 @@ from sim.model.movement import DiagonalRule, Pace
 from sim.model.placement import misplacements
 from sim.model.ruleset import Ruleset
 from sim.model.scenario import Foes, Progress, Scenario
-from sim.model.values import Prose, Record, Word, number_in, plain_key, squares_in
-from sim.wording import counted
+from sim.model.values import Prose, Record, Word, number_in, plain_key
 
 Entry = TypeVar("Entry", bound=Record)
 
@@ -161,7 +160,6 @@ def open_document(document: Document, need_mover: bool = True, progress: Progres
     if need_mover and not tables["mover"]:
         mistakes.add((), "there is no [[mover]] to plan for; add one")
     pictures, likes = PictureReader(document.path.parent), LikeReader(document.path.parent, ruleset)
-    in_squares = _squares_to_feet(tables)
     movers = _creatures(ruleset.mover, "mover", tables, likes, pictures, mistakes)
     foes = _creatures(ruleset.foe, "foe", tables, likes, pictures, mistakes)
     allies = _creatures(Ally, "ally", tables, likes, pictures, mistakes)
@@ -182,7 +180,7 @@ def open_document(document: Document, need_mover: bool = True, progress: Progres
     )
     _check_placement(scenario, {"mover": movers, "foe": foes, "ally": allies, "expect": expected}, mistakes)
     mistakes.raise_any()
-    notes = (*in_squares, *likes.notes, *library.without_numbers_note(scenario.allies))
+    notes = (*likes.notes, *library.without_numbers_note(scenario.allies))
     return Opened(scenario, notes, (document.path, *found.files, *pictures.files, *likes.files))
 
 
@@ -231,28 +229,13 @@ def _ruleset(mistakes: Mistakes) -> Ruleset:
 
 
 def _listed_tables(mistakes: Mistakes) -> dict[str, list[Any]]:
-    tables = {key: [*mistakes.document.tables(key)] for key in LISTS}
+    tables = {key: mistakes.document.tables(key) for key in LISTS}
     expectations = len(tables["expect"])
     if max(sum(map(len, tables.values())) - expectations, expectations) > MOST_CREATURES:
         raise BadInput(
             f"{mistakes.document.path}: this is past the limit of {MOST_CREATURES:,} creatures or [[expect]]"
         )
     return tables
-
-
-def _squares_to_feet(tables: dict[str, list[Any]]) -> list[str]:
-    """Rewrite each reach, or foe's speed, that is under 5 ft and so has to be in squares. Returns a note on each."""
-    notes = []
-    for role, keys in {"mover": ("reach",), "foe": ("reach", "speed"), "ally": ("reach",)}.items():
-        for number, table in enumerate(tables[role]):
-            for key, value in table.items() if isinstance(table, dict) else ():
-                if plain_key(key) in keys and (squares := squares_in(value)):
-                    tables[role][number] = tables[role][number] | {key: 5 * squares}
-                    notes.append(
-                        f"The {plain_key(key)} of {role} {number + 1} is read as {counted(squares, 'square')}, "
-                        f"which is {5 * squares} ft. Write it in feet."
-                    )
-    return notes
 
 
 def _creatures(

@@ -84,13 +84,9 @@ def number_in(*units: str) -> BeforeValidator:
     return BeforeValidator(read)
 
 
-def squares_in(distance: Any) -> int:
-    """A bare number from 1 to 4, which is too small to be in feet; or else 0."""
-    return int(float(distance)) if re.fullmatch(r"\+?[1-4](\.0*)?", str(distance).strip()) else 0
-
-
 def _not_squares(feet: Any) -> Any:
-    if squares := squares_in(feet):
+    if re.fullmatch(r"\+?[1-4](\.0*)?", str(feet)):
+        squares = int(float(feet))
         raise BadInput(f"this is in feet, and a square is 5 ft; for {counted(squares, 'square')}, write {5 * squares}")
     return feet
 

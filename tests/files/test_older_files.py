@@ -8,10 +8,9 @@ import pytest
 from sim.board.square import Square
 from sim.files.saving import same_scenario, save
 from sim.files.scenario import load, open_scenario
-from tests.support.scenario_files import write
 
 FOLDER = Path(__file__).parents[1] / "cases" / "0.1.0"
-FILES = sorted(path for path in FOLDER.glob("*.toml") if path.stem != "saved_in_squares")
+FILES = sorted(FOLDER.glob("*.toml"))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -37,13 +36,3 @@ def test_a_saved_map_keeps_its_ground_walls_and_doors():
     gantry = load(FOLDER / "saved_d100_gantry.toml").board
     ledge, oil, beam = (gantry[Square.parse(name)] for name in ("B2", "L3", "H7"))
     assert (ledge.elevation, oil.terrain, beam.width, beam.drop) == (20, "oil", 4, 20)
-
-
-@pytest.mark.parametrize("typed", ["reach = 2", 'Reach = "2"', "reach = 2.0"])
-def test_a_reach_or_speed_in_squares_is_turned_into_feet_with_a_note(tmp_path, typed):
-    text = (FOLDER / "saved_in_squares.toml").read_text("utf-8").replace("reach = 2", typed)
-    opened = open_scenario(write(tmp_path, text))
-    (mover,), (foe,), (ally,) = opened.scenario.movers, opened.scenario.foes, opened.scenario.allies
-    assert (mover.reach, foe.reach, foe.speed, ally.reach) == (5, 10, 20, 10)
-    assert len(opened.notes) == 4
-    assert "The reach of foe 1 is read as 2 squares, which is 10 ft. Write it in feet." in opened.notes

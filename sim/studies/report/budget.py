@@ -11,8 +11,9 @@ from sim.search.answers import Plan
 from sim.search.planner import Planner
 
 SAME_ODDS = 1e-9
-WORK_OF_A_SECOND = 700_000
-_WORK_OF_A_PLAN, _WORK_OF_A_SQUARE = 30_000, 10  # beside its searches
+WORK_OF_A_SECOND = 850_000
+_WORK_OF_A_PLAN, _WORK_OF_A_SQUARE = 20_000, 10  # beside its searches
+_WORK_OF_A_CHOICE, _WORK_OF_A_WAY = 2, 100  # in the tables of the game's rules, which each plan fills afresh
 
 
 class Result(NamedTuple):
@@ -96,7 +97,8 @@ class Budget:
         self.begin_search(scenario)
         planner = Planner(scenario, mover)
         result = Result.of(planner.plan())
-        self.spent += planner.work
+        tables = planner.routes().search.tables.arrays
+        self.spent += planner.work + _WORK_OF_A_CHOICE * tables.choices.size + _WORK_OF_A_WAY * len(tables.ways)
         self.optimal &= result.plan.optimal and result.unknown <= SAME_ODDS
         return result
 

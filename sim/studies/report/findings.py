@@ -28,7 +28,7 @@ _SHARES = {
     "bypasses": 1 / 10,
     "chokepoints": 1 / 5,
     "unreached": 1 / 4,
-    "contributions": 2 / 3,
+    "contributions": 1 / 2,
     "skill": 2 / 5,
     "added_guard": 2 / 3,
     "moved_guard": 1,
@@ -110,6 +110,7 @@ def study(scenario: Scenario, seconds: float) -> Findings:
     whole, budgets = scenario, dict[str, Budget]()
 
     def budget(name: str, optimal: bool = True) -> Budget:
+        # A study that overran is not charged in full, or those after it would try nothing.
         left = seconds * WORK_OF_A_SECOND - sum(min(each.spent, 2 * each.most) for each in budgets.values())
         budgets[name] = Budget(_SHARES[name] * max(left, 0), optimal=optimal)
         return budgets[name]
@@ -122,6 +123,7 @@ def study(scenario: Scenario, seconds: float) -> Findings:
             planner = planners[mover.name] = Planner(whole, mover.name)
             crossings.append(cross(planner))
             alone.spent += planner.work * (len(crossings) > 1)
+    alone.spent += min(planners[whole.mover().name].work, alone.most / 2)
     proven = alone.optimal = all(each.plan.optimal for each in crossings)  # some studies compare with these
     studied = whole.movers[: len(crossings)]
     taken = {square for mover in studied for square in mover.space}

@@ -26,7 +26,8 @@ def under(game: str, scenario: Scenario) -> Scenario:
     foes = []
     for foe in map(dict, scenario.foes):
         keys = foe | {"weapon_skill": 25 + 3 * foe["attack"], "reflex": foe["bab"], "reactive_strike": True}
-        foes.append(ruleset.foe.model_validate({key: keys[key] for key in ruleset.foe.model_fields if key in keys}))
+        given = {key: keys[key] for key in ruleset.foe.model_fields if keys.get(key) is not None}
+        foes.append(ruleset.foe.model_validate(given))
     movers = (ruleset.mover(name=mover.name, at=mover.at, goal=mover.goal, **MOVERS[game]),)
     return replace(scenario, ruleset=ruleset, options=ruleset.options(), movers=movers, foes=tuple(foes))
 

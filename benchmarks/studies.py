@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.measure import TUMBLEGRID, Row, Timing, beside_peer, peak_megabytes
 
-SLOWEST_REPORTS = ("party_crossing", "pike_line")  # of the bundled scenarios: the most movers, and the most foes
+SLOWEST_REPORTS = ("flooded_crypt", "5e_spider_cellar", "gatehouse_run")  # of the bundled scenarios
 THOUSAND = ("ice_bridge", "--vary", "acrobatics=-4..20", "--vary", "Ogre.attack=0..39")
 FIRST_TRY = ("--foes", "hold", "--prefer", "safest")
 

@@ -50,7 +50,8 @@ def party(findings: Findings) -> Iterator[str]:
         return
     through, rounds = _sampled(figures.all_through, "of the time", percent), mean(figures.rounds)
     taking = f", in {_sampled(rounds, 'rounds')}" if rounds else ""
-    yield f"All {len(figures.movers)} get through {through}{taking}."
+    who = "Both" if len(figures.movers) == 2 else f"All {len(figures.movers)}"
+    yield f"{who} get through {through}{taking}."
     ranked = sorted(figures.movers.items(), key=lambda each: -each[1].left_behind.value)
     if behind := [
         f"{name} {_sampled(mover.left_behind, 'of the time', percent)}"

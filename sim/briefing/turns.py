@@ -13,6 +13,7 @@ from sim.briefing.lines import Line
 from sim.model.check import Check
 from sim.model.events import Attacked, Checked, Damaged, Ended, Event, FoeMoved, Stepped, TurnBegan
 from sim.model.hazards import CAREFUL
+from sim.model.route import PARTWAY
 from sim.search.answers import Exposure, Plan
 from sim.wording import joined
 
@@ -77,7 +78,7 @@ def _feats(plan: Plan) -> dict[int, list[tuple[str, Square]]]:
     """By turn: the climbs, swims, flights, careful steps and doors, each with the square where it ends."""
     board = plan.scenario.board
     doorways = board.steps_past(replace(board, doors=()).lines(lambda wall: wall.stops_movement)) & ~board.steps
-    marks = [step.marks for step in plan.route.steps] if plan.route else []
+    marks = [step.marks for step in plan.route.entered] if plan.route else []
     careful = {step for step, own in zip(plan.steps, marks, strict=False) if CAREFUL in own}
 
     def verb(step: Stepped) -> str:
@@ -102,7 +103,15 @@ def _spending(actions: list[Action], move: str) -> str:
     """`move` tells the steps of a turn whose actions only open it."""
     if not any(name and steps for name, steps in actions):
         return f"{joined(name for name, _ in actions if name)}, then {move}"
-    return joined(f"{name or 'go on'} to {steps[-1].square}" if steps else name for name, steps in actions)
+    runs = ((words, len(list(alike))) for words, alike in groupby(map(_spent, actions)))
+    return joined(words + f" {times} times" * (times > 1) for words, times in runs)
+
+
+def _spent(action: Action) -> str:
+    name, steps = action
+    if not steps:
+        return name
+    return f"{name or 'go on'} {'towards' if PARTWAY in steps[-1].marks else 'to'} {steps[-1].square}"
 
 
 def _foes_moves(moves: list[FoeMoved], mover: Square) -> str:

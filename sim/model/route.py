@@ -7,6 +7,7 @@ from sim.board.square import Square
 from sim.errors import BadInput, UnreadableRoute
 
 LONGEST_ROUTE = 100_000  # characters
+PARTWAY = "partway"  # marks a step that is only worked at, so that the mover is still on the square before
 
 
 class Step(NamedTuple):
@@ -24,6 +25,10 @@ class Turn(NamedTuple):
 
     def __str__(self) -> str:
         return " ".join((*self.words, *map(str, self.steps)))
+
+    @property
+    def entered(self) -> list[Step]:
+        return [step for step in self.steps if PARTWAY not in step.marks]
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +57,10 @@ class Route:
     @property
     def steps(self) -> list[Step]:
         return [step for turn in self.turns for step in turn.steps]
+
+    @property
+    def entered(self) -> list[Step]:
+        return [step for turn in self.turns for step in turn.entered]
 
 
 def _parse_turn(text: str, number: int) -> Turn:

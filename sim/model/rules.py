@@ -272,6 +272,10 @@ class Rules(ABC):
         """If the action under way could end here: the mode for which `marks_for` gives the ways to begin another."""
         return None
 
+    def partway(self, mode: Any) -> tuple[str, ...]:
+        """If a step marked `PARTWAY` leads to this mode: the conditions that the mover has, should its turn end so."""
+        return ()
+
     def on_starting(self, stance: Stance, start: Any) -> tuple[Risk, ...]:
         """What a turn that begins in that stance risks before all else, for an `Underfoot.start`."""
         return ()

@@ -18,8 +18,8 @@ class Stance(NamedTuple):
     posture: str = "standing"
     conditions: frozenset[str] = frozenset()
 
-    def gaining(self, condition: str) -> "Stance":
-        return Stance(self.posture, self.conditions | {condition})
+    def gaining(self, *conditions: str) -> "Stance":
+        return Stance(self.posture, self.conditions.union(conditions))
 
     def losing(self, *conditions: str) -> "Stance":
         return Stance(self.posture, self.conditions.difference(conditions))

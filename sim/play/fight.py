@@ -267,7 +267,7 @@ class Fight:
             return replace(fight, strikes=(strike._replace(made=strike.made + 1), *others))
         assert self.begun
         steps = [event for event in result.played.events if isinstance(event, Stepped)]
-        if len(steps) < len(self.begun.turn.steps) or not result.rounds:
+        if len(steps) < len(self.begun.turn.entered) or not result.rounds:
             fight = replace(fight, routes={**self.routes, name: Route()})
         return replace(fight, round=self.round + result.rounds - 1).next_turn() if result.rounds else fight
 

@@ -14,7 +14,7 @@ from sim.model.events import DoorOpened, PostureChanged, Stepped, TurnBegan
 from sim.model.hazards import CAREFUL
 from sim.model.movement import SQUARE
 from sim.model.risks import EACH_FOE, THIS_STEP, Attack, Risk, Stop
-from sim.model.route import Step, Turn
+from sim.model.route import PARTWAY, Step, Turn
 from sim.model.rules import SECOND_DIAGONAL, WAIT, Entry, Meeting, Refused, Relation, Spring, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, REACTED, State
 from sim.play.encounter import Encounter
@@ -157,6 +157,9 @@ class Move:
             self._require_spring(kind.spring)
         if kind.ends_on_goal and not around.goal[position]:
             raise IllegalRoute(f"a {kind.name} ends where it can {self.encounter.mover.goal}, which {square} is not")
+        if self.steps and (gains := self.rules.partway(self.mode)):
+            self.state = self.state.with_mover(square, kind.stance.gaining(*gains))
+            self.lines.append(PostureChanged(str(self.state.mover.stance)))
 
     def _require_spring(self, spring: Spring) -> None:
         foe, unit = self.encounter.foes[spring.foe].name, self.encounter.scenario.ruleset.unit
@@ -177,7 +180,7 @@ class Move:
             raise IllegalRoute(f"{square} is not next to {origin}; list every square entered")
         entry = self.encounter.layout.entry(origin, square)
         if len(self.steps) == kind.most_steps:
-            raise IllegalRoute(f"no action is left for the step to {square}" + f"; {kind.hint}" * bool(kind.hint))
+            raise self._no_action_for(square)
         bend = None if self.heading is None else BENDS.get((direction - self.heading) % 8)
         diagonals, marks = self.encounter.diagonals, (step.action, *step.marks) if step.action else step.marks
         is_dear = diagonals.paid(self.spent + diagonals.cost(1, bool(direction % 2))) - self.length >= 2 * SQUARE
@@ -208,17 +211,23 @@ class Move:
             )
         paid = self._pay(square, way, diagonal=bool(direction % 2))
         self.rolls.pop(way.releases or "", None)
+        if PARTWAY in way.marks:
+            square = origin
         self._meet(square, way, stepping=True)
         for risk in (risk for risk in way.risks if not risk.first):
             self._risk(risk, square, paid=paid, guard=way.mode.guard)
         self.mode, self.square, self.heading = way.mode, square, direction
         self._require_unopposed()
-        self.steps.append(Step(square, way.marks, way.action))
+        self.steps.append(Step(step.square, way.marks, way.action))
         if idle := tuple(mark for mark in step.marks if mark not in way.marks):
-            self.idle_marks.append(Step(square, idle))
-        self.lines.append(Stepped(self.turn, origin, square, way.gaits))
+            self.idle_marks.append(Step(step.square, idle))
+        if square != origin:
+            self.lines.append(Stepped(self.turn, origin, square, way.gaits))
         if self.around.stops[board.number(square)]:
             self.state, self.guard = self.state.with_mover(square, kind.stance), way.mode.guard
+
+    def _no_action_for(self, square: Square) -> Refused:
+        return Refused(f"no action is left for the step to {square}" + f"; {self.kind.hint}" * bool(self.kind.hint))
 
     def _plainest(self, way: Way, entry: Entry) -> Way:
         """Without the marks that only change how foes are met, for a step that meets none."""
@@ -235,7 +244,7 @@ class Move:
         self.spent += self.encounter.diagonals.cost(way.factor, diagonal) + way.extra * SQUARE
         if way.renews:
             if way.spends > self.reserve:
-                raise IllegalRoute(f"no action is left for the step to {square}")
+                raise self._no_action_for(square)
             self.reserve, self._action_from = self.reserve - way.spends, before
             self.budget = before + way.renews + self.reserve
         if self.length > self.budget - self.reserve:

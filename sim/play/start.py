@@ -39,7 +39,7 @@ class Start:
     @property
     def square(self) -> Square:
         """Where the mover is now."""
-        return self.begun.steps[-1].square if self.begun and self.begun.steps else self.state.mover.square
+        return self.begun.entered[-1].square if self.begun and self.begun.entered else self.state.mover.square
 
     def readings(self, begun: Turn) -> list["Start"]:
         """This start with a turn begun, as each kind that it may yet become, the likeliest first."""

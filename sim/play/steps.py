@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sim.model.hazards import CAREFUL
 from sim.model.risks import Risk, Stop
+from sim.model.route import PARTWAY
 from sim.model.rules import AtStart, Entry, Refused, Rules, TurnKind, Way, Words
 from sim.model.state import Stance
 
@@ -31,7 +32,7 @@ def ways(rules: Rules, mode: Any, entry: Entry) -> list[Way]:
 
 def take_step(rules: Rules, mode: Any, entry: Entry, marks: Words) -> Way:
     way, hazards = rules.step(mode, entry, marks), entry.ground.hazards
-    if not hazards or rules.is_airborne(way.mode.guard, way.mode):
+    if not hazards or PARTWAY in way.marks or rules.is_airborne(way.mode.guard, way.mode):
         return way
     already_in = () if rules.is_airborne(mode.guard, mode) else entry.crossing
     met = [hazard for hazard in hazards if hazard.when != "ending" and hazard not in already_in]

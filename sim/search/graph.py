@@ -92,7 +92,9 @@ class Positions:
         if first.begun is not None:
             move = first.move()
             square, stance, state, turns = move.square, move.kind.stance, move.state, move.turn - 1
-            kinds = tuple(self.search.rest_of(start, start.move()) for start in starts)
+            kinds = tuple(
+                each for start in starts for each in self.search.each_ending(self.search.rest_of(start, start.move()))
+            )
         self.search.kinds(stance, waits=True)
         position = self.encounter.board.number(square)
         return self._node(Key(self.placings.of(state), stance, _left(limit - turns), 0, position, kinds=kinds))
@@ -238,6 +240,8 @@ class Positions:
                 key = key._replace(turns_left=0, arrives=True)
             elif stop != NONE:
                 setback = self.search.tables.stops.values[stop]
+                if partway := found.kinds.partway:
+                    key = key._replace(stance=partway.stance)
                 if stance := setback.after(key.stance, squares):
                     guard = self.search.tables.guard(self.encounter.rules.guard(stance))
                     key = key._replace(stance=stance, guard=guard)

@@ -47,8 +47,9 @@ class HoldingSearch:
     def __init__(self, turns: TurnSearch, start: Start, everywhere: bool = False) -> None:
         self.search, self.start, encounter = turns, start, turns.encounter
         self.move = start.move() if start.begun is not None else None
-        self.first = turns.rest_of(start, self.move) if self.move else None
-        turns.kinds(self.move.kind.stance if self.move else start.state.mover.stance)
+        self.first = list(turns.each_ending(turns.rest_of(start, self.move))) if self.move else []
+        for stance in [each.kind.stance for each in self.first] or [start.state.mover.stance]:
+            turns.kinds(stance)
         self.around = self.move.around if self.move else encounter.around(start.state)
         self._scene = lru_cache(_MOST_DOOR_SETS)(lambda doors: turns.scene(self.around.opening(doors)))
         self.scene, self._shields = self._scene(_NO_DOORS)[0], self.around.doors_that_shield
@@ -79,9 +80,10 @@ class HoldingSearch:
     def turns(self, limit: int) -> Iterator[int]:
         """Search turn after turn, yielding the number of each once `arrivals` holds the best within it."""
         board, origin, turn = self.search.encounter.board, from_nowhere(), self.start.turns
-        if self.move and self.first:
+        if self.move:
             turn = self.move.turn
-            self._run(self.first, _NO_DOORS, np.array([board.number(self.move.square)]), origin, turn, limit)
+            for kinds in self.first:
+                self._run(kinds, _NO_DOORS, np.array([board.number(self.move.square)]), origin, turn, limit)
         else:
             (square, stance), origin["turn"] = self.start.state.mover, turn
             self.rests[stance, _NO_DOORS][board.number(square)] = origin[0]
@@ -173,7 +175,7 @@ class HoldingSearch:
         rests, best = self.rests[kinds.kind.stance, doors], starts["odds"].max()
         # The straight lines that arrive are few, and may leave the rest nothing to do.
         for staying in (np.zeros(search.size), stay) if kinds.kind.line and self.to_goal is not None else (stay,):
-            ends = wanted
+            ends = staying > 0 if kinds.partway else wanted
             if kinds.kind.line:
                 resting = staying * best
                 ends = wanted | (

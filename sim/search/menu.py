@@ -169,7 +169,7 @@ class _Maker:
         first, then = Route(route.turns[:1]), Route(route.turns[1:])
         aim = goal
         if then.turns and goal.keeps_action:  # under that goal, a route of this one turn would be read as its last
-            aim = Goal(squares=(first.steps[-1].square if first.steps else planner.starts[0].square,))
+            aim = Goal(squares=(first.entered[-1].square if first.entered else planner.starts[0].square,))
         return replace(self._option(aim, first), towards=goal, then=then, optimal=upper_bound is None), ""
 
     def _option(self, aim: Goal, route: Route, choice: Choice | None = None, aiming: Encounter | None = None) -> Option:

@@ -45,7 +45,7 @@ class OneTurn:
         self.kinds = [kinds for kinds in search.kinds(stance, waits=True) if kinds.kind.rounds == 1]
         if first.begun is not None:
             self.state, square = first.move().state, first.move().square
-            self.kinds = [search.rest_of(start, start.move()) for start in starts]
+            self.kinds = [each for start in starts for each in search.each_ending(search.rest_of(start, start.move()))]
         self.position, self.placing = self.encounter.board.number(square), self.placings.of(self.state)
         self._found: dict[Kinds, Ends] = {}
         self._lingering = cache(self._left_by_hazards)
@@ -89,7 +89,7 @@ class OneTurn:
         if not around.goal.any():
             return []
         for kinds in self.kinds:
-            if kinds.rests and goal.keeps_action:
+            if kinds.partway or (kinds.rests and goal.keeps_action):
                 continue
             if kinds.rests and not kinds.kind.is_attack:  # a whole turn goes too far to search every square
                 found.append(self._search(kinds, around.goal, wakes=False))

@@ -49,7 +49,7 @@ class Strategies:
         position = self.positions.keys.values[node].position
         for turn in route.turns:
             self._expand(node, value, np.inf, self._would_be_rough(early=False))
-            position = self.positions.encounter.board.number(turn.steps[-1].square) if turn.steps else position
+            position = self.positions.encounter.board.number(turn.entered[-1].square) if turn.entered else position
             first, last = self.nodes.rows[["first", "last"]][node].item()
             links = self.links.rows[self.options.rows["first"][first:last]]
             links = links[self.exits.rows["position"][links["exit"]] == position]

@@ -1,5 +1,6 @@
 """Asking the rules about every kind of step on the map, and keeping the answers as the kernel's tables."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache, cached_property
@@ -14,10 +15,11 @@ from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.model.check import Check, total
 from sim.model.movement import HALF, SQUARE
 from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, SHOTS, THIS_STEP, TWO_ATTACKS, TWO_SHOTS, Risk, Stop
+from sim.model.route import PARTWAY
 from sim.model.rules import SECOND_DIAGONAL, UNLIMITED, AtStart, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.play.encounter import Encounter
-from sim.play.steps import opening_risks
+from sim.play.steps import Waiting, opening_risks
 from sim.play.threats import BLOCKS, Records
 from sim.play.variants import (
     BLIND,
@@ -82,6 +84,8 @@ class RuleTables:
         self._ground_risks: dict[tuple[Risk, ...], tuple[int, int, float]] = {}
         self._choices: list[dict[int, list[tuple[int, int]]]] = []  # by mode and entry, for each bend
         self._choice = cache(self._new_choice)
+        self._ways_on = cache(self._find_ways_on)
+        self.partway: dict[int, tuple[str, ...]] = {}  # the modes that are, with the conditions of each
         self._explored: set[tuple[int, Hashable]] = set()
         self._meetings: dict[int, NDArray[np.int32]] = {}
         self._attacks: dict[tuple[int, int], NDArray[np.float64]] = {}
@@ -164,6 +168,20 @@ class RuleTables:
         self._arrays = None
         return len(self._ways) - 1
 
+    def ways_on(self, mode: int) -> dict[tuple[int, int], set[int]]:
+        """From each mode that can come next, and what that spends of the reserve, to the entries that lead to it."""
+        return self._ways_on(mode, len(self._choices[mode]))
+
+    def _find_ways_on(self, mode: int, _: int) -> dict[tuple[int, int], set[int]]:
+        found: dict[tuple[int, int], set[int]] = defaultdict(set)
+        if (between := self._mode_rows[mode][1]) != NONE:
+            found[between, 0] = set()
+        for entry, by_bend in self._choices[mode].items():
+            for first, last in set(by_bend):
+                for way in self._ways[first:last]:
+                    found[way[4], way[3]].add(entry)
+        return found
+
     def opens_doors(self, mode: int) -> bool:
         return any(
             self.layout.entries[entry].door
@@ -192,11 +210,15 @@ class RuleTables:
         number = self.modes((mode, steps_left, needs_step, straight))
         if number == len(self._mode_rows):
             can_end = False
+            if is_partway := not (needs_step or isinstance(mode, Waiting)) and bool(self.rules.partway(mode)):
+                self.partway[number] = self.rules.partway(mode)
             with suppress(Refused):
                 require_finished(self.rules, mode)
-                can_end = not needs_step
+                can_end = not (needs_step or is_partway)
             watches = bool(mode.watched_bends), SECOND_DIAGONAL in mode.watched_bends
-            self._mode_rows.append([self.guard(mode.guard), NONE, can_end, steps_left == 0, *watches, False])
+            self._mode_rows.append(
+                [self.guard(mode.guard), NONE, can_end, steps_left == 0, *watches, is_partway, False]
+            )
             self._choices.append({})
             if steps_left is None and (between := self.rules.between_actions(mode)) is not None:
                 self._mode_rows[number][1] = self._mode(between, None, False, straight)
@@ -214,7 +236,9 @@ class RuleTables:
                 by_bend[bend] = choice.first, choice.last
                 if choice.modes:
                     self._note(choice, index)
-                    reached.update([(after, ground.leaving) for after in choice.modes])
+                    reached.update(
+                        [(after, leaving if after in self.partway else ground.leaving) for after in choice.modes]
+                    )
             if any(first < last for first, last in by_bend.values()):
                 by_bend.setdefault(SECOND_DIAGONAL, by_bend.get(0, by_bend[None]))
                 self._choices[number][index] = [by_bend.get(bend, by_bend[None]) for bend in _BENDS]
@@ -236,7 +260,7 @@ class RuleTables:
             modes.add(after)
             toll = max(toll, leaves)
         straight_cost, diagonal_cost = (min((row[part] for row in self._ways[first:]), default=0) for part in (0, 1))
-        guards = {0} if straight else {self.guards(way.mode.guard) for way in kept}
+        guards = {0} if straight else {self.guards(way.mode.guard) for way in kept if PARTWAY not in way.marks}
         slots = {self.slots(risk.slot) for way in kept for risk in way.risks if risk.slot and not straight}
         return _Choice(first, len(self._ways), modes, (straight_cost, diagonal_cost), toll, guards, slots)
 
@@ -481,6 +505,7 @@ class RuleTables:
             lasting_slot=self._lasting[0],
             lasts=self._lasting[1],
             halt=self.stops.numbers.get(BLOCK, NONE),
+            partway=NONE,
         )
 
     def _spots(self, halves: NDArray[np.int16], exposure_of: NDArray[np.int32]) -> Records:

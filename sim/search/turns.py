@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -44,6 +44,7 @@ from sim.search.kernel.records import (
 )
 from sim.search.kernel.turn import set_scene
 from sim.search.objective import Objective
+from sim.search.partway import Partway, PartwayEnds
 from sim.search.tables import RuleTables
 from sim.search.workspace import Workspace
 
@@ -81,6 +82,7 @@ class Kinds:
     memory: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     begun: Move | None = None
     opens_doors: bool = False
+    partway: Partway | None = None  # if they end so; `kind.stance` is then that which they end in
 
 
 class TurnSearch:
@@ -91,6 +93,7 @@ class TurnSearch:
         objective = objective._replace(forgiveness=1) if setbacks else objective
         self.encounter, self.objective, self.setbacks = encounter, objective, setbacks
         self.tables, self.workspace = tables or RuleTables(encounter, objective), Workspace()
+        self._partway = PartwayEnds(self.tables)
         self.size = encounter.board.kinds.size
         self._hazards = encounter.layout.numbered("at_start")
         self.unproven = 0.0  # no route that was passed over for want of room beats these odds
@@ -111,13 +114,22 @@ class TurnSearch:
 
     def kinds(self, stance: Stance, waits: bool = False) -> list[Kinds]:
         """Straight lines come last, when the other turns' answers can rule most of them out."""
-        if (stance, waits) not in self._kinds:
-            found = self._kinds[stance, waits] = sorted(
-                self._group(stance, waits), key=lambda each: bool(each.kind.line)
-            )
-            for each in found:
-                self.kinds(each.kind.stance, waits)  # so that the tables are whole before any search begins
+        waiting = [stance]
+        while waiting:
+            if (key := (waiting.pop(), waits)) not in self._kinds:
+                found = (each for kinds in self._group(*key) for each in self.each_ending(kinds))
+                self._kinds[key] = sorted(found, key=lambda each: bool(each.kind.line))
+                # The tables have to be whole before any search begins.
+                waiting += [each.kind.stance for each in reversed(self._kinds[key])]
         return self._kinds[stance, waits]
+
+    def each_ending(self, kinds: Kinds) -> Iterator[Kinds]:
+        """Those turns, and the same again for each stance in which they can end partway through a step."""
+        yield kinds
+        seeds = kinds.seeds[["mode", "reserve"]].tolist() * kinds.rests
+        for partway in self._partway.of(seeds, kinds.kind.stance):
+            stance = partway.stance.gaining(*self.tables.partway[partway.mode])
+            yield replace(kinds, kind=kinds.kind._replace(stance=stance), arrives=False, partway=partway)
 
     def _offered(self, stance: Stance, waits: bool) -> dict[tuple[Words, TurnKind, bool], list[bool]]:
         """From words, a kind of turn and whether an attack follows it, to its row of `Kinds.open_to`."""
@@ -298,6 +310,10 @@ class TurnSearch:
         if kind.spring and kind.spring.from_afar:
             origins = [self.encounter.board.number(kinds.begun.origin)] if kinds.begun else positions
             allowed = allowed & ~around.within_reach(kind.spring.foe)[origins]
+        if kinds.partway:
+            allowed = allowed & self._partway.within(kinds.partway, kinds.partway.movement)[positions]
+            if not (allowed.any() and ends.any()):
+                return
         pattern, which = np.nonzero(allowed)
         seeds, starts = kinds.seeds.take(pattern), starts.take(which)
         seeds["position"], seeds["trail"] = positions[which], starts["trail"]
@@ -353,6 +369,8 @@ class TurnSearch:
 
     def may_end(self, kinds: Kinds, around: Surroundings) -> Mask:
         stops = around.goal if kinds.kind.ends_on_goal else around.stops
+        if kinds.partway:
+            stops = stops & self._partway.within(kinds.partway)
         return stops & ~around.threats.any(~BLOCKS) if kinds.kind.unopposed else stops
 
     def goal(self, kinds: Kinds, around: Surroundings) -> Mask:
@@ -368,7 +386,8 @@ class TurnSearch:
         tables, foes, is_last = self.tables.arrays, len(scene.places), job.pop("is_last", False)
         goes_on = any(not (is_last and stop.ends_turn) for stop in self.tables.stops.values)
         setbacks, forgiveness = self.setbacks and goes_on, self.objective.forgiveness * (goes_on or not self.setbacks)
-        tolled = not (forgiveness or kinds.begun)
+        tolled = not (forgiveness or kinds.begun or kinds.partway)
+        tables = tables._replace(partway=kinds.partway.mode) if kinds.partway else tables
         met_at_once = foes if foes <= 64 else int(np.diff(scene.threats.starts).max())
         closes = self.tables.one_guard & job.pop("closes", False)
         settings: dict[str, Any] = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sim.board.square import Square
 from sim.errors import BadInput, IllegalRoute
-from sim.model.route import Route, Turn
+from sim.model.route import PARTWAY, Route, Turn
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
 from sim.play.exact import Harmless, moments_of
@@ -78,7 +78,8 @@ def _starts(encounter: Encounter, route: Route) -> list[Start]:
 
 def _cut_at(route: Route, square: Square, after: int) -> Route:
     """The route as far as the first step onto the square that follows step number `after`."""
-    count = next(place for place, step in enumerate(route.steps, 1) if place > after and step.square == square)
+    onto = (place for place, step in enumerate(route.steps, 1) if step.square == square and PARTWAY not in step.marks)
+    count = next(place for place in onto if place > after)
     turns = []
     for words, steps in route.turns:
         turns.append(Turn(words, steps[:count]))

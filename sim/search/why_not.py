@@ -17,7 +17,7 @@ from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.board.square import DIRECTIONS, Square
 from sim.errors import IllegalRoute
 from sim.model.movement import SQUARE
-from sim.model.route import Route, Step
+from sim.model.route import PARTWAY, Route, Step
 from sim.model.rules import UNLIMITED, Entry, TurnKind, Words
 from sim.model.state import STANDING, State
 from sim.play.encounter import Encounter
@@ -258,6 +258,7 @@ def _steps_to(move: Move, square: Square, entry: Entry) -> list[Step]:
     steps = [
         Step(square, marks[1:], marks[0]) if set(marks[:1]) & set(rules.actions) else Step(square, marks)
         for marks in choices
+        if PARTWAY not in marks
     ]
     return steps or [Step(square, (), *rules.actions[:1])]
 

@@ -91,7 +91,7 @@ def _route_to(state: WindowState, square: Square) -> Hover | None:
     job = state.answers.preview(field, square, route)
     job.done.wait(_CHECKS_WAIT * (state.scenario.foes_do == "hold"))  # with the foes' turns they take longer
     plan = job.result
-    squares = [state.mover.at, *(step.square for step in route.steps)]
+    squares = [state.mover.at, *(step.square for step in route.entered)]
     steps = plan.steps if plan else [Stepped(1, *pair) for pair in pairwise(squares)]
     return Hover(*at_square(field, square, plan), odds_colour(field.unhurt[square]), steps, plan)
 

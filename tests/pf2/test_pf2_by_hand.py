@@ -105,15 +105,38 @@ def test_a_failed_climb_keeps_its_height():
 
 
 def test_a_climb_is_taken_up_again_in_the_next_turn():
-    """Going down, a critical failure is the end. A turn's third action cannot begin a ledge that takes two."""
-    in_a_turn, hangs, waits = 0.55**2 * (1 + 2 * 0.4), 2 * 0.55 * 0.4**2, 0.4**2
-    arrives = in_a_turn + hangs * 0.55 * (1 + 0.4 + 0.4**2) + waits * in_a_turn
+    """Two successes in six actions. Going down, a critical failure is the end."""
+    arrives = 0.55**2 * (1 + 2 * 0.4 + 3 * 0.4**2 + 4 * 0.4**3 + 5 * 0.4**4)
     assert played_out(scene("H.", goal="B1", table={"turns": 2})).arrived == pytest.approx(arrives)
+
+
+def test_a_failure_early_in_a_high_climb_loses_only_its_action():
+    """Four successes in six actions. After a critical failure of the first, there is just time to stand and climb."""
+    figures, no_fall = played_out(scene(".T", goal="B1", table={"turns": 2})), 0.55**4 * (1 + 4 * 0.4 + 10 * 0.4**2)
+    assert (figures.unhurt, figures.arrived) == pytest.approx((no_fall, no_fall + 0.05 * 0.55**4))
 
 
 def test_a_high_climb_takes_turns_and_its_falls_hurt():
     falls = 0.05 * (0.55**2 * 5 + 0.55**3 * 7)  # from 10 ft and from 15
-    safest(scene(".T"), "climb B1", arrived=0.55**4, turns=2, damage=falls)
+    safest(scene(".T"), "climb B1:partway / climb B1", arrived=0.55**4, turns=2, damage=falls, distance=20)
+    refused(scene(".T"), "climb B1", "B1:partway")
+    refused(scene(".H"), "climb B1:partway climb B1:partway", "one climb")
+
+
+def test_a_climb_shares_its_turns_with_strides():
+    route = "B1 climb C1:partway climb C1:partway / climb C1 stride D1"
+    safest(scene("..TT", table={"turns": 2}), route, unhurt=0.55**4)
+    assert sim.plan(scene("..TT", goal="D1", table={"turns": 2}), after="B1", prefer="safest").reachable
+
+
+def test_a_climber_is_off_guard_and_draws_a_reactive_strike_in_each_turn():
+    """The first finds it on the ground, and the guard's own three and the second on the ladder."""
+    board = scene("..L", "A1", at="B1", actions=1)
+    priced(board, "climb C1:partway / climb C1", unhurt=0.4 * (0.3 * 0.55 * 0.8) * 0.3)
+
+
+def test_a_climb_goes_on_up_the_face_that_it_began_on():
+    refused(scene("L.T", at="B1"), "climb A1:partway / climb C1", "not the one")
 
 
 def test_a_ladder_and_a_climb_speed_take_no_check():

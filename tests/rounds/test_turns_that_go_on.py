@@ -14,6 +14,7 @@ from sim.model.state import PRONE, STANDING
 from sim.play import corrections
 from sim.play.fight import FOES, Fight
 from sim.play.party import Order
+from tests.pf2.test_pf2_by_hand import scene as pf2_scene
 from tests.rounds.test_fight import dragged, play
 from tests.support.modern_scenes import BEAM, ICE, scene
 
@@ -40,6 +41,12 @@ def test_the_third_action_tries_again_and_draws_no_second_strike(resumed):
         fight = play(resumed(play(fight, "balance D1 E1")), 8)
         assert fight.is_foes_turn and str(fight.scenario.mover().at) == "E1"
         assert (fight.progress.stances, fight.progress.climbs) == ({"Meri": STANDING}, {})
+
+
+def test_a_turn_can_end_on_the_face_of_a_ledge(resumed):
+    fight = resumed(play(Fight.begin(pf2_scene(".T", goal="B1")), "climb B1:partway climb B1:partway", 10, 10))
+    assert (fight.round, str(fight.scenario.mover().at), str(fight.progress.stances["Wren"])) == (2, "A1", "climbing")
+    assert str(play(fight, "climb B1", 10, 10).scenario.mover().at) == "B1"
 
 
 def test_a_foe_that_is_moved_has_still_reacted():

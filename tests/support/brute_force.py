@@ -9,6 +9,7 @@ from sim.board.square import DIRECTIONS
 from sim.errors import IllegalRoute
 from sim.model.route import Step, Turn
 from sim.model.rules import Refused
+from sim.model.state import CLIMBING
 from sim.play.encounter import Encounter
 from sim.play.exact import Attempts, Harmless, moments_of
 from sim.play.layout import OCCUPANTS
@@ -21,7 +22,7 @@ from sim.play.walking import turn_kinds
 
 # These are never a choice: a step needs them or they do nothing. So every step carries them.
 NEEDED_MARKS = ("bounce", "drop")
-FLYING_MARKS, CLIMBING_MARKS = ("up", "down"), ("climb", "fast-climb")
+FLYING_MARKS, CLIMBING_MARKS = ("up", "down"), ("climb", "fast-climb", "partway")
 BALANCE_MARKS = ("fast-balance", "guarded")
 BOTH_TUMBLES = {"tumble", "fast-tumble"}
 MUTABLE = {list, set, dict, Counter}
@@ -181,6 +182,8 @@ class BruteForce:
                 for last in (True, False) if turns + 1 < self.limit else (True,):
                     for end, unhurt, rounds, more, on_goal in outcomes(state, last):
                         answer = (so_far * unhurt, turns + rounds, length + more)
+                        if last and CLIMBING in end.mover.stance.conditions:
+                            continue
                         best = arrivals if last else rests.setdefault(answer[1], {})
                         for key in (end.mover.square, *["goal"] * on_goal) if last else (end,):
                             if unhurt and answer[1] <= self.limit:

@@ -58,9 +58,18 @@ def makers(scattered, sometimes):
         keys = {"map": {"grid": grid, "legend": OBSTACLES, **doors}, "mover": [mover], "foe": [foe]}
         return keys | {"rules": "pf2", "turns": 2, "pf2": {"crawl": True, **sometimes(random, 0.3, cover=True)}}
 
+    def pf2_ledges(random):
+        """Climbs that may take more than one turn."""
+        grid, (start, goal, at) = scattered(random, *random.choice([(1, 4), (2, 2)]), "..HHTLg", 3)
+        mover = {"name": "Rogue", "at": start, "goal": goal, "ac": 16, "acrobatics": 7, "athletics": 7, "speed": 5}
+        mover |= {"actions": random.choice([2, 2, 3]), **sometimes(random, 0.15, shield=2, climb_speed=5)}
+        foes = [{"name": "Foe", "at": at, "attack": 6, "damage": "1d6", **pf2_foe(random)}] * (random.random() < 0.7)
+        legend = OBSTACLES | {"T": {"elevation": 20, "face": "knotted rope"}}
+        return {"rules": "pf2", "turns": 2, "map": {"grid": grid, "legend": legend}, "mover": [mover], "foe": foes}
+
     def fifth(random):
         mover = {"speed": random.choice([5, 10]), **sometimes(random, 0.4, strength=12)}
         switches = dict.fromkeys(("allies_are_difficult", "careful_marbles", "ice_by_acrobatics", "tumble"), True)
         return board(random, "5e", [(2, 3), (1, 6)], mover, dict) | {"5e": sometimes(random, 0.5, **switches)}
 
-    return [pf2, pf2_corridor, pf2_obstacles, fifth]
+    return [pf2, pf2_corridor, pf2_obstacles, pf2_ledges, fifth]

@@ -7,6 +7,7 @@ from sim.model.check import Check
 from sim.model.events import Gait
 from sim.model.movement import SQUARE
 from sim.model.risks import OPPORTUNITY, STALL, Risk, Stop
+from sim.model.route import PARTWAY
 from sim.model.rules import HIGHEST_STEP, SECOND_DIAGONAL, Entry, Refused, Setting, Way, Words
 from sim.model.state import CLIMBING
 from sim.rules.pf2 import checks, degrees, modes
@@ -28,10 +29,11 @@ from sim.rules.pf2.modes import (
     STEP,
     STRIDE,
     SWIM,
+    Grip,
     Mode,
 )
 
-MARKS = "tumble", "jump", "drop", "open"
+MARKS = "tumble", "jump", "drop", "open", PARTWAY
 _LEAST_SPEED = {LEAP: 15, LONG_JUMP: 15, STEP: 10, CRAWL: 10, HALF_STRIDE: 10, CLIMB: 0, SWIM: 0, FLY: 0}
 _FOES = "foe", "same foe"
 
@@ -61,6 +63,9 @@ class Actions:
     def marks_for(self, mode: Mode, entry: Entry) -> list[Words]:
         """For the action under way or, between actions, to begin one."""
         ground, tumbles = entry.ground, entry.occupant in _FOES
+        if mode.grip and not mode.action:
+            ends_in_time = len(self._heights(mode, mode.grip)) <= self.mover.actions
+            return [(CLIMB,)] * ends_in_time + [(CLIMB, PARTWAY)] if entry.rise == mode.grip.rise else []
         if mode.is_jumping:
             return [] if entry.occupant or entry.bend is None else [("jump",), ()]
         mark: Words = ("tumble",) * tumbles + ("drop",) * (entry.rise < 0 and not ground.is_gap)
@@ -77,7 +82,7 @@ class Actions:
             return [(CRAWL,)]
         if self.mover.fly_speed:
             return [(STRIDE, *mark), (STEP,), *[(HALF_STRIDE,)] * self._is_wary, (FLY, *mark[:tumbles])]
-        climbs: list[Words] = [(CLIMB,)] * bool(entry.rise)
+        climbs: list[Words] = [(CLIMB,), (CLIMB, PARTWAY)] * bool(entry.rise)
         balances: list[Words] = [(BALANCE, *mark), (FAST_BALANCE, *mark)]
         if entry.leaving.dc or entry.leaving.is_water:
             return (balances if entry.leaving.dc else [(SWIM, *mark)]) + climbs
@@ -99,9 +104,7 @@ class Actions:
         if mode.action == SQUEEZE:
             return self._squeeze(mode, entry)
         if mode.action == CLIMB:
-            way, actions = self._climb(mode, entry)
-            if mode.rounds > 1:
-                return way
+            way, actions = self._climb(mode, entry, PARTWAY in marks)
             squares = min(way.extra + 2, actions * self.worth)
         elif mode.action == FLY:
             way = self._fly(mode, entry, "tumble" in marks)
@@ -133,15 +136,15 @@ class Actions:
             raise Refused(f"a {action} needs {key}")
         if mover.fly_speed and action not in (FLY, STRIDE, HALF_STRIDE, STEP, CRAWL, SQUEEZE, SWIM):
             raise Refused(f"{mover.name} has no need to {action}; write fly")
-        if mode.ledge and action != CLIMB:
+        if mode.grip and action != CLIMB:
             raise Refused(f"{mover.name} is on the face of a ledge, and has to climb on")
-        return mode.ended()._replace(action=action, ledge=mode.ledge, climbed=mode.climbed, rounds=mode.rounds)
+        return mode.ended()._replace(action=action, grip=mode.grip)
 
     def _require_room(self, mode: Mode, entry: Entry, begins: bool) -> None:
         ground: Underfoot = entry.ground
         if ground.closed and not (mode.action == FLY and ground.can_stop):
             raise Refused(f"{{there}} {ground.closed}")
-        if entry.door and (not begins or mode.rounds > 1):
+        if entry.door and (not begins or mode.action == SQUEEZE):
             raise Refused("opening the door to {there} is an action, and a new one follows: stride {there}:open")
         if entry.door and self.mover.actions < 2:
             raise Refused("opening the door to {there} and going through it takes two actions in one turn")
@@ -232,39 +235,40 @@ class Actions:
         risk = _attempt(checks.squeeze(self.mover.acrobatics, self.options.squeeze_dc), STALL)
         return Way(1, mode.ended(), (), ("squeeze",), (risk,), MOVING)
 
-    def climbs(self, mode: Mode, rise: int, unrolled: bool) -> range:
+    def _heights(self, mode: Mode, grip: Grip) -> range:
         """The feet that are behind the mover as each of its Climbs begins."""
-        return range(mode.climbed, abs(rise), 5 * self.squares(mode, CLIMB, unrolled))
+        return range(grip.climbed, abs(grip.rise), 5 * self.squares(mode, CLIMB, unrolled=not grip.dc))
 
-    def rounds_for(self, mode: Mode, actions: int) -> int:
-        return -(-(actions + mode.kept) // self.mover.actions)
-
-    def _climb(self, mode: Mode, entry: Entry) -> tuple[Way, int]:
-        """The step over a ledge, and the actions that it takes."""
+    def _climb(self, mode: Mode, entry: Entry, partway: bool) -> tuple[Way, int]:
+        """The step over a ledge, or one Climb of it, and the actions that it takes."""
         rise, sides = entry.rise, (entry.leaving, entry.ground.leaving)
         if not rise or any(side.is_chasm for side in sides):
             raise Refused("there is no ledge between {here} and {there}")
-        if mode.ledge not in (0, rise):
+        dc = min((side.climb_dc for side in sides if side.climb_dc is not None), default=self.options.ledge_dc)
+        grip = mode.grip or Grip(rise, dc)
+        if (grip.rise, grip.dc) != (rise, dc):
             raise Refused("the ledge at {there} is not the one that is being climbed")
         if entry.occupant in _FOES:
             raise Refused("a climb cannot enter the foe's space at {there}")
-        dc = min((side.climb_dc for side in sides if side.climb_dc is not None), default=self.options.ledge_dc)
-        heights, risks = self.climbs(mode, rise, unrolled=not dc), []
-        if mode.rounds not in (1, self.rounds_for(mode, len(heights))):
-            raise Refused(f"the ledge at {{there}} does not take {mode.rounds} turns to climb")
-        for number, climbed in enumerate(heights if dc and not self.mover.climb_speed else (), 1):
-            feet = climbed if rise > 0 else -rise - climbed
-            unspent = (len(heights) if mode.rounds == 1 else mode.rounds * self.mover.actions - mode.kept) - number
-            fall = Fall.of(self.mover, feet * (rise < 0 or feet > HARMLESS_FALL), dc)
-            check = checks.climb(self._athletics("the ledge at {there}"), dc, fall, climbed)
-            clings = (CLIMBING, f"{modes.LEDGE}{rise}", f"{modes.CLIMBED}{climbed}") * bool(climbed)
-            if mode.rounds > 1 and unspent + mode.kept >= self.mover.actions:  # the last turn is still whole
-                risks.append(_attempt(check, Stop(gains=clings, ends_turn=False), fall))
-            else:
-                stall = mode.going_on(*clings, unspent=unspent)
-                risks.append(_attempt(check, stall, fall)._replace(resumes=mode.going_on(unspent=unspent)))
-        extra = max((abs(rise) - mode.climbed) // 5 - 1, 0)
-        return Way(1, mode.ended(), (), ("climb",), tuple(risks), MOVING, extra=extra), len(heights)
+        heights, after, feet = self._heights(mode, grip), mode.ended(), abs(rise) - grip.climbed
+        if partway and (entry.door or len(heights) < 2):
+            raise Refused("a climb partway cannot open a door" if entry.door else "one climb gets to {there}")
+        if partway:
+            guard = after.guard if self.mover.climb_speed else after.guard._replace(pose=CLIMBING)
+            heights, after = heights[:1], after._replace(guard=guard, grip=grip._replace(climbed=heights[1]))
+        risks = tuple(
+            self._climbing(mode, grip._replace(climbed=climbed), unspent=len(heights) - number)
+            for number, climbed in enumerate(heights if dc and not self.mover.climb_speed else (), 1)
+        )
+        factor, extra = (0, heights.step // 5) if partway else (1, max(feet // 5 - 1, 0))
+        return Way(factor, after, (PARTWAY,) * partway, ("climb",), risks, MOVING, extra=extra), len(heights)
+
+    def _climbing(self, mode: Mode, grip: Grip, unspent: int) -> Risk:
+        feet = grip.climbed if grip.rise > 0 else -grip.rise - grip.climbed
+        fall = Fall.of(self.mover, feet * (grip.rise < 0 or feet > HARMLESS_FALL), grip.dc)
+        check = checks.climb(self._athletics("the ledge at {there}"), grip.dc, fall, grip.climbed)
+        stall = mode.going_on(*grip.conditions, unspent=unspent)
+        return _attempt(check, stall, fall)._replace(resumes=mode.going_on(unspent=unspent))
 
     def _jump(self, mode: Mode, entry: Entry, stays_up: bool) -> Way:
         aloft, is_long, ground = mode.is_jumping, mode.action == LONG_JUMP, entry.ground

@@ -18,7 +18,7 @@ OUTSIDE, INSIDE, BEYOND = range(3)  # a foe's space, in this action
 # Conditions. All but the first are followed by a number.
 SHIELD_RAISED = THIS_TURN + "shield raised"
 UNSPENT, ESCAPES = THIS_TURN + "actions kept back ", THIS_TURN + "escapes tried "
-ESCAPE_DC, LEDGE, CLIMBED = "escape DC ", "ledge ", "climbed "
+ESCAPE_DC, LEDGE, CLIMB_DC, CLIMBED = "escape DC ", "ledge ", "climb DC ", "climbed "
 
 
 def number_in(stance: Stance, condition: str) -> int:
@@ -29,6 +29,24 @@ def number_in(stance: Stance, condition: str) -> int:
 
 def held_at(dc: int) -> tuple[str, ...]:
     return HELD, f"{ESCAPE_DC}{dc}"
+
+
+class Grip(NamedTuple):
+    """How far the mover has got over a ledge."""
+
+    rise: int
+    dc: int
+    climbed: int = 0  # feet
+
+    @classmethod
+    def of(cls, stance: Stance) -> "Grip | None":
+        numbers = (number_in(stance, each) for each in (LEDGE, CLIMB_DC, CLIMBED))
+        return cls(*numbers) if CLIMBING in stance.conditions else None
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        found = CLIMBING, f"{LEDGE}{self.rise}", f"{CLIMB_DC}{self.dc}", f"{CLIMBED}{self.climbed}"
+        return found if self.climbed else ()
 
 
 class Guard(NamedTuple):
@@ -52,9 +70,7 @@ class Mode(NamedTuple):
     run_up: int = 0  # steps in a row of a Long Jump's Stride
     flown: int = 0  # squares
     take_off: int = 0  # the elevation that a jump began at
-    ledge: int = 0  # the rise of one that it is part of the way over...
-    climbed: int = 0  # ...by so many feet
-    rounds: int = 1  # that a Climb or a Squeeze takes
+    grip: Grip | None = None
 
     @property
     def is_jumping(self) -> bool:

@@ -67,6 +67,9 @@ class Pf2Rules(Rules):
     def between_actions(self, mode: Mode) -> Mode | None:
         return mode.ended() if mode.action and not (mode.opens or mode.unfinished) else None
 
+    def partway(self, mode: Mode) -> tuple[str, ...]:
+        return mode.grip.conditions if mode.grip else ()
+
     def stop(self, mode: Mode) -> None:
         if mode.unfinished:
             raise Refused(mode.unfinished)

@@ -1,6 +1,5 @@
 """What a turn can be: the actions that open it without moving, and how many they leave."""
 
-from collections.abc import Iterator
 from itertools import product, takewhile
 
 from sim.model.movement import SQUARE
@@ -9,7 +8,7 @@ from sim.model.rules import HIGHEST_STEP, Refused, Setting, TurnKind, Words
 from sim.model.state import CLIMBING, Stance
 from sim.rules.pf2 import checks, degrees, modes
 from sim.rules.pf2.actions import Actions
-from sim.rules.pf2.modes import CLIMB, CRAWL, HELD, SQUEEZE, STRIDE, Guard, Mode, number_in
+from sim.rules.pf2.modes import CLIMB, CRAWL, HELD, SQUEEZE, STRIDE, Grip, Guard, Mode, number_in
 
 RAISE_SHIELD, ESCAPE, STAND, TAKE_COVER = IN_PLACE = "raise-shield", "escape", "stand", "take-cover"
 MINUTE = 10  # rounds
@@ -26,7 +25,7 @@ class Turns:
         poses = {
             modes.PRONE: stance.posture == "prone",
             HELD: HELD in stance.conditions,
-            CLIMBING: CLIMBING in stance.conditions,
+            CLIMBING: CLIMBING in stance.conditions and not self.mover.climb_speed,
             modes.FLYING: self.mover.fly_speed,
         }
         return Guard(next(filter(poses.get, poses), modes.READY), modes.SHIELD_RAISED in stance.conditions)
@@ -45,7 +44,7 @@ class Turns:
             (STAND, "") if is_prone and options.crawl else (STAND * is_prone,),
             ("", TAKE_COVER) if options.cover and foes else ("",),
         )
-        slow = [(CLIMB,)] * bool(self.rises) + [(SQUEEZE,)] * any(ground.tight for ground in self.setting.grounds)
+        slow = [(SQUEEZE,)] * any(ground.tight for ground in self.setting.grounds)
         return [tuple(filter(None, words)) for words in product(*choices)] + slow
 
     def kinds(self, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:
@@ -58,30 +57,29 @@ class Turns:
         self._require_allowed(opening, stance, first if words != opening else "")
         if (actions := self.left(stance) - len(opening) - attacks_next) < 0:
             raise Refused("no action is left" + " for the attack" * attacks_next)
-        slowed, ledge = modes.SLOWED in stance.conditions, number_in(stance, modes.LEDGE)
+        slowed, grip = modes.SLOWED in stance.conditions, Grip.of(stance)
         after = Stance("standing" if STAND in opening else stance.posture, stance.conditions & {modes.SLOWED})
         shield = RAISE_SHIELD in opening or modes.SHIELD_RAISED in stance.conditions
-        guard = Guard(CLIMBING if ledge else self.guard(after).pose, shield, TAKE_COVER in opening)
-        mode = Mode(attacks_next + guard.takes_cover, guard, slowed, ledge=ledge)
-        mode = mode._replace(climbed=number_in(stance, modes.CLIMBED))
+        guard = Guard(self.guard(after.gaining(CLIMBING) if grip else after).pose, shield, TAKE_COVER in opening)
+        mode = Mode(attacks_next + guard.takes_cover, guard, slowed, grip=grip)
         if first == SQUEEZE:
             if opening or attacks_next or stance.is_mid_turn:
                 raise Refused("a squeeze takes a whole minute, with no other action")
-            return [self._slow(mode, SQUEEZE, MINUTE, after)]
+            mode, hint = mode._replace(action=SQUEEZE, opens=True), "a squeeze has only that step"
+            return [TurnKind(SQUEEZE, mode, most_steps=1, stance=after, rounds=MINUTE, waiting_guard=guard, hint=hint)]
         stays_down = after.posture == "prone" and not opening
         typed = TurnKind(
             "",
             mode._replace(action=first, opens=True),
             actions * self.actions.squares(mode, first, unrolled=first != CLIMB) * SQUARE,
-            needs_step=words != opening or bool(ledge) or stays_down or not (opening or attacks_next),
+            needs_step=words != opening or bool(grip) or stays_down or not (opening or attacks_next),
             stance=after,
             opening=(self._escape(mode, stance, STAND in opening),) if ESCAPE in opening else (),
             passing=modes.MOVING if STAND in opening else None,
             searched=False,
             reserve=actions * self.actions.worth * SQUARE,
+            hint="write climb {there}:partway for each Climb that does not get there" * (first == CLIMB),
         )
-        if words == (CLIMB,) and not stance.is_mid_turn:
-            return [typed, *self._long_climbs(mode, after)]
         # The search has each step name its action, the first too.
         searched = [typed._replace(mode=mode, budget=typed.reserve, searched=True)] * (words == opening)
         if typed.needs_step or not self._has_hazards:
@@ -109,22 +107,3 @@ class Turns:
         check = checks.escape(self.mover.escape_bonus, number_in(stance, modes.ESCAPE_DC), tried)
         again = mode.going_on(f"{modes.ESCAPES}{tried + 1}", unspent=stands)._replace(stance=stance.settled)
         return Risk(check, again, Stop(stance=stance.settled), degrees.lowest_roll(check, degrees.FAILURE))
-
-    def _long_climbs(self, mode: Mode, after: Stance) -> Iterator[TurnKind]:
-        """One for each number of turns, over one, that a ledge of this map can take."""
-        climbs = product([mode.ledge] if mode.ledge else self.rises, (False, True))
-        lengths = {self.actions.rounds_for(mode, len(self.actions.climbs(mode, *each))) for each in climbs}
-        return (self._slow(mode, CLIMB, rounds, after) for rounds in sorted(lengths - {1}))
-
-    def _slow(self, mode: Mode, action: str, rounds: int, after: Stance) -> TurnKind:
-        """One step that takes several turns."""
-        is_exposed = action == CLIMB and not self.mover.climb_speed
-        return TurnKind(
-            action,
-            mode._replace(action=action, opens=True, rounds=rounds),
-            most_steps=1,
-            stance=after,
-            rounds=rounds,
-            waiting_guard=Guard(CLIMBING) if is_exposed else mode.guard,
-            hint=f"a {action} of several turns has only that step",
-        )

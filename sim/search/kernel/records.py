@@ -22,7 +22,8 @@ def record(**fields: str) -> np.dtype[np.void]:
 # What the rules answered.
 
 # The ways of the mode `between` are open too. One that `restarts` can be begun again as a new action.
-MODE = record(ints="guard between", flags="can_end is_last watches_heading watches_cost restarts")
+# A way to one that `is_partway` leaves the mover on its square.
+MODE = record(ints="guard between", flags="can_end is_last watches_heading watches_cost is_partway restarts")
 # A `Way`. `for_foes` marks one that differs from a plainer way only in how it meets foes. Of its risks, so
 # many are `early`, before any foe, and then so many `midway`, before any foe's space is entered.
 WAY = record(
@@ -72,6 +73,7 @@ class Tables(NamedTuple):
     goes_on: bool  # as in `Rules`
     has_actions: bool
     halt: int  # the stop of an attack that does no harm
+    partway: int  # NONE, unless only the turns that end in this mode, which `is_partway`, are searched
 
 
 class Scene(NamedTuple):

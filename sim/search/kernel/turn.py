@@ -132,7 +132,7 @@ def _from_parent(
     """Make the child by one step, or by what comes before the first. False if that cannot be done."""
     label, way, steps = space.labels[number], tables.ways[way_number], direction != _STAYS_PUT
     cost = way.diagonal if direction & 1 else way.straight
-    position = label.position + (tables.offsets[direction] if steps else 0)
+    position = label.position + (tables.offsets[direction] if steps and not tables.modes[way.mode].is_partway else 0)
     had, reserve = label.left, label.reserve - way.spends
     if way.renews:
         had = _paid(tables, label.length) + way.renews + reserve + tables.grain - 1 - tables.bias - label.length
@@ -222,7 +222,7 @@ def _end_turn(tables: Tables, space: Space, job: Job, label: Record, number: int
 
 
 @inlined
-def _lay_trail(space: Space, job: Job, number: int) -> int:
+def _lay_trail(tables: Tables, space: Space, job: Job, number: int) -> int:
     """Copy a label's steps to the trail, back to one that is there already."""
     label = space.labels[number]
     while label.trail == NONE:
@@ -234,13 +234,15 @@ def _lay_trail(space: Space, job: Job, number: int) -> int:
             entry.code, entry.parent = -1 - job.seeds[-1 - label.parent].kind, job.seeds[-1 - label.parent].trail
         else:
             entry.code = label.way
+            if tables.modes[label.mode].is_partway:
+                entry.position += tables.offsets[label.direction]
             label = space.labels[label.parent]
             entry.parent = space.counts[TRAILED] if label.trail == NONE else label.trail
     return space.labels[number].trail  # type: ignore[no-any-return]
 
 
 @inlined
-def _finish(space: Space, job: Job) -> None:
+def _finish(tables: Tables, space: Space, job: Job) -> None:
     """Save the routes of this job's answers and of the ends that still matter, and empty the space for the next."""
     for index in range(space.counts[ENDS]):
         end = space.ends[index]
@@ -249,13 +251,13 @@ def _finish(space: Space, job: Job) -> None:
             is_beaten = rest.label != end.label and rest.odds >= end.odds * job.stay[end.position] * (1 - TOLERANCE)
             is_beaten &= job.stay[end.position] > 0
             is_beaten |= space.labels[end.label].dead or end.odds < job.floor[0]
-            end.trail, end.label = NONE if is_beaten else _lay_trail(space, job, end.label), NONE
+            end.trail, end.label = NONE if is_beaten else _lay_trail(tables, space, job, end.label), NONE
     for number in range(space.counts[LABELS]):
         label = space.labels[number]
         space.buckets[bucket_of(space, label)] = NONE
         for answer in (job.arrivals[label.position], job.rests[label.position]):
             if answer.label == number:
-                answer.trail, answer.label = _lay_trail(space, job, number), NONE
+                answer.trail, answer.label = _lay_trail(tables, space, job, number), NONE
     space.counts[SEEDED] = space.counts[LABELS] = space.counts[FILED] = space.counts[WORDS] = space.counts[QUEUED] = 0
 
 
@@ -288,7 +290,8 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
             last_hope, last_length = hope, length
             if not label.is_opening:
                 # 2. Offer it as the end of the turn.
-                if tables.modes[label.mode].can_end and (label.target == NONE or label.target == label.position):
+                can_end = tables.modes[label.mode].can_end if tables.partway == NONE else label.mode == tables.partway
+                if can_end and (label.target == NONE or label.target == label.position):
                     _end_turn(tables, space, job, label, number, length)
                 # 3. Take each step from it, unless it can no longer win anywhere.
                 if label.target == NONE and not has_prospects(
@@ -304,7 +307,7 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                 way, beyond = 0, 1
             elif direction != _STAYS_PUT:
                 least, position = scene.halves[label.position, direction], label.position + tables.offsets[direction]
-                if least == 0 or is_hopeless(space, position, halves_left - least):
+                if least == 0 or (tables.partway == NONE and is_hopeless(space, position, halves_left - least)):
                     continue
                 if label.target != NONE and not _keeps_line(tables, scene, label, position):
                     continue
@@ -337,6 +340,8 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                         | (chosen.wastes & label.in_step)
                     ):
                         continue
+                    if tables.partway == NONE and tables.modes[chosen.mode].is_partway:
+                        continue  # the whole step at once is as good
                     if chosen.restarts and chosen.mode == label.mode and way < beyond:
                         cost = tables.ways[way].diagonal if direction & 1 else tables.ways[way].straight
                         if cost <= label.left - label.reserve:
@@ -351,7 +356,7 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                     space.counts[WORDS] += child.size
                 else:
                     space.counts[SETBACKS] = setbacks
-    _finish(space, job)
+    _finish(tables, space, job)
     return 0.0
 
 

@@ -106,7 +106,7 @@ class _RouteGraph:
         self.turns.closed = closed
         found = self._search().by_turns(NO_LIMIT, first_only=True)
         self.budget.optimal &= bool(found) or not self.turns.unproven
-        steps = [self.board.number(step.square) for step in found[0].route.steps] if found else []
+        steps = [self.board.number(step.square) for step in found[0].route.entered] if found else []
         return [self.start, *steps[: int(self.goal[steps].argmax()) + 1]] if steps else []
 
     def _add(self, way: list[int]) -> None:

@@ -9,7 +9,7 @@ import sim
 from sim.board.square import Square
 from sim.errors import BadInput, IllegalRoute
 from sim.model.hazards import CAREFUL
-from sim.model.route import Route, Step, Turn
+from sim.model.route import PARTWAY, Route, Step, Turn
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
 from sim.play.move import Move
@@ -56,7 +56,7 @@ class OwnRoute:
 
         In a game of several actions, the step can also begin each of those.
         """
-        step = next((step for step in plan.route.steps if step.square == square), None) if plan.route else None
+        step = next((step for step in plan.route.entered if step.square == square), None) if plan.route else None
         if step is None:
             return {}
         rules, ways = plan.scenario.ruleset.rules, {f"Walk into {square}": Step(square)}
@@ -83,7 +83,7 @@ class OwnRoute:
         encounter, marked = Encounter(scenario, mover), {step.square: step for step in self.marked}
         route = self.base or self._route(scenario, mover)
         turns = [
-            Turn(words, tuple(marked.get(step.square, step) for step in steps))
+            Turn(words, tuple(step if PARTWAY in step.marks else marked.get(step.square, step) for step in steps))
             for words, steps in (_action_on_its_step(encounter, turn) for turn in route.turns)
         ]
         chosen = [step.square for step in self.marked if step.action]
@@ -97,7 +97,7 @@ class OwnRoute:
             if square in self.stops:
                 # Where it is the goal too, that turn is the last, and may be a charge or have to leave an action.
                 whole = through(scenario, route, [*via, square], mover) if square == self.waypoints[-1] else None
-                if whole and whole.steps and whole.steps[-1].square == square:
+                if whole and whole.entered and whole.entered[-1].square == square:
                     return whole
                 leg = through(scenario.with_mover(mover, goal=square), route, via)
                 if leg is None:

@@ -93,7 +93,7 @@ class TablePlay:
         """The steps of the turn that the missing die holds up."""
         if not (self.missing and self.fight.begun and self.animation):
             return []
-        squares = [self.animation.mover.at, *(step.square for step in self.fight.begun.turn.steps)]
+        squares = [self.animation.mover.at, *(step.square for step in self.fight.begun.turn.entered)]
         return [Stepped(1, *pair) for pair in pairwise(squares)][len(self.animation.steps) :]
 
     def read_roll(self, typed: str) -> int:

@@ -308,8 +308,9 @@ class Move:
                     else ()
                 )
                 met.append((foe, risk, attacks))
-        if not melee.strikes_first:
-            met.sort(key=lambda each: held.index(each[0]) if each[0] in held else len(held))
+        if not melee.strikes_first:  # those that share one roll keep their order
+            first = [foe for foe, risk, _ in met if foe in held and risk.slot != THIS_STEP]
+            met.sort(key=lambda each: held.index(each[0]) if each[0] in first else len(held))
         for early in (risk for risk in way.risks if risk.first):
             strikers = {
                 foe: attacks

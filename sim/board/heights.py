@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board import straight
+from sim.board import shapes, straight
 from sim.board.board import Board
 from sim.compiled import inlined
 
@@ -20,15 +20,18 @@ _NO_GROUND = -1 << 30
 _ROUNDING = 1e-9
 
 grid_distance = inlined(straight.grid_distance)
+columns_of, rows_of = inlined(shapes.columns_of), inlined(shapes.rows_of)
 
 
 class Space(NamedTuple):
-    """A creature's space, which is as tall as it is wide."""
+    """A creature's space, which is `side` squares tall."""
 
     left: int
     top: int
     side: int
     feet: int
+    columns: int
+    rows: int
 
 
 def heights_of(board: Board) -> Heights:
@@ -42,20 +45,21 @@ def heights_of(board: Board) -> Heights:
 
 
 @inlined
-def space_on(heights: Heights, left: int, top: int, side: int) -> Space:
+def space_on(heights: Heights, left: int, top: int, shape: int) -> Space:
     """A big creature stands on the highest ground under it."""
-    feet = 0
+    feet, columns, rows = 0, columns_of(shape), rows_of(shape)
     if len(heights):
         feet = heights[top + 1, left + 1, FEET]
-        for index in range(side * side):
-            feet = max(feet, heights[top + index // side + 1, left + index % side + 1, GROUND])
-    return Space(left, top, side, feet)
+        for index in range(columns * rows):
+            feet = max(feet, heights[top + index // columns + 1, left + index % columns + 1, GROUND])
+    return Space(left, top, min(columns, rows), feet, columns, rows)
 
 
 @inlined
 def risen(space: Space, other: Space, flies: bool) -> Space:
     """One that flies fights a higher creature from the air, at that one's height."""
-    return Space(space.left, space.top, space.side, max(space.feet, other.feet) if flies else space.feet)
+    feet = max(space.feet, other.feet) if flies else space.feet
+    return Space(space.left, space.top, space.side, feet, space.columns, space.rows)
 
 
 @inlined
@@ -73,8 +77,8 @@ def squares_up(one: Space, other: Space) -> int:
 @inlined
 def _offsets_to(space: Space, x: int, y: int) -> tuple[int, int]:
     """Squares across and down, from the nearest of the space."""
-    return max(space.left - x, x - space.left - space.side + 1, 0), max(
-        space.top - y, y - space.top - space.side + 1, 0
+    return max(space.left - x, x - space.left - space.columns + 1, 0), max(
+        space.top - y, y - space.top - space.rows + 1, 0
     )
 
 
@@ -89,8 +93,10 @@ def longest_offsets(one: Space, other: Space, x: int, y: int) -> tuple[int, int]
 def squares_beside(one: Space, other: Space) -> int:
     """A bit for each square of the other that is next to the first."""
     found = 0
-    for index in range(other.side * other.side):
-        longer, shorter = longest_offsets(one, other, other.left + index % other.side, other.top + index // other.side)
+    for index in range(other.columns * other.rows):
+        longer, shorter = longest_offsets(
+            one, other, other.left + index % other.columns, other.top + index // other.columns
+        )
         found |= (max(longer, shorter) <= 1) << index
     return found
 

@@ -11,11 +11,13 @@ from sim.board.heights import (
     GROUND,
     Heights,
     Space,
+    columns_of,
     creature_breaks,
     grid_distance,
     ground_breaks,
     heights_of,
     longest_offsets,
+    rows_of,
     space_on,
     squares_to,
 )
@@ -98,9 +100,9 @@ def look_near(view: View, left: int, top: int, right: int, bottom: int) -> int:
 
 
 @inlined
-def space_at(view: View, position: int, side: int) -> Space:
+def space_at(view: View, position: int, shape: int) -> Space:
     top, left = divmod(position, view.steps.shape[1])
-    return space_on(view.heights, left, top, side)
+    return space_on(view.heights, left, top, shape)
 
 
 @called
@@ -181,10 +183,10 @@ def has_lines(view: View, count: int, one: Space, other: Space, x: int, y: int, 
 
     For a `glimpse` one line is enough, and creatures break none. `count` is from `look_near`.
     """
-    look, (left, top, side, _) = Look(one, other, who, view.occupants[y + 1, x + 1], glimpse), one
-    for origin in range(4 * side * side):
+    look, (left, top, _, _, columns, rows) = Look(one, other, who, view.occupants[y + 1, x + 1], glimpse), one
+    for origin in range(4 * columns * rows):
         east, south = origin & 1, origin >> 1 & 1
-        from_x, from_y = left + (origin >> 2) % side + east, top + (origin >> 2) // side + south
+        from_x, from_y = left + (origin >> 2) % columns + east, top + (origin >> 2) // columns + south
         inset_x, inset_y = from_x + _INSET * (1 - 2 * east), from_y + _INSET * (1 - 2 * south)
         clear = 0
         for corner in range(4):
@@ -204,8 +206,8 @@ def has_lines(view: View, count: int, one: Space, other: Space, x: int, y: int, 
 @inlined
 def _touches(view: View, one: Space, other: Space, x: int, y: int) -> bool:
     """Whether a square of the first is next to the other's x, y, with no corner or thin wall between."""
-    for row in range(max(one.top, y - 1), min(one.top + one.side, y + 2)):
-        for column in range(max(one.left, x - 1), min(one.left + one.side, x + 2)):
+    for row in range(max(one.top, y - 1), min(one.top + one.rows, y + 2)):
+        for column in range(max(one.left, x - 1), min(one.left + one.columns, x + 2)):
             corner = other.feet
             if len(view.heights):
                 corner = max(view.heights[row + 1, x + 1, GROUND], view.heights[y + 1, column + 1, GROUND])
@@ -237,8 +239,8 @@ def _centres_join(view: View, count: int, x: int, y: int, to_x: int, to_y: int) 
 @inlined
 def _has_a_way(view: View, count: int, one: Space, other: Space, x: int, y: int) -> bool:
     """Whether a blow can get past the cover of the other's x, y at all."""
-    for index in range(one.side * one.side):
-        if _centres_join(view, count, one.left + index % one.side, one.top + index // one.side, x, y):
+    for index in range(one.columns * one.rows):
+        if _centres_join(view, count, one.left + index % one.columns, one.top + index // one.columns, x, y):
             return not len(view.heights) or has_lines(view, 0, one, other, x, y, NOBODY, True)
     return False
 
@@ -272,8 +274,8 @@ def reach(view: View, count: int, one: Space, other: Space, x: int, y: int, who:
 def best_reach(view: View, count: int, one: Space, other: Space, who: int, near: int, far: int) -> int:
     """`reach`, for the square of the other that is easiest to strike."""
     best = OUT_OF_REACH
-    for y in range(other.top, other.top + other.side):
-        for x in range(other.left, other.left + other.side):
+    for y in range(other.top, other.top + other.rows):
+        for x in range(other.left, other.left + other.columns):
             best = max(best, reach(view, count, one, other, x, y, who, near, far))
     return best
 
@@ -282,8 +284,8 @@ def best_reach(view: View, count: int, one: Space, other: Space, who: int, near:
 def nearest_seen(view: View, count: int, one: Space, other: Space, who: int, squares: int, glimpse: bool) -> int:
     """The distance to the other's nearest square to which the first `has_lines`; NOBODY if over so many squares."""
     nearest = squares + 1
-    for y in range(other.top, other.top + other.side):
-        for x in range(other.left, other.left + other.side):
+    for y in range(other.top, other.top + other.rows):
+        for x in range(other.left, other.left + other.columns):
             longer, shorter = longest_offsets(one, other, x, y)
             shorter *= not view.even_diagonals
             if grid_distance(longer, shorter) < nearest and has_lines(view, count, one, other, x, y, who, glimpse):
@@ -292,21 +294,23 @@ def nearest_seen(view: View, count: int, one: Space, other: Space, who: int, squ
 
 
 @inlined
-def _crosses_both(a: int, a_aside: int, b: int, b_aside: int, low: int, low_aside: int, size: int) -> bool:
-    """Whether the line from a to b crosses the two sides of a square that lie across their axis."""
+def _crosses_both(
+    a: int, a_aside: int, b: int, b_aside: int, low: int, low_aside: int, size: int, breadth: int
+) -> bool:
+    """Whether the line from a to b crosses the two sides of a space that lie across their axis."""
     if a > b:
         a, a_aside, b, b_aside = b, b_aside, a, a_aside
     crosses = (a < low) & (low + size < b)
     for edge in (low, low + size):
         aside = (a_aside - low_aside) * (b - a) + (edge - a) * (b_aside - a_aside)
-        crosses &= 0 <= aside <= size * (b - a)
+        crosses &= 0 <= aside <= breadth * (b - a)
     return crosses
 
 
 @inlined
-def are_opposite(x: int, y: int, other_x: int, other_y: int, left: int, top: int, side: int) -> bool:
+def are_opposite(x: int, y: int, other_x: int, other_y: int, left: int, top: int, shape: int) -> bool:
     """Whether a line crosses opposite sides of a space. Its ends are in half squares, so they can be centres."""
-    left, top, side = 2 * left, 2 * top, 2 * side
-    return _crosses_both(x, y, other_x, other_y, left, top, side) or _crosses_both(
-        y, x, other_y, other_x, top, left, side
+    left, top, wide, deep = 2 * left, 2 * top, 2 * columns_of(shape), 2 * rows_of(shape)
+    return _crosses_both(x, y, other_x, other_y, left, top, wide, deep) or _crosses_both(
+        y, x, other_y, other_x, top, left, deep, wide
     )

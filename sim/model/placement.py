@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sim.board.board import Board
 from sim.board.ground import STEEPEST_SLOPE
+from sim.board.shapes import squeezed_side
 from sim.board.square import Square
 from sim.errors import BadInput
 from sim.model.creatures import Creature, Mover
@@ -49,7 +50,7 @@ def _space(creature: Creature, board: Board, in_fight: bool) -> list[Square]:
     # A foe that has crossed a beam may be squeezed by the chasm beside it.
     fits = fits and not (in_fight and any(board[square].is_chasm for square in creature.space))
     squeezes = not fits and (in_fight or isinstance(creature, Mover))
-    return creature.at.space((creature.side + 1) // 2) if squeezes else creature.space
+    return creature.at.space(squeezed_side(creature.side)) if squeezes else creature.space
 
 
 def _why_not_there(creature: Creature, board: Board, holders: dict[Square, Creature], in_fight: bool) -> str:

@@ -139,6 +139,7 @@ class Entry(NamedTuple):
     second_wall: bool = False  # a ledge is straight ahead, with a wall beside or `Rules.wall_gap` squares behind
     gap_ahead: bool = False  # straight on, within `Rules.run_up` squares
     crossing: tuple[Hazard, ...] = ()  # the hazards of that kind on the square left
+    lines_up: bool = False  # a diagonal step into or out of a squeeze, which is straight for the body as a whole
     # These three are sure to be filled in only for a ledge, and for ground that is worth jumping.
     left: Any = None  # `Underfoot.brink` of the square left
     diagonal: bool = False

@@ -7,13 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Board, Mask
+from sim.board.shapes import EXTRA_COLUMN, squares_of
 from sim.board.sight import View
 from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import come_close
 from sim.model.rules import Melee
+from sim.play.squeezing import STRAIGHT_THROUGH
 
 DoorSet = frozenset[int]
 _SQUARES_KEPT = 2_000_000
+
+
+def _centre(square: Square) -> complex:
+    return complex(square.column + 0.5, square.row + 0.5)
 
 
 class Doors:
@@ -51,26 +57,37 @@ class Doors:
             if squares[max(min(y1, y2) - 1, 0) : max(y1, y2) + 2, max(min(x1, x2) - 1, 0) : max(x1, x2) + 2].any()
         )
 
-    def crossed(self, origin: Square, direction: int, side: int) -> DoorSet:
-        """Of those that start closed, by the step of a creature that is so many squares across."""
-        near = sorted(self.near(origin, side, 2))
+    def crossed(self, origin: Square, direction: int, shape: int, shape_after: int) -> DoorSet:
+        """Of those that start closed, the ones in the way of a step, or across the space that it leads to."""
+        there = origin.shifted(*DIRECTIONS[direction])
+        side, after = shape % EXTRA_COLUMN, shape_after % EXTRA_COLUMN
+        if abs(side - after) == 1 and direction in STRAIGHT_THROUGH:
+            origin, direction = (origin, direction) if side < after else (there, (direction + 4) % 8)
+            direction = STRAIGHT_THROUGH[direction]
+        space = [_centre(each) for each in squares_of(there, shape_after)]
+        links = [
+            (each, each + complex(*DIRECTIONS[direction])) for each in map(_centre, origin.space(min(side, after)))
+        ]
+        links += [(each, each + way) for each in space for way in (1, 1j) if each + way in space]
+        near = sorted(self.near(there, max(side, after), 2))
         starts, ends = self._lines[self.closed.searchsorted(near)].view(np.complex128).T
-        centres = np.array([[complex(each.column + 0.5, each.row + 0.5)] for each in origin.space(side)])
-        stopped = come_close(centres, centres + complex(*DIRECTIONS[direction]), starts, ends).any(axis=0)
+        one, other = np.array(links, np.complex128).reshape(-1, 2, 1).swapaxes(0, 1)
+        stopped = come_close(one, other, starts, ends).any(axis=0)
         return frozenset(number for number, stops in zip(near, np.ravel(stopped), strict=True) if stops)
 
 
 class DoorSteps:
     """One kind of creature's steps through doors. Those that open the same doors are one *doorway*."""
 
-    def __init__(self, doors: Doors, has_door: Mask, sides: NDArray[np.integer]) -> None:
-        """`has_door` is [position, direction], and `sides` is flat."""
+    def __init__(self, doors: Doors, has_door: Mask, shapes: NDArray[np.integer]) -> None:
+        """`has_door` is [position, direction], and `shapes` is flat."""
         self.at = np.zeros(has_door.shape, np.int16)  # which doorway, counted from 1
         found: dict[DoorSet, int] = {frozenset(): 0}
         for position, direction in np.argwhere(has_door).tolist():
             origin = doors.board.square(position)
-            side = min(sides[position], sides[doors.board.number(origin.shifted(*DIRECTIONS[direction]))])
-            self.at[position, direction] = found.setdefault(doors.crossed(origin, direction, int(side)), len(found))
+            after = shapes[doors.board.number(origin.shifted(*DIRECTIONS[direction]))]
+            crossed = doors.crossed(origin, direction, int(shapes[position]), int(after))
+            self.at[position, direction] = found.setdefault(crossed, len(found))
         self.doorways = list(found)
 
     def are_open(self, opened: DoorSet) -> Mask:

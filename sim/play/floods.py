@@ -45,7 +45,7 @@ class Walking(NamedTuple):
     steps: Records
     offsets: NDArray[np.int64]
     width: int
-    diagonal: int  # the cost of a plain diagonal step
+    diagonal: int  # the least cost of a diagonal step
     grain: int  # these two are those of `Diagonals`
     bias: int
     floods: Records  # these three are for the forward flood, and then for the other that may run beside it

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board.heights import risen
+from sim.board.heights import columns_of, risen, rows_of
 from sim.board.sight import NOBODY, View, on_line, space_at
 from sim.compiled import called, compiled, inlined
 from sim.model.movement import SQUARE
@@ -88,8 +88,8 @@ def _apart(walking: Walking, foe: Record, position: int, other: int, across: int
     """The square of the distance between the centres of the foe at `position` and of another space, in half squares."""
     width, side = walking.width, walking.sides[foe.walker, position]
     x, y = (
-        2 * (position % width - other % width) + side - across,
-        2 * (position // width - other // width) + side - across,
+        2 * (position % width - other % width) + side - columns_of(across),
+        2 * (position // width - other // width) + side - rows_of(across),
     )
     return x * x + y * y  # type: ignore[no-any-return]
 
@@ -104,7 +104,7 @@ def _far(foe: Record) -> int:
 def _blow_from(view: View, foe: Record, who: int, position: int, side: int, mover: int, across: int) -> int:
     width, far = view.steps.shape[1], _far(foe)
     down, right = mover // width - position // width, mover % width - position % width
-    if max(down - side, -down - across, right - side, -right - across) >= far:
+    if max(down - side, -down - rows_of(across), right - side, -right - columns_of(across)) >= far:
         return 0
     count = look_around(view, mover, across, far + side)
     return blow(view, count, foe, who, space_at(view, position, side), space_at(view, mover, across), far)
@@ -114,8 +114,8 @@ def _blow_from(view: View, foe: Record, who: int, position: int, side: int, move
 def _aim(walking: Walking, foe: Record, home: int, mover: int, across: int) -> None:
     """Begin the foe's flood, towards the box of squares from which it might reach the mover."""
     box, (row, column) = walking.floods[FORWARD], divmod(mover, walking.width)
-    before, after = _far(foe) + foe.side - 1, _far(foe) + across - 1
-    box.top, box.bottom = max(row - before, 0), min(row + after, len(walking.order) // walking.width - 1)
+    before, below, after = _far(foe) + foe.side - 1, _far(foe) + rows_of(across) - 1, _far(foe) + columns_of(across) - 1
+    box.top, box.bottom = max(row - before, 0), min(row + below, len(walking.order) // walking.width - 1)
     box.left, box.right = max(column - before, 0), min(column + after, walking.width - 1)
     begin(walking, FORWARD)
     offer(walking, FORWARD, home, 0, NOBODY, 0)
@@ -168,8 +168,9 @@ def _nearest(
     """A guard goes back to its post. Any other foe gets as near as it can, by the way that it would like to walk."""
     goal, size, margin = (mover, across, side) if foe.post_range == NO_POST else (foe.post, 1, 0)
     begin(walking, UNHINDERED)
-    for index in range((size + margin) ** 2):
-        position = goal + (index // (size + margin) - margin) * walking.width + index % (size + margin) - margin
+    wide = columns_of(size) + margin
+    for index in range(wide * (rows_of(size) + margin)):
+        position = goal + (index // wide - margin) * walking.width + index % wide - margin
         if position >= 0 and overlap(walking.width, position, walking.sides[foe.walker, position], goal, size):
             offer(walking, UNHINDERED, position, 0, NOBODY, 0)
     least = FAR
@@ -430,7 +431,7 @@ def take_turns(
     opener: int,
     has_to_attack: bool,
 ) -> None:
-    """Play the foes' round against each of `movers`, rows of position and side. `places` and `rounds` have an axis for
+    """Play the foes' round against each of `movers`, rows of position and shape. `places` and `rounds` have an axis for
     those. Unless `opener` is NOBODY, it is the rest of a round that broke off.
     """
     for index in range(len(movers)):

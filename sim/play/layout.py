@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from sim.board.board import Board, Mask, neighbours
 from sim.board.distances import offsets
 from sim.board.ground import Ground
+from sim.board.shapes import EXTRA_COLUMN, EXTRA_ROW
 from sim.board.square import DIRECTIONS, Square
 from sim.board.walls import Door, under_lines
 from sim.model.hazards import hazard_of
 from sim.model.rules import HIGHEST_STEP, UNLIMITED, Entry, Occupant, Refused, Rules, Underfoot, Way
 from sim.model.state import STANDING
+from sim.play.squeezing import EAST, SOUTH, Squeezing, sides_on
 from sim.play.steps import ways
 
 NO_STEP = -1
@@ -25,60 +27,27 @@ _LONG_JUMP = 12  # squares; longer lines are not worth measuring, since the DC e
 OCCUPANTS: tuple[Occupant, ...] = get_args(Occupant)
 
 
-def all_under(values: Mask, rows: int, columns: int) -> Mask:
-    """Whether a block of that size, placed by its top-left square, lies on the map and on true values only."""
-    height, width = values.shape[:2]
-    result = np.zeros_like(values)
-    if rows <= height and columns <= width:
-        windows = np.lib.stride_tricks.sliding_window_view(values, (rows, columns), axis=(0, 1))
-        result[: height - rows + 1, : width - columns + 1] = windows.all(axis=(-2, -1))
-    return result
-
-
-def _cracks(board: Board, side: int) -> Mask:
-    """The chasm squares with ground on both sides, fewer than `side` squares apart."""
-    chasm, cracks = board.table(lambda ground: ground.is_chasm), np.zeros(board.shape, np.bool_)
-    for direction in (0, 2):
-        for width in range(1, side):
-            found = neighbours(board.enterable)[..., direction - 4]  # the first square of a crack
-            wanted = board.enterable
-            for _ in range(width):
-                wanted = chasm & neighbours(wanted)[..., direction]
-            found = found & wanted
-            for _ in range(width):
-                cracks |= found
-                found = neighbours(found)[..., direction - 4]
-    return cracks
-
-
-def sides_on(board: Board, side: int, overhangs: bool = False) -> NDArray[np.int64]:
-    """How many squares across a creature is at each square: half its size where squeezed, 0 where it cannot be.
-
-    Any big creature steps over a crack. One that `overhangs` can be over a wider gap, in part or whole.
-    """
-
-    def fits(across: int) -> Mask:
-        fitting = all_under(board.enterable | gaps, across, across)
-        if across > 1:
-            east, south = board.steps[..., 0], board.steps[..., 2]
-            fitting &= all_under(east, across, across - 1) & all_under(south, across - 1, across)
-        return fitting
-
-    if side == 1:
-        return (~board.solid).astype(np.int64)
-    half = (side + 1) // 2
-    gaps = board.table(lambda ground: ground.is_chasm) if overhangs else _cracks(board, side)
-    return np.where(fits(side), side, np.where(fits(half), half, 0))
-
-
 class Layout:
     """`grounds[ground_at[row, column]]` is what is underfoot, and `entries[entry_at[position, direction]]` a step."""
 
-    def __init__(self, board: Board, side: int, rules: Rules, overhangs: bool = True) -> None:
-        self.board, self.side, self.rules = board, side, rules
-        self.sides = sides_on(board, side, overhangs)
+    def __init__(
+        self, board: Board, side: int, rules: Rules, overhangs: bool = True, start: Square | None = None
+    ) -> None:
+        """Only a mover has a `start`. A foe that squeezes takes up a square."""
+        self.board, self.side, self.rules, self._start = board, side, rules, start
+        self.sides = sides_on(board, side, overhangs, self._board_steps)
+        is_at_door = start is not None and side > 1 and self._board_steps is not board.steps
+        if is_at_door and (
+            own := sides_on(board, side, overhangs)[start]
+        ):  # nobody starts halfway through a closed door
+            self.sides[start] = own
+        self.squeezing = Squeezing(self.sides, side, self._board_steps)
+        self.steps_within = self.squeezing.steps_within
+        self.shapes = self.sides if start is None else self.squeezing.shapes(self._board_steps)
+        if is_at_door:
+            self.shapes[start] = self.squeezing.shapes(board.steps)[start]
         self.grounds, self.ground_at = self._survey()
-        self.can_stop: Mask = self.table("can_stop") & (self.sides > 0)
+        self.can_stop: Mask = self.table("can_stop") & (self.sides > 0) & ~self.squeezing.needless
         if side > 1 and not rules.is_airborne(rules.guard(STANDING)):
             self.can_stop &= self._is_on_ground(share=0.5 if overhangs else 1)
         self.entries, self.entry_at = self._classify_steps()
@@ -103,6 +72,10 @@ class Layout:
     def underfoot(self, square: Square) -> Underfoot:
         return self.grounds[self.ground_at[square]]  # type: ignore[no-any-return]
 
+    def position_for(self, square: Square) -> Square:
+        """Where the mover stands to be at a goal or a waypoint."""
+        return square if square == self._start else self.squeezing.with_room(square)
+
     def table(self, feature: str) -> NDArray[Any]:
         """A feature of `Underfoot` at each square."""
         return np.array([getattr(ground, feature) for ground in self.grounds])[self.ground_at]
@@ -117,26 +90,25 @@ class Layout:
         """The step between two neighbours, unless the creature's body cannot make it."""
         board, direction = self.board, origin.direction_to(square)
         if (number := self.entry_at[board.number(origin), direction]) != NO_STEP and direction is not None:
-            entry = self.entries[int(number)]._replace(left=self.underfoot(origin).brink, diagonal=bool(direction % 2))
+            entry = self.entries[int(number)]
+            entry = entry._replace(
+                left=self.underfoot(origin).brink, diagonal=direction % 2 == 1 and not entry.lines_up
+            )
             # A route that is typed may jump any ground, so any step can be part of a run-up.
             return entry._replace(gap_ahead=True) if self.rules.run_up else entry
         if not self.sides[square]:
             raise Refused(f"{square} {board[square].why_closed or 'has no room for the mover'}")
+        if self.squeezing.needless[square]:
+            raise Refused(f"the mover does not squeeze at {square}, having room at {self.squeezing.with_room(square)}")
+        if direction is not None and self.squeezing.open_steps(board.steps)[origin][direction]:
+            raise Refused(
+                f"the step from {origin} to {square} is squeezed, and leads neither into a gap nor out of one"
+            )
         beside = (Square(origin.row, square.column), Square(square.row, origin.column))
         if corner := next((each for each in beside if board.solid[each]), None):
             raise Refused(f"the step from {origin} to {square} cuts the corner of the wall at {corner}")
         locked = self.steps_within(replace(board, doors=()).steps)[origin][direction]
         raise Refused(f"the step from {origin} to {square} meets a {'locked door' if locked else 'wall'}")
-
-    def steps_within(self, steps: Mask) -> Mask:
-        """Of the board's steps, as [row, column, direction], those that the whole of the creature can take."""
-        fitting: Mask = steps & neighbours(self.sides > 0)
-        if self.side == 1:
-            return fitting
-        side, half = self.side, (self.side + 1) // 2
-        roomy = (self.sides == side)[..., None] & neighbours(self.sides == side)
-        fitting &= np.where(roomy, all_under(steps, side, side), all_under(steps, half, half))
-        return fitting
 
     def _underfoot(self, grounds: list[Ground], squeezed: bool) -> Underfoot:
         # A big creature steps over a crack.
@@ -149,11 +121,13 @@ class Layout:
         """The values of the squares of each position's whole space, and which of them the creature covers."""
         side = self.side
         under = np.lib.stride_tricks.sliding_window_view(np.pad(values, (0, side - 1)), (side, side))
-        return under, np.maximum(*np.indices((side, side))) < self.sides[..., None, None]
+        rows, columns = (self.sides + (self.shapes & extra > 0) for extra in (EXTRA_ROW, EXTRA_COLUMN))
+        down, across = np.indices((side, side))
+        return under, (down < rows[..., None, None]) & (across < columns[..., None, None])
 
     def _is_on_ground(self, share: float) -> Mask:
         under, covered = self._under(self.board.enterable)
-        enough: Mask = (under & covered).sum(axis=(-2, -1)) >= share * self.sides**2
+        enough: Mask = (under & covered).sum(axis=(-2, -1)) >= share * covered.sum(axis=(-2, -1))
         return enough
 
     def _survey(self) -> tuple[list[Underfoot], NDArray[np.intp]]:
@@ -184,6 +158,7 @@ class Layout:
             "rise": (list(map(int, heights)), rise_at if rise_at is None else rise_at.reshape(steps.shape)),
             "crossing": (crossing, hazards_of[self.ground_at][..., None] if any(crossing) else None),
             "door": ([False, True], doors),
+            "lines_up": ([False, True], self.squeezing.lining_up),
             "second_wall": ([False, True], None if rises is None else self._second_walls(rises)),
             "gap_ahead": ([False, True], self._gaps_ahead()),
             "longest_jump": ([self._longest_jump(bends=False)], None),
@@ -213,16 +188,47 @@ class Layout:
         return entries, entry_at
 
     @cached_property
+    def _board_steps(self) -> Mask:
+        """The board's steps, once every door that is not locked is open."""
+        board = self.board
+        if all(door.open or door.locked for door in board.doors):
+            return board.steps
+        return board.steps_past(
+            board.lines(lambda wall: wall.stops_movement and (not isinstance(wall, Door) or wall.locked))
+        )
+
+    @cached_property
     def _steps_and_doors(self) -> tuple[Mask, Mask | None]:
         """The steps that are open once every door that is not locked is, and those of them that have to open one."""
         board, steps = self.board, self.steps_within(self.board.steps)
-        if all(door.open or door.locked for door in board.doors):
+        if self._board_steps is board.steps:
             return steps, None
-        fixed = board.lines(lambda wall: wall.stops_movement and (not isinstance(wall, Door) or wall.locked))
-        opened = self.steps_within(board.steps_past(fixed))
+        opened = self.steps_within(self._board_steps)
         # A door across the middle of a square is opened on the way in, and not again on the way out.
         in_doorway = under_lines(board.lines(lambda wall: isinstance(wall, Door)), board.shape)
-        return opened, opened & ~steps & ~in_doorway[..., None]
+        doors = opened & ~steps & ~in_doorway[..., None]
+        return opened, doors if self.side == 1 else self._doors_for_big(opened, doors, in_doorway)
+
+    def _doors_for_big(self, steps: Mask, crossing: Mask, in_doorway: Mask) -> Mask:
+        """A big creature opens a door as the first of it goes through, and not again for the rest."""
+        side, closed = self.side, self._board_steps & ~self.board.steps
+        covered = self._under(in_doorway)[1]
+        # For each direction: the two ends of each link between squares of a space, and which links a door parts.
+        ends = {EAST: (np.s_[..., :, :-1], np.s_[..., :, 1:]), SOUTH: (np.s_[..., :-1, :], np.s_[..., 1:, :])}
+        parts = {way: self._under(closed[..., way])[0][one] & covered[other] for way, (one, other) in ends.items()}
+        parted = parts[EAST].any(axis=(-2, -1)) | parts[SOUTH].any(axis=(-2, -1))
+        doors: Mask = crossing & ~parted[..., None]
+        for direction, (across, down) in enumerate(DIRECTIONS):
+            rows, columns = np.nonzero(steps[..., direction] & neighbours(parted)[..., direction])
+            there = rows + down, columns + across
+            held = np.pad(covered[rows, columns], ((0, 0), (1, 1), (1, 1)))[:, 1 + down :, 1 + across :][
+                :, :side, :side
+            ]
+            on_door = held & self._under(in_doorway)[0][there]
+            for way, (one, other) in ends.items():
+                is_open = held[one] & held[other] | on_door[one] | on_door[other]
+                doors[rows, columns, direction] |= (parts[way][there] & ~is_open).any(axis=(-2, -1))
+        return doors
 
     def _rises(self) -> NDArray[np.int64] | None:
         if len({ground.elevation for ground in self.grounds}) == 1:
@@ -281,10 +287,13 @@ class Layout:
             lands = steps & gaps[..., None] & neighbours(self.table("can_stop") & ~gaps)
             for direction in range(len(DIRECTIONS)):
                 edges[..., direction] = neighbours(lands[..., direction])[..., direction]
+        diagonal = leaps & (np.arange(len(DIRECTIONS)) % 2 == 1)
+        if (lining_up := self.squeezing.lining_up) is not None:
+            diagonal &= ~lining_up
         brinks, brink_of = self.numbered("brink")
         return {
             "left": (brinks, leaps * brink_of[self.ground_at][..., None]),
-            "diagonal": ([False, True], leaps & (np.arange(len(DIRECTIONS)) % 2 == 1)),
+            "diagonal": ([False, True], diagonal),
             "edge_ahead": ([False, True], edges),
         }
 

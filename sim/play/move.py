@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from itertools import product
 from typing import NamedTuple
 
+from sim.board.shapes import squares_of
 from sim.board.square import Square
 from sim.board.straight import leads_straight
 from sim.errors import IllegalRoute, UnreadableRoute, suggest
@@ -264,9 +265,9 @@ class Move:
 
     def _where_foe_will_be(self, square: Square) -> str:
         """A note for a route that runs into a foe which is not there yet."""
-        across = int(self.encounter.layout.sides[square])
+        space = squares_of(square, self.encounter.shapes[square])
         for foe, token in zip(self.encounter.foes, self.state.foes, strict=True):
-            if token.square != foe.at and {*token.square.space(foe.side)} & {*square.space(across)}:
+            if token.square != foe.at and {*token.square.space(foe.side)} & {*space}:
                 return f" ({foe.name} will be at {token.square} by then)"
         return ""
 

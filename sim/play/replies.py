@@ -51,7 +51,7 @@ class FoeTurns:
         attacks = np.empty((len(movers), count, 2), np.int32)
         paths = np.zeros((len(movers), count * with_paths, longest), np.int32)
         rows = np.empty((len(movers), 2), np.int64)
-        rows[:, 0], rows[:, 1] = movers, self.stage.layout.sides.ravel()[movers]
+        rows[:, 0], rows[:, 1] = movers, self.stage.shapes.ravel()[movers]
         replies = Replies(after, attacks, paths, {})
         self._play_on(replies, creatures, rows, 0, open_doors)
         return replies

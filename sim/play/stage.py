@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.board.shapes import squares_of
 from sim.board.sight import View
 from sim.model.creatures import Foe, FoeMovement, Mover
 from sim.model.movement import DIAGONALS
@@ -63,7 +64,7 @@ class Stage:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.board, self.mover.side, self.rules)
+        return Layout(self.board, self.mover.side, self.rules, start=self.mover.at)
 
     @property
     def view(self) -> View:
@@ -72,12 +73,21 @@ class Stage:
     @cached_property
     def door_steps(self) -> DoorSteps:
         layout = self.layout
-        return DoorSteps(self.doors, layout.opened[layout.entry_at] != layout.entry_at, layout.sides.ravel())
+        return DoorSteps(self.doors, layout.opened[layout.entry_at] != layout.entry_at, layout.shapes.ravel())
 
     def _threats(self, places: bytes, open_doors: DoorSet) -> Threats:
-        return threats.survey(
-            self.doors.view(open_doors), self.creatures, unpacked(places), self.order, self.layout.sides
-        )
+        return threats.survey(self.doors.view(open_doors), self.creatures, unpacked(places), self.order, self.shapes)
+
+    @cached_property
+    def shapes(self) -> NDArray[np.int64]:
+        """Of the mover's space at each square. It starts in less if another creature is in the rest."""
+        shapes, start = self.layout.shapes, self.mover.at
+        if shapes[start] != self.layout.sides[start]:
+            taken = {square for each in (*self.foes, *self.scenario.allies) for square in each.space}
+            if not taken.isdisjoint(squares_of(start, shapes[start])):
+                shapes = shapes.copy()
+                shapes[start] = self.layout.sides[start]
+        return shapes
 
     def _places_of(self, tokens: tuple[Token, ...]) -> bytes:
         """The creatures other than the mover, as compiled code reads them."""

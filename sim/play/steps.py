@@ -31,6 +31,13 @@ def ways(rules: Rules, mode: Any, entry: Entry) -> list[Way]:
 
 
 def take_step(rules: Rules, mode: Any, entry: Entry, marks: Words) -> Way:
+    way = _with_hazards(rules, mode, entry, marks)
+    if entry.lines_up and "run" not in way.gaits:
+        return way._replace(factor=0, extra=way.extra + way.factor)
+    return way
+
+
+def _with_hazards(rules: Rules, mode: Any, entry: Entry, marks: Words) -> Way:
     way, hazards = rules.step(mode, entry, marks), entry.ground.hazards
     if not hazards or PARTWAY in way.marks or rules.is_airborne(way.mode.guard, way.mode):
         return way

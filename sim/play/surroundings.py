@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sim.board.board import Mask
 from sim.board.heights import risen
+from sim.board.shapes import columns_of, rows_of
 from sim.board.sight import NOBODY, View, are_opposite, space_at
 from sim.board.square import Square
 from sim.board.straight import grid_distance
@@ -47,7 +48,7 @@ class Surroundings:
         if goal.reach or goal.away:
             return self.stops & (self.beside_friend if goal.reach else True)
         squares = np.zeros_like(self.stops)
-        squares[[stage.board.number(square) for square in goal.squares]] = True
+        squares[[stage.board.number(stage.layout.position_for(square)) for square in goal.squares]] = True
         return self.stops & squares
 
     @cached_property
@@ -103,16 +104,16 @@ class Surroundings:
     def _within_reach(self, foe: int, band: tuple[int, int] | None = None) -> Mask:
         """The positions, free or not, from which the mover would threaten that creature."""
         stage, (near, far) = self.stage, band or self.stage.mover.reach_band
-        board, sides = stage.board, stage.layout.sides
+        board, shapes = stage.board, stage.shapes
         (top, left), side = board.square(self.places[foe, POSITION]), self.places[foe, SIDE]
         close, margin = np.zeros(board.shape, np.bool_), far + stage.mover.side
         close[max(top - margin, 0) : top + side + margin, max(left - margin, 0) : left + side + margin] = True
-        positions = np.flatnonzero(close & board.enterable & (sides > 0))
+        positions = np.flatnonzero(close & board.enterable & (shapes > 0) & ~stage.layout.squeezing.needless)
         who = np.full(len(positions), NOBODY)
         for number, (at, across, _) in enumerate(self.places.tolist()):  # one that stands there breaks no line
             down, right = positions // board.width - at // board.width, positions % board.width - at % board.width
             who[(down >= 0) & (down < across) & (right >= 0) & (right < across)] = number
-        strikers = np.column_stack(np.broadcast_arrays(positions, sides.ravel()[positions], who, near, far))
+        strikers = np.column_stack(np.broadcast_arrays(positions, shapes.ravel()[positions], who, near, far))
         in_reach = np.zeros_like(self.stops)
         in_reach[positions] = self._can_strike(strikers, foe)
         return in_reach
@@ -142,8 +143,8 @@ class Surroundings:
         for ally in compress(allies, self._can_strike(np.array(rows).reshape(-1, 5), self.quarry)):
             for position in np.flatnonzero(self.in_reach).tolist():
                 square = board.square(position)
-                across = int(stage.layout.sides[square])
-                ends = (2 * square.column + across, 2 * square.row + across)
+                across = int(stage.shapes[square])
+                ends = (2 * square.column + columns_of(across), 2 * square.row + rows_of(across))
                 ends_at_ally = (2 * ally.at.column + ally.side, 2 * ally.at.row + ally.side)
                 if are_opposite(*ends, *ends_at_ally, left, top, side):
                     own = space_at(self.view, position, across)
@@ -157,7 +158,7 @@ class Surroundings:
     def charge_ends(self, start: int) -> NDArray[np.intp]:
         """Where a charge at a foe in sight may end: on the goal, two steps away or more, with none in reach nearer."""
         width, ends = self.stage.board.width, np.flatnonzero(self.in_reach)
-        (quarry, across, _), side = self.places[self.quarry].tolist(), int(self.stage.layout.sides.flat[start])
+        (quarry, across, _), side = self.places[self.quarry].tolist(), int(self.stage.shapes.flat[start])
         if not threats.can_see(self.view, start, side, quarry, across):
             return ends[:0]
         distances = np.array(

@@ -1,7 +1,7 @@
 """Who can attack the mover where, with everyone standing as they do.
 
 Creatures are numbered with the foes first, then the allies. `creatures` holds what never changes about each, and
-`places` the rest of a `State`, as rows of position, side and flags.
+`places` the rest of a `State`, as rows of position, side and flags. `across` is the shape of the mover's space.
 """
 
 from typing import Any, NamedTuple
@@ -10,7 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Mask
-from sim.board.heights import HEAD, Space, head, is_far_above, risen, space_on, squares_beside
+from sim.board.heights import (
+    HEAD,
+    Space,
+    columns_of,
+    head,
+    is_far_above,
+    risen,
+    rows_of,
+    space_on,
+    squares_beside,
+)
+from sim.board.shapes import EXTRA_COLUMN
 from sim.board.sight import (
     BLIND,
     BLIND_PAST_COVER,
@@ -93,22 +104,24 @@ class Threats(NamedTuple):
 
 
 def survey(
-    view: View, creatures: Records, places: Places, order: NDArray[np.int32], sides: NDArray[np.int64]
+    view: View, creatures: Records, places: Places, order: NDArray[np.int32], shapes: NDArray[np.int64]
 ) -> Threats:
-    """For a mover with those `sides`. `order` lists the creatures as a step meets them."""
-    spans = places[:, SIDE] + 2 * np.maximum(creatures["far"], creatures["shot_range"]).clip(1) + sides.max()
-    most = int(np.minimum(spans**2, sides.size).sum())
+    """For a mover with those `shapes`. `order` lists the creatures as a step meets them."""
+    widest = int(shapes.max())
+    widest = widest % EXTRA_COLUMN + (widest > EXTRA_COLUMN)  # a squeezed space is as long as a whole one
+    spans = places[:, SIDE] + 2 * np.maximum(creatures["far"], creatures["shot_range"]).clip(1) + widest
+    most = int(np.minimum(spans**2, shapes.size).sum())
     foes, flags = np.empty((2, most), np.int32)
-    found = Threats(np.zeros(sides.size + 2, np.int32), foes, flags, np.zeros(sides.size, np.bool_))
-    count = _survey(view, creatures, places, order, sides, found, np.empty((most, 3), np.int32))
+    found = Threats(np.zeros(shapes.size + 2, np.int32), foes, flags, np.zeros(shapes.size, np.bool_))
+    count = _survey(view, creatures, places, order, shapes, widest, found, np.empty((most, 3), np.int32))
     return Threats(found.starts[:-1], found.foes[:count], found.flags[:count], found.crowded)
 
 
 @inlined
-def paint(view: View, position: int, side: int, who: int) -> None:
-    space = space_at(view, position, side)
-    for row in range(space.top + 1, space.top + side + 1):
-        for column in range(space.left + 1, space.left + side + 1):
+def paint(view: View, position: int, shape: int, who: int) -> None:
+    space = space_at(view, position, shape)
+    for row in range(space.top + 1, space.top + space.rows + 1):
+        for column in range(space.left + 1, space.left + space.columns + 1):
             view.occupants[row, column] = who
             if len(view.heights):
                 view.heights[row, column, HEAD] = head(space)
@@ -121,17 +134,20 @@ def paint_all(view: View, places: Places, present: bool) -> None:
 
 
 @inlined
-def look_around(view: View, position: int, side: int, squares: int) -> int:
+def look_around(view: View, position: int, shape: int, squares: int) -> int:
     top, left = divmod(position, view.steps.shape[1])
-    return look_near(view, left - squares, top - squares, left + side + squares, top + side + squares)
+    return look_near(
+        view, left - squares, top - squares, left + columns_of(shape) + squares, top + rows_of(shape) + squares
+    )
 
 
 @inlined
 def look_between(view: View, position: int, side: int, other: int, across: int) -> int:
-    width, size = view.steps.shape[1], max(side, across)
+    width = view.steps.shape[1]
     left, top = min(position % width, other % width), min(position // width, other // width)
     right, bottom = max(position % width, other % width), max(position // width, other // width)
-    return look_near(view, left, top, right + size, bottom + size)
+    wide, deep = max(columns_of(side), columns_of(across)), max(rows_of(side), rows_of(across))
+    return look_near(view, left, top, right + wide, bottom + deep)
 
 
 @inlined
@@ -140,7 +156,9 @@ def blow(view: View, count: int, foe: Record, who: int, one: Space, mover: Space
     one = risen(one, mover, foe.flies)
     best = best_reach(view, count, one, mover, who, foe.near, far) if foe.threatens else OUT_OF_REACH
     down, right = mover.top - one.top, mover.left - one.left
-    afar = foe.minds_distance and max(down - one.side, -down - mover.side, right - one.side, -right - mover.side) > 0
+    afar = (
+        foe.minds_distance and max(down - one.rows, -down - mover.rows, right - one.columns, -right - mover.columns) > 0
+    )
     if best == OUT_OF_REACH or not (foe.past_cover and foe.far):  # one that has to dart in needs an open way
         return (THREATENS + AFAR * afar) * (best == CLEAR)
     has_cover, is_unseen = best in (PAST_COVER, BLIND_PAST_COVER), best <= BLIND
@@ -168,13 +186,13 @@ def engages(foe: Record, flags: int, one: Space, mover: Space) -> int:
 @inlined
 def into_melee(foe: Record, engaged: int, across: int) -> int:
     """The flag for its shot. It aims at a square of a big mover that no friend `engages`, if there is one."""
-    return INTO_MELEE if foe.past_cover and engaged == (1 << across * across) - 1 else 0
+    return INTO_MELEE if foe.past_cover and engaged == (1 << columns_of(across) * rows_of(across)) - 1 else 0
 
 
 @inlined
 def overlap(width: int, position: int, side: int, other: int, across: int) -> bool:
     down, right = other // width - position // width, other % width - position % width
-    return (-across < down < side) and (-across < right < side)
+    return (-rows_of(across) < down < side) and (-columns_of(across) < right < side)
 
 
 @inlined
@@ -238,14 +256,12 @@ def _survey(
     creatures: Records,
     places: Places,
     order: NDArray[np.int32],
-    sides: NDArray[np.int64],
+    shapes: NDArray[np.int64],
+    widest: int,
     found: Threats,
     unsorted: NDArray[np.int32],
 ) -> int:
-    height, width = sides.shape
-    widest, size = 0, 0
-    for position in range(sides.size):
-        widest = max(widest, sides[position // width, position % width])
+    (height, width), size = shapes.shape, 0
     paint_all(view, places, True)
     for who in order:
         foe, at, side = creatures[who], places[who, POSITION], places[who, SIDE]
@@ -253,7 +269,7 @@ def _survey(
         count, space = look_around(view, at, side, span + widest), space_at(view, at, side)
         for y in range(max(0, at // width - span - widest + 1), min(height, at // width + side + span)):
             for x in range(max(0, at % width - span - widest + 1), min(width, at % width + side + span)):
-                position, across = y * width + x, sides[y, x]
+                position, across = y * width + x, shapes[y, x]
                 mover = space_on(view.heights, x, y, across)
                 flags = blow(view, count, foe, who, space, mover, foe.far)
                 if foe.darts and not flags:
@@ -270,15 +286,15 @@ def _survey(
     paint_all(view, places, False)
 
     # Sort by position, keeping the order of the foes.
-    for position in range(sides.size):
+    for position in range(shapes.size):
         found.starts[position + 2] += found.starts[position + 1]
     for index in range(size):
         place = found.starts[unsorted[index, 0] + 1]
         found.foes[place], found.flags[place] = unsorted[index, 1], unsorted[index, 2]
         found.starts[unsorted[index, 0] + 1] += 1
 
-    for position in range(sides.size):
-        across = sides[position // width, position % width]
+    for position in range(shapes.size):
+        across = shapes[position // width, position % width]
         for one in range(found.starts[position], found.starts[position + 1]):
             for other in range(found.starts[position], one * (found.flags[one] & REACHES > 0)):
                 first, second = found.foes[one], found.foes[other]
@@ -307,7 +323,7 @@ def _mark_shots_into_melee(
 
 @compiled
 def can_strike(view: View, places: Places, strikers: NDArray[np.int64], target: int, flies: bool, found: Mask) -> None:
-    """Whether each row of `strikers` (position, side, who, nearest and farthest reach) threatens creature `target`."""
+    """Whether each row of `strikers` (position, shape, who, nearest and farthest reach) threatens creature `target`."""
     other = space_at(view, places[target, POSITION], places[target, SIDE])
     paint_all(view, places, True)
     for number in range(len(strikers)):
@@ -319,7 +335,7 @@ def can_strike(view: View, places: Places, strikers: NDArray[np.int64], target: 
 
 @inlined
 def sees(view: View, position: int, side: int, other: int, across: int) -> bool:
-    """Whether a creature at `position` sees one at `other` that is so many squares `across`."""
+    """Whether a creature at `position` sees one at `other` whose shape is `across`."""
     count, one = look_between(view, position, side, other, across), space_at(view, position, side)
     return nearest_seen(view, count, one, space_at(view, other, across), NOBODY, FARTHEST_SIGHT, True) != NOBODY
 

@@ -57,6 +57,7 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
     board, diagonals, size = scenario.board, DIAGONALS[scenario.diagonals], scenario.board.kinds.size
     step_at, steps = np.empty((len(walkers), size, 8), np.int32), list[tuple[object, ...]]()
     sides, stops = np.zeros((2, len(walkers), size), np.int8)
+    diagonal = diagonals.cost(1, diagonal=True)
     for number, foe in enumerate(walkers):
         body = scenario.ruleset.mover.model_construct(name=foe.name, size=foe.size, **foe.as_mover)
         rules = scenario.ruleset.rules(body, setting)
@@ -65,6 +66,7 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
         layout = Layout(board, foe.side, rules, overhangs=rules.is_airborne(rules.guard(STANDING)))
         kinds = [kind for words in rules.gaits if (kind := _ordinary_turn(rules, words))]
         step_at[number] = np.where(layout.entry_at == NO_STEP, NO_STEP, layout.entry_at + len(steps))
+        diagonal = SQUARE if any(entry.lines_up for entry in layout.entries) else diagonal
         steps += [_foe_step(rules, kinds, diagonals, entry) for entry in layout.entries]
         in_place = (_foe_ways(rules, kinds, Entry(each.leaving, each, left=each.brink)) for each in layout.grounds)
         is_safe_ground = np.array([any(_is_safe(rules, way) for way, _ in each) for each in in_place])
@@ -76,7 +78,7 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
     return floods.Walking(
         *tables,
         board.width,
-        diagonals.cost(1, diagonal=True),
+        diagonal,
         diagonals.grain,
         diagonals.bias,
         *floods.room_for_floods(size),
@@ -108,6 +110,8 @@ def _foe_step(rules: Rules, kinds: list[TurnKind], diagonals: Diagonals, entry: 
         # A foe risks a balance check to get off a beam, but takes no other chance.
         if entry.ground.can_stop and all(risk.check and risk.check.kind == "balance" for risk in way.risks):
             balancing.append(costs)
+    if entry.lines_up and not safe:  # so that it waits in line with a beam that it will not cross
+        return _foe_step(rules, kinds, diagonals, entry._replace(lines_up=False))
     is_firm |= entry.ground.is_firm and (len(kinds) == 1 or min(safe, default=[0])[0] == SQUARE)
     least = (min(each, default=[0, 0]) for each in (safe or balancing[:1], safe + balancing))
     return *least, not safe, is_firm and not entry.rise, entry.door, bool(entry.rise)

@@ -67,5 +67,5 @@ class Nearness:
         elif mover.goal.away:
             ends[:] = True
         else:
-            ends[tuple(np.array(mover.goal.squares).T)] = True
+            ends[tuple(np.array(list(map(self.encounter.layout.position_for, mover.goal.squares))).T)] = True
         return np.minimum(distances_to(ends, steps).astype(np.int64) + onward, UNREACHABLE).astype(np.int32)

@@ -108,7 +108,7 @@ class Routes:
 
     @cached_property
     def _strategies(self) -> Strategies:
-        waypoints = [self.encounter.board.number(square) for square in self.via]
+        waypoints = [self.encounter.board.number(self.encounter.layout.position_for(square)) for square in self.via]
         return Strategies(Positions(self.search, self._bounds(), waypoints, minds_afterwards=self.search.setbacks))
 
     def _bounds(self) -> NDArray[np.float64] | None:

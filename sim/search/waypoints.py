@@ -23,6 +23,8 @@ def extend(scenario: Scenario, route: Route, square: Square, mover: str | None =
     A turn need not end on a waypoint, so this is the first part of the safest way through it to the mover's goal. If
     there is none, it is the safest way there. The rolls so far are taken to have gone the likeliest harmless way.
     """
+    if scenario.mover(mover).side > 1 and square in scenario.board:
+        square = Encounter(scenario, mover).layout.position_for(square)
     stops_there = scenario.with_mover(mover, goal=square)
     if square not in scenario.mover(mover).goal.squares and (whole := through(scenario, route, [square], mover)):
         first_part = _cut_at(whole, square, after=len(route.steps))

@@ -14,6 +14,7 @@ import numpy as np
 
 from sim.board.board import Board, Mask, neighbours
 from sim.board.distances import UNREACHABLE, distances_to, offsets
+from sim.board.shapes import squares_of
 from sim.board.square import DIRECTIONS, Square
 from sim.errors import IllegalRoute
 from sim.model.movement import SQUARE
@@ -100,7 +101,9 @@ def _no_goal_square(encounter: Encounter, state: State) -> str:
     if goal.reach:
         return f"there is no free square beside {goal.reach}"
     if not goal.foe:
-        return "; ".join(dict.fromkeys(_why_no_stop(encounter, square) for square in goal.squares[:3]))
+        return "; ".join(
+            dict.fromkeys(_why_no_stop(encounter, encounter.layout.position_for(square)) for square in goal.squares[:3])
+        )
     reason = f"there is no free square from which to {goal}"
     if (around.in_reach & around.stops).any():
         return f"{reason}: that takes an ally who threatens it from the other side"
@@ -115,7 +118,7 @@ def _why_no_stop(encounter: Encounter, square: Square) -> str:
 
 def _creatures_at(encounter: Encounter, square: Square) -> str:
     """Those that a mover there would share a square with."""
-    space = set(square.space(int(encounter.layout.sides[square])))
+    space = set(squares_of(square, encounter.shapes[square]))
     return joined(each.name for each in (*encounter.foes, *encounter.scenario.allies) if space.intersection(each.space))
 
 

@@ -101,7 +101,7 @@ def test_a_big_mover_is_threatened_and_blocked_on_any_of_its_squares():
 def test_squeezing_costs_double_and_4_ac():
     plan = sim.plan(scene("..... ..#..", size="large", goal="D1"))
     assert (str(plan.route), plan.feet) == ("B1 C1 D1", 25)
-    assert unhurt(scene("..... ..#..", orc("D1"), size="large"), "B1 C1 / B1") == 0.3
+    assert unhurt(scene("..... ..#..", orc("E1"), size="large"), "B1 C1 / B1") == 0.3
     assert best(scene("....... ...#... ...#...", size="huge", goal="E1")) == (None, 0)
 
 

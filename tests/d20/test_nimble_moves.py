@@ -61,7 +61,7 @@ def test_the_surface_still_counts_and_a_beam_is_still_slow():
 def test_squeezing_is_not_difficult_ground():
     board = nimble("...x... ..###..", size="large", pace="run")
     priced(board, "B1", feet=10)
-    priced(board, "B1 C1 D1", feet=10 + 10 + 10)
+    priced(board, "B1 C1", feet=10 + 10)  # its front is on D1 by then
     no_way(nimble("..x.... ..#....", size="large", at="A1", pace="run", speed=5, turns=1), "run B1 C1 D1", "run")
 
 

@@ -91,9 +91,8 @@ def test_a_mover_squeezes_into_half_its_width_rounded_up(size):
 
 
 def test_squeezing_doubles_every_other_cost():
-    board = scene(".%= ###", size="large", speed=60)
-    priced(board, "B1:tumble", feet=2 * 2 * 2 * 5)
-    priced(board, "B1 C1", feet=2 * 2 * 5 + 2 * 2 * 5, dcs=[15])
+    priced(scene("..% ###", size="large", speed=60), "B1:tumble", feet=2 * 2 * 2 * 5)
+    priced(scene("..= ###", size="large", speed=60), "B1", feet=2 * 2 * 5, dcs=[15])
 
 
 @pytest.mark.parametrize(
@@ -112,7 +111,7 @@ def test_squeezing_counts_against_a_shot():
 def test_a_squeezed_mover_neither_runs_nor_charges():
     keys = {"size": "large", "speed": 15, "turns": 1}
     no_way(scene("....... #######", pace="run", **keys), "run B1 C1 D1 E1", "run")
-    no_way(scene("..... #####", orc("E1"), **keys), "charge B1 C1", "charge", ATTACK)
+    no_way(scene("...... ######", orc("F1"), **keys), "charge B1 C1", "charge", ATTACK)
 
 
 @pytest.mark.parametrize("size", BIG)

@@ -5,7 +5,7 @@ import pytest
 import sim
 from sim.draw.animation import Animation
 from sim.model.events import Attacked, Damaged, Ended, FoeMoved, PostureChanged, Stepped, TurnBegan
-from sim.play.layout import sides_on
+from sim.play.squeezing import sides_on
 from sim.studies.trials import roll_trials, trial
 from tests.support.studies import scene
 

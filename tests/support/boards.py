@@ -129,6 +129,16 @@ def d20_large(random):
     return keys
 
 
+def d20_large_doors(random):
+    """A large mover, and a wall with a single or a double door in it."""
+    keys = d20_large(random)
+    rows = random.choice([[1], [2], [3], [2, 3], [0, 3]])
+    lines = [[2, row, 2, row + 1] for row in range(5)]
+    walls = [line for line in lines if line[1] not in rows]
+    keys["map"] |= {"walls": walls, "doors": [{"line": lines[row]} for row in rows]}
+    return keys | {"pace": "double"}
+
+
 HAZARDS = {
     "g": "grease",
     "w": "web",
@@ -282,7 +292,7 @@ def d20_maneuvers(random):
 
 
 MAKERS += [d20_hazards, d20_maneuvers]
-MAKERS += [d20_doors, d20_spring, d20_tiny, flip_hazards]
+MAKERS += [d20_doors, d20_large_doors, d20_spring, d20_tiny, flip_hazards]
 MAKERS += moving_boards.makers(d20, sometimes)
 MAKERS += modern_boards.makers(scattered, sometimes)
 MAKERS += fifth_boards.makers(scattered, sometimes)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from sim.board.shapes import keeps_length, squeezed_side
 from sim.model.check import Check, Part
 from sim.model.risks import Fall, Risk, Stop
 from sim.model.roller import Harm, Roller
@@ -100,7 +101,8 @@ def _take_off(acrobat: Acrobat, mode: Mode, entry: Entry, stride: int) -> Flight
     if entry.leaving.current:
         raise Refused("there is no jumping out of the water at {here}")
     # A big mover is in the air for fewer steps than a gap is wide, and for more than other ground is.
-    side = (acrobat.mover.side + 1) // 2 if left.squeezed else acrobat.mover.side
+    side = acrobat.mover.side
+    side = squeezed_side(side) if left.squeezed and not keeps_length(side) else side
     halves = (side - 1) * (stride if entry.ground.is_gap else -stride)
     had_run_up = _run_up(mode, entry) * stride >= 2 * house.run_up_squares
     return Flight(halves, had_run_up, left.elevation, left.hindrance, entry.diagonal and not mode.is_straight)

@@ -324,7 +324,8 @@ def _halves_to(tables: Tables, spot: Record, home: Record, side: int, margin: in
     before = margin + tables.mover_side - 1
     down = max(home.row - before - spot.row, spot.row - home.row - side + 1 - margin, 0)
     across = max(home.column - before - spot.column, spot.column - home.column - side + 1 - margin, 0)
-    return 2 * abs(across - down) + tables.diagonal // HALF * min(across, down)
+    diagonal = 2 if tables.mover_side > 1 else tables.diagonal // HALF  # as in `Entry.lines_up`
+    return 2 * abs(across - down) + diagonal * min(across, down)
 
 
 @inlined

@@ -12,7 +12,7 @@ from sim.board.square import Square
 from sim.files import roster
 from sim.model.creatures import Foe
 from sim.model.scenario import Scenario
-from sim.play.layout import all_under, sides_on
+from sim.play.squeezing import all_under, sides_on
 from sim.studies.report.budget import SAME_ODDS, Budget, Results
 from sim.studies.report.contributions import Contribution, goal_foes, route_squares
 

@@ -17,7 +17,7 @@ from sim.model.events import DoorOpened, FoeMoved, FoesWoke
 from sim.model.risks import FULL_ATTACK, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Relation
 from sim.model.scenario import Scenario
-from sim.model.state import ASLEEP, FLAT_FOOTED, REACTED, STANDING, State, Token
+from sim.model.state import ASLEEP, CLIMBING, FLAT_FOOTED, REACTED, STANDING, Stance, State, Token
 from sim.play import threats
 from sim.play.doors import DoorSet
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
@@ -38,7 +38,8 @@ class Encounter(Stage):
         """The same fight with another goal, which shares all that has been worked out."""
         mover = self.mover.model_copy(update={"goal": goal})
         scenario = replace(self.scenario, movers=(mover,))
-        if any(map(self.rules.singles_out, self.foes)):  # which foe may depend on the goal
+        # The goal may decide which foe is singled out, and what a held mover can do.
+        if any(map(self.rules.singles_out, self.foes)) or self.start.mover.stance.conditions:
             return Encounter(scenario)
         _ = self.layout, self.creatures, self.order, self.dodges
         other = copy(self)
@@ -58,6 +59,14 @@ class Encounter(Stage):
     def stops(self) -> Mask:
         """Likewise, where a turn may end."""
         return self.around(self.start).stops.reshape(self.board.shape)
+
+    def has_arrived(self, stance: Stance) -> bool:
+        """On the goal: not if it has still to pull itself up, or to get out of bonds that leave it no attack."""
+        can_act = True
+        if stance.conditions and self.mover.goal.keeps_action and not stance.is_mid_turn:
+            openers = self.rules.openers(stance)
+            can_act = any(turn_kinds(self.rules, words, stance, True, False) for words in openers)
+        return can_act and CLIMBING not in stance.conditions
 
     def around(self, state: State) -> Surroundings:
         return self.surroundings(self.places_of(state.foes), state.open_doors)

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.board.distances import UNREACHABLE, distances_to
 from sim.model.route import Route
-from sim.model.state import CLIMBING, STANDING, Stance
+from sim.model.state import STANDING, Stance
 from sim.play.doors import DoorSet
 from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
@@ -87,7 +87,7 @@ class HoldingSearch:
         else:
             (square, stance), origin["turn"] = self.start.state.mover, turn
             self.rests[stance, _NO_DOORS][board.number(square)] = origin[0]
-            if self.wanted[board.number(square)] and CLIMBING not in stance.conditions:
+            if self.wanted[board.number(square)] and self.search.encounter.has_arrived(stance):
                 self.arrivals[board.number(square)] = origin[0]
         while True:
             self._raise_floor(1 + TOLERANCE)  # a later turn has to do better

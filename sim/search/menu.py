@@ -148,7 +148,8 @@ class _Maker:
 
     def _to(self, goal: Goal) -> Iterator[Option]:
         aiming = self.encounter.with_goal(goal)
-        turns = self._turns(aiming) if goal.foe and not self.has_reach else self.turns
+        is_held = bool(self.planner.starts[0].state.mover.stance.conditions)  # so perhaps it can attack only one foe
+        turns = self._turns(aiming) if goal.foe and (is_held or not self.has_reach) else self.turns
         if choices := next(filter(None, (each.to_goal(aiming) for each in turns)), None):
             best, *charges = (self._option(goal, choice.route, choice, aiming) for choice in choices)
             yield replace(best, charge=charges[0]) if charges else best

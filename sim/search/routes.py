@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sim.board.square import Square
 from sim.errors import IllegalRoute, SearchFault
 from sim.model.route import Route
-from sim.model.state import CLIMBING, STANDING
+from sim.model.state import STANDING
 from sim.play.encounter import Encounter
 from sim.play.exact import Harmless
 from sim.play.stage import NO_LIMIT
@@ -159,7 +159,7 @@ class Routes:
         may_be_stuck = self.search.setbacks and bool(encounter.layout.underfoot(first.state.mover.square).hazards)
         if (
             on_goal
-            and CLIMBING not in first.state.mover.stance.conditions
+            and encounter.has_arrived(first.state.mover.stance)
             and first.begun is None
             and not self.via
             and (is_start or not (encounter.mover.goal.keeps_action or may_be_stuck))

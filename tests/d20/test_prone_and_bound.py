@@ -3,9 +3,14 @@
 The orc has +4, so it misses AC n on n - 5 faces of the d20: AC 15 half the time, and a prone AC 11 on 6 faces.
 """
 
+from dataclasses import replace
+
 import pytest
 
 import sim
+from sim.model.scenario import Progress
+from sim.model.state import Stance
+from sim.play.encounter import Encounter
 from tests.support.by_hand import TOO_FAR, east, no_way, priced, refused, safest
 from tests.support.d20_scenes import orc, scene
 
@@ -204,3 +209,33 @@ def test_a_round_of_squeezing_is_one_square():
 
 def test_a_squeeze_after_a_free_stand_needs_a_step():
     refused(scene(".x", x={"tight": True}, prone=True, acrobatics=20), "stand:free squeeze", "no step")
+
+
+@pytest.mark.parametrize("game", ["d20", "srd35", "pf1"])
+@pytest.mark.parametrize("bond", ["web", "entangle", "net", "spell", "snare", "grapple"])
+def test_a_held_mover_attacks_without_escaping(game, bond):
+    board = scene("..", orc("B1", cmd=13), rules=game, bound=bond, binder=40, goal=ATTACK)
+    priced(board, "wait /", unhurt=(13 - 5) / 20 if (bond, game == "pf1") != ("grapple", False) else 0.5, turns=2)
+    assert [option.aim.attack for option in sim.turn(board).options if option.aim.attack] == ["Orc"]
+    refused(scene("...", orc("C1", cmd=13), rules=game, bound="web", goal=ATTACK), "B1", "escape")
+
+
+def test_a_mover_in_ropes_has_to_get_out_of_them_to_attack():
+    board = scene("..", orc("B1", threatens=False), bound="ropes", goal=ATTACK)
+    refused(board, "wait /", "ropes")
+    safest(board, "escape /", ATTACK, unhurt=11 / 20, turns=10 + 1)  # DC 15, at +5
+
+
+def test_a_mover_that_is_entangled_on_its_way_in_still_attacks():
+    # It is caught on B1 or not; either way the orc beside it is attacked within two turns.
+    board = scene(".x.", orc("C1", threatens=False), x="entangle", reflex=0, goal=ATTACK, turns=2)
+    assert sim.plan(board).played_out.arrived == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("game", "foes"), [("srd35", ["Orc"]), ("pf1", ["Mate", "Orc"])])
+def test_a_grappled_mover_attacks_only_the_grappler_in_3_5(game, foes):
+    board = scene("...", orc("A1", cmd=13, grapple=9), orc("C1", "Mate", cmd=13), at="B1", rules=game, goal=ATTACK)
+    held = Stance(conditions=frozenset(Encounter(board).rules.conditions()["grappled by Orc"]))
+    board = replace(board, progress=Progress(stances={"Lidda": held}))
+    assert sorted(option.aim.attack for option in sim.turn(board).options if option.aim.attack) == foes
+    assert sim.plan(board.with_mover(goal={"attack": "Mate"})).turns == (0 if game == "pf1" else 2)

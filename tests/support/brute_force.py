@@ -175,7 +175,8 @@ class BruteForce:
             found = ((each, Harmless(each.moments, {}).unhurt) for each in self.timelines(state, last))
             return {(each.state, unhurt, each.turns, each.length, last and each.on_goal) for each, unhurt in found}
 
-        arrivals = dict.fromkeys([start.mover.square, *["goal"] * Timeline(self.encounter).on_goal], (1, 0, 0))
+        is_there = Timeline(self.encounter).on_goal and self.encounter.has_arrived(start.mover.stance)
+        arrivals = dict.fromkeys([start.mover.square, *["goal"] * is_there], (1, 0, 0))
         rests = {0: {start: (1, 0, 0)}}
         for turns in range(self.limit):
             for state, (so_far, _, length) in rests.get(turns, {}).items():

@@ -7,7 +7,7 @@ from sim.model.check import Check, Part
 from sim.model.risks import Risk, Stop
 from sim.rules.d20.checks import MINUTE, contest
 from sim.rules.d20.creatures import Mover
-from sim.rules.d20.guards import Hold
+from sim.rules.d20.guards import TIES, Hold
 from sim.rules.d20.house import House
 
 ENTANGLED = -2  # to whatever adds Dexterity, of which it takes 4
@@ -23,7 +23,7 @@ class Escape(NamedTuple):
 
 def escape_from(house: House, bond: str) -> Escape:
     """3.5's entangle takes a full round that includes a move at half speed, which comes to one action and a move."""
-    if bond in ("ropes", "manacles", "masterwork manacles", "snare"):
+    if bond in (*TIES, "snare"):
         return Escape(MINUTE, may_retry=bond == "snare")
     if bond in ("net", "spell"):
         return Escape(1, may_retry=bond == "spell")
@@ -68,6 +68,18 @@ def escape_risk(mover: Mover, house: House, hold: Hold, failure: Stop) -> Risk:
     if hold.bond == "grapple" and hold.strength is not None and not house.combat_maneuvers:
         return contest(check._replace(foe="the grappler"), hold.strength, failure)
     return Risk(check, failure)
+
+
+def why_no_attack(mover: Mover, house: House, holds: list[Hold]) -> str:
+    """Or any other action that its goal asks for. Empty if it can act while it is held."""
+    if tie := next((hold.bond for hold in holds if hold.bond in TIES), None):
+        return f"{mover.name} is bound by {tie}"
+    grapplers = {hold.grappler.casefold() for hold in holds if hold.bond == "grapple"}
+    # A grapple that it starts in names no foe, so it is taken to be with the one that it attacks.
+    attacks_grappler = mover.goal.attack and grapplers & {"", mover.goal.attack.strip().casefold()}
+    if grapplers and not (house.combat_maneuvers or attacks_grappler):
+        return f"in a grapple, {mover.name} can only attack the grappler"
+    return ""
 
 
 def force_against(mover: Mover, house: House, bond: str) -> int | None:

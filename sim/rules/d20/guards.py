@@ -7,6 +7,7 @@ from sim.model.state import Stance
 
 BOUND, SLOWED = "bound", "slowed"  # conditions
 _HELD = "held by "
+TIES = ("ropes", "manacles", "masterwork manacles")  # the bonds that leave no hand free
 
 
 class Hold(NamedTuple):
@@ -58,6 +59,6 @@ def guard_in(stance: Stance) -> Guard:
     holds = holds_in(stance)
     bonds, grappler = {hold.bond for hold in holds}, max((hold.grappler for hold in holds), default="")
     guard = Guard(prone=stance.posture == "prone", grappler=grappler)
-    if bonds & {"ropes", "manacles", "masterwork manacles"}:
+    if bonds.intersection(TIES):
         return guard._replace(bond="tied")
     return guard._replace(bond="grappled" if "grapple" in bonds else "entangled" if bonds else "")

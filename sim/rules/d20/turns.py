@@ -22,6 +22,8 @@ NO_FREE_STAND, NO_SECOND_TRY = "failed a free stand", "failed to escape"  # cond
 
 def turn_kinds(acrobat: Acrobat, pace: Pace, words: Words, stance: Stance, attacks_next: bool) -> list[TurnKind]:
     first, manner = _only(words, FIRST_WORDS), _only(words, MANNERS)
+    if attacks_next and not words and is_rooted(stance):
+        return [_held_in_place(acrobat, stance)]
     start, defends = _start(acrobat, stance, first, attacks_next), DEFEND in words
     escape = bonds.escape_from(acrobat.house, holds_in(stance)[0].bond) if first == "escape" else None
     if escape and (escape.rounds or is_rooted(start.stance)):
@@ -56,6 +58,14 @@ def turn_kinds(acrobat: Acrobat, pace: Pace, words: Words, stance: Stance, attac
         raise Refused(f'{HALVED} opens only a move or a double, where [house] has tumbling_halves = "move"')
     # A tumble mark implies the word.
     return halved if HALVED in words else kinds + [kind._replace(searched=False) for kind in halved]
+
+
+def _held_in_place(acrobat: Acrobat, stance: Stance) -> TurnKind:
+    """The turn of a mover that attacks without getting free."""
+    if why := bonds.why_no_attack(acrobat.mover, acrobat.house, holds_in(stance)):
+        raise Refused(f"{why}; open with escape")
+    start = TurnKind("", Mode("", guard_in(stance)), needs_step=False, stance=stance.losing(NO_FREE_STAND))
+    return _kind(start, "5-foot step", steps=0)._replace(hint=f"{acrobat.mover.name} is bound; open with escape")
 
 
 def _only(words: Words, choices: Words) -> str | None:

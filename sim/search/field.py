@@ -185,7 +185,7 @@ class _AgainstMovingFoes:
                 continue
             stay = np.ones(self.turns.size) if turn < self.encounter.limit else None
             found = self.placings.ends(
-                kinds, placing, position, start, stay, arrivals=self.arrivals, floor=floor * (1 - 1e-9) - 1e-14
+                kinds, placing, [position], start, stay, arrivals=self.arrivals, floor=floor * (1 - 1e-9) - 1e-14
             )
             ends = found.ends
             for guard, triggered in set(ends[["guard", "triggered"]].tolist()):

@@ -1,7 +1,8 @@
 """Building the graph of positions that `values` describes: a node's turns, and the foes' replies to them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +13,16 @@ from sim.model.state import Stance
 from sim.play.stage import NO_LIMIT
 from sim.play.start import Start
 from sim.play.threats import Records
-from sim.search import values
-from sim.search.kernel.records import NONE, TOLERANCE
+from sim.search import links, values
+from sim.search.kernel.records import MOST_GROUPS, NONE
 from sim.search.nearness import Nearness
 from sim.search.numbering import Numbering
 from sim.search.positions import Ends, Placings
 from sim.search.turns import Kinds, TurnSearch, from_nowhere
-from sim.search.values import ARRIVED, UNREPLIED, Graph
+from sim.search.values import ARRIVED, Graph
 
-_WORK_OF_A_LINK_READ, _WORK_OF_A_LINK, _WORK_OF_A_NODE, _WORK_OF_ENDS = 0.007, 0.1, 100, 120
+_WORK_OF_A_LINK_READ, _WORK_OF_A_LINK, _WORK_OF_A_GROUP = 0.007, 0.1, 40
+_WORK_OF_A_NODE, _WORK_OF_ENDS = 100, 120
 _LONG_LINE, _BLOCK = 28, 8  # squares
 _NEARNESS = ("to_go", "distance", "away")
 
@@ -35,13 +37,18 @@ class Rows:
     def rows(self) -> Records:
         return self._all[: self.count]
 
-    def add(self, count: int) -> Records:
+    def room(self, count: int) -> Records:
+        """The rows, and at least so many blank ones after them."""
         if self.count + count > len(self._all):
             longer = np.zeros(2 * (self.count + count), self._all.dtype)
             longer[: self.count].view(np.uint8)[:] = self.rows.view(np.uint8)
             self._all = longer
+        return self._all
+
+    def add(self, count: int) -> Records:
+        rows = self.room(count)[self.count : self.count + count]
         self.count += count
-        return self._all[self.count - count : self.count]
+        return rows
 
 
 class Key(NamedTuple):
@@ -56,6 +63,7 @@ class Key(NamedTuple):
     arrives: bool = False
     kinds: tuple[Kinds, ...] = ()  # if the node has only these turns
     block: int = NONE  # if they end only in this block of squares
+    members: tuple[int, ...] = ()  # the nodes, if it is a pool
 
 
 class Positions:
@@ -71,7 +79,7 @@ class Positions:
         self.links, self.exits = Rows(values.LINK), Rows(values.EXIT)
         self.keys: Numbering[Key] = Numbering()  # of the nodes
         self._groups: Numbering[Key] = Numbering()
-        self._exit_at: list[dict[int, int]] = []  # by group and position
+        self._group, self._buckets = cache(self._new_group), np.full(links.BUCKETS, NONE, np.int32)
         self.changes = 0
         self._links_read = np.zeros(1, np.int64)
         rows, columns = np.divmod(np.arange(search.size), self.encounter.board.width)
@@ -102,11 +110,9 @@ class Positions:
     def _node(self, key: Key) -> int:
         number = self.keys(key)
         if number == self.nodes.count:
-            row, way = self.nodes.add(1)[0], self.nearness.way(key.placing, key.passed)
-            row["first"] = row["last"] = NONE
-            row["bound"], row["floor"] = 1 if key.kinds or key.stance.is_mid_turn else self.bounds[key.position], 2
-            for name in _NEARNESS:
-                row[name] = getattr(way, name)[key.position]
+            near = self.nearness.at(key.placing).item(key.passed, key.position)
+            bound = 1 if key.kinds or key.stance.is_mid_turn else self.bounds[key.position]
+            self.nodes.add(1)[0] = values.new_node(bound, *near)
             self.changes += 1
             self.placings.other_work += 6
         return number
@@ -133,46 +139,86 @@ class Positions:
                 for placing, position in zip(placings, positions, strict=True)
             ]
 
+    def pool(self, node: int, others: Sequence[int], fewest: int) -> int:
+        """The pool of a node and those others that differ only in their square; or the node, if they are too few."""
+        keys = self.keys.values
+        key, squareless = keys[node], keys[node]._replace(position=NONE)
+        members = [each for each in others if keys[each]._replace(position=NONE) == squareless]
+        if len(members) < fewest or not self._can_pool(key):
+            return node
+        pool, nodes = self._node(key._replace(members=tuple(members))), self.nodes.rows
+        nodes["pool"][members], nodes["bound"][pool] = pool, nodes["bound"][members].max()
+        for name in _NEARNESS:
+            nodes[name][pool] = nodes[name][members].min()
+        return pool
+
+    def _can_pool(self, key: Key) -> bool:
+        """Not if the foes move before a turn does, or if some of its ends would wait in blocks."""
+        every = self.search.kinds(key.stance, waits=True)
+        is_plain = not key.kinds and all(kinds.kind.rounds == 1 and not _is_long(kinds) for kinds in every)
+        return is_plain and np.count_nonzero(self.placings.scene(key.placing)[0].wakes) <= MOST_GROUPS
+
     def expand(self, node: int, floor: float, most_work: float, rough: bool) -> bool:
         """Give a node the options that could be worth more than `floor`; false if there was no time to find them all.
 
         If `rough`, they are only some good ones, so its own floor stays where it is.
         """
-        key, search = self.keys.values[node], self.search
-        first, last, had_floor, took = self.nodes.rows[["first", "last", "floor", "work"]][node].item()
+        key, search, row = self.keys.values[node], self.search, self.nodes.rows[node]
+        had_floor, took = row["floor"], row["work"]
         if had_floor <= floor:
             return True
         self.changes += 1
         self.placings.other_work += _WORK_OF_A_NODE
         search.unproven, search.workspace.deadline, begun = 0, search.work + most_work, search.work
-        had, begin = self.options.rows[max(first, 0) : max(last, 0)], self.options.count
-        had = had.take(np.flatnonzero(~had["dead"]))
-        self.options.add(len(had))[:] = had
+        starts = np.array([(self.keys.values[each].position, each) for each in key.members or [node]])
+        had, begin = self.options.rows[row["first"] : row["last"]], self.options.count
+        if len(had):
+            had = had.take(np.flatnonzero(~had["dead"]))
+            self.options.add(len(had)).view(np.uint8)[:] = had.view(np.uint8)
         for kinds in key.kinds or search.kinds(key.stance, waits=True):
             if kinds.kind.rounds <= key.turns_left:
-                self._add_turns(key, kinds, floor, had_floor, rough, 10 * took)
+                self._add_turns(key, starts, kinds, floor, had_floor, rough, 10 * took)
         row = self.nodes.rows[node]
         row["first"], row["last"] = begin, self.options.count
+        if key.members:
+            self._share_out(begin, starts[:, 1])
         row["work"] = max(took, search.work - begun)
         row["floor"] = min(had_floor, 1) if rough else min(max(floor, search.unproven), had_floor)
         row["is_rough"] = rough
         return search.unproven <= floor
 
-    def _add_turns(self, key: Key, kinds: Kinds, floor: float, had_floor: float, rough: bool, spare: float) -> None:
-        left, waypoints = _left(key.turns_left - kinds.kind.rounds), len(self.placings.waypoints)
+    def _share_out(self, begin: int, members: NDArray[np.int64]) -> None:
+        """Sort a pool's options, from `begin` on, so that each member that has none of its own can point into them."""
+        options, nodes = self.options.rows[begin:], self.nodes.rows
+        options.view(np.uint8)[:] = options.take(np.argsort(options["node"], kind="stable")).view(np.uint8)
+        members = members[nodes["floor"][members] > 1]
+        nodes["first"][members] = begin + options["node"].searchsorted(members)
+        nodes["last"][members] = begin + options["node"].searchsorted(members, "right")
+
+    def _add_turns(
+        self,
+        key: Key,
+        starts: NDArray[np.int64],
+        kinds: Kinds,
+        floor: float,
+        had_floor: float,
+        rough: bool,
+        spare: float,
+    ) -> None:
+        left = _left(key.turns_left - kinds.kind.rounds)
         # Nearness to the goal is measured from the last waypoint that this turn could reach.
-        stay = self.bounds * (self.nearness.way(key.placing, waypoints).to_go <= left) if left else None
+        stay = self.bounds * (self.nearness.at(key.placing)["to_go"][-1] <= left) if left else None
         if stay is not None and key.block != NONE:
             stay *= self._blocks == key.block
-        elif stay is not None and kinds.kind.line and kinds.rests and kinds.kind.budget > _LONG_LINE * SQUARE:
+        elif stay is not None and _is_long(kinds):
             if had_floor > 1:
                 self._add_blocks(key, kinds, stay)
             stay = np.zeros_like(stay)
         found = self.placings.ends(
             kinds,
             key.placing,
-            key.position,
-            from_nowhere(),
+            starts[:, 0].tolist(),
+            from_nowhere(len(starts)),
             stay,
             key.passed,
             floor=floor,
@@ -180,98 +226,71 @@ class Positions:
             rough=rough,
             spare=spare,
         )
-        ends = _undominated(found)
-        arrives = found.arrives[ends["position"]] & (ends["waypoints"] == waypoints)
-        most = ends["odds"] * np.where(arrives, 1, self.bounds[ends["position"]])
-        if len(new := np.flatnonzero((most <= had_floor * (1 + 1e-6)) | found.had_outlook)):
-            self._add_options(found, ends.take(new), arrives[new], left)
+        if len(found.ends):
+            self._add_options(found, starts, left, np.inf if found.had_outlook else had_floor * (1 + 1e-6))
 
     def _add_blocks(self, key: Key, kinds: Kinds, stay: NDArray[np.float64]) -> None:
         """A fast runner has thousands of lines. Those to each block of squares wait in a node until they matter."""
-        way, ends = self.nearness.way(key.placing, len(self.placings.waypoints)), np.flatnonzero(stay)
-        steps = self.placings.steps_between(key.position, ends)
+        way, ends = self.nearness.at(key.placing)[-1], np.flatnonzero(stay)
+        steps = self.search.steps_between([key.position], ends)
         ends, steps = ends[steps * SQUARE <= kinds.kind.budget], steps[steps * SQUARE <= kinds.kind.budget]
         blocks, which = np.unique(self._blocks[ends], return_inverse=True)
         nodes = [self._node(key._replace(kinds=(kinds,), block=block)) for block in blocks.tolist()]
-        options, links, exits = self.options.add(len(nodes)), self.links.add(len(nodes)), self.exits.add(len(nodes))
+        options, ways_in, exits = (rows.add(len(nodes)) for rows in (self.options, self.links, self.exits))
         for name, more in zip(_NEARNESS, (kinds.kind.rounds, steps * SQUARE, 0.5), strict=True):
             least = np.full(len(nodes), np.inf)
-            np.minimum.at(least, which, getattr(way, name)[ends] + more)
+            np.minimum.at(least, which, way[name][ends] + more)
             exits[name] = self.nodes.rows[name][nodes] = least
         options["first"], options["trail"] = np.arange(self.links.count - len(nodes), self.links.count), NONE
-        options["last"] = options["first"] + 1
-        links["chance"], links["exit"] = 1, np.arange(self.exits.count - len(nodes), self.exits.count)
+        options["last"], options["node"] = options["first"] + 1, self.keys(key)
+        ways_in["chance"], ways_in["exit"] = 1, np.arange(self.exits.count - len(nodes), self.exits.count)
         exits["node"], exits["leaves"], exits["position"], exits["group"] = nodes, 1, NONE, NONE
 
-    def _add_options(self, found: Ends, ends: Records, arrives: NDArray[np.bool_], left: int) -> None:
-        # Each option's links are its end, then its setbacks.
-        links = np.zeros(len(ends), found.setbacks.dtype)
-        for name in ("dodged", "triggered", "position", "guard", "waypoints"):
-            links[name] = ends[name]
-        links["chance"], links["stop"] = ends["plain"], np.where(arrives, ARRIVED, NONE)
-        owners, parts = zip((np.arange(len(ends)), links), *_setbacks(found, ends), strict=True)
-        owner = np.concatenate(owners)
-        links = np.concatenate([part.view(np.uint8) for part in parts]).view(links.dtype)
-        links = links.take(np.argsort(owner, kind="stable"))
-        options, counts = self.options.add(len(ends)), np.bincount(owner)
-        options["length"], options["tie_break"], options["trail"] = ends["length"], ends["tie_break"], ends["trail"]
-        options["rounds"], options["last"] = found.kinds.kind.rounds, self.links.count + counts.cumsum()
-        options["first"] = options["last"] - counts
-        added = self.links.add(len(links))
-        added["chance"], added["dodged"], added["exit"] = (
-            links["chance"],
-            links["dodged"],
-            self._exits(found, links, left),
+    def _add_options(self, found: Ends, starts: NDArray[np.int64], left: int, most: float) -> None:
+        ends, size = found.ends, len(found.ends) + len(found.setbacks)
+        sorts, traits = np.full(size, NONE, np.int32), np.empty(size, links.TRAITS)
+        waypoints, trail = len(self.placings.waypoints), self.search.workspace.space.trail
+        endings = links.Endings(
+            starts, ends, found.setbacks, trail, found.arrives, waypoints, sorts, np.empty(len(ends), np.int32)
         )
-        self.placings.other_work += _WORK_OF_ENDS + _WORK_OF_A_LINK * len(links)
+        count, most_links = links.list_traits(endings, traits)
+        turn = found.placing, tuple(found.sleepers), found.kinds, left
+        groups = np.array([self._group(*turn, *each) for each in traits[:count].tolist()], links.GROUP)
+        outline = links.Outline(self.nearness.at(found.placing), self.bounds, self.minds_afterwards, self._buckets)
+        room = self.options.room(len(ends)), self.links.room(most_links), self.exits.room(min(size, most_links))
+        before = self.options.count, self.links.count, self.exits.count
+        self.options.count, self.links.count, self.exits.count = links.add_options(
+            Graph(self.nodes.rows, *room, self._links_read),
+            outline,
+            endings,
+            groups,
+            before,
+            found.kinds.kind.rounds,
+            most,
+        )
+        self.placings.other_work += (
+            _WORK_OF_ENDS + _WORK_OF_A_GROUP * count + _WORK_OF_A_LINK * (self.links.count - before[1])
+        )
 
-    def _exits(self, found: Ends, links: Records, left: int) -> NDArray[np.int32]:
-        """A link's `stop` is the number of its setback's `Stop`, or else ARRIVED or NONE."""
-        numbers, waiting = np.empty(len(links), np.int32), np.ones(len(links), np.bool_)
-        columns = [links[name] for name in ("triggered", "guard", "waypoints", "stop", "reacted", "left")]
-        while waiting.any():
-            triggered, guard, passed, stop, reacted, squares = traits = [
-                int(column[waiting.argmax()]) for column in columns
-            ]
-            alike = np.logical_and.reduce([column == trait for column, trait in zip(columns, traits, strict=True)])
-            placing = self.placings.after(found.placing, found.sleepers, triggered)
-            key = Key(placing, found.kinds.kind.stance, left, passed, guard=guard)
-            if stop == ARRIVED:
-                key = key._replace(turns_left=0, arrives=True)
-            elif stop != NONE:
-                setback = self.search.tables.stops.values[stop]
-                if partway := found.kinds.partway:
-                    key = key._replace(stance=partway.stance)
-                if stance := setback.after(key.stance, squares):
-                    guard = self.search.tables.guard(self.encounter.rules.guard(stance))
-                    key = key._replace(stance=stance, guard=guard)
-                if setback.is_mid_turn:
-                    key = key._replace(placing=self.placings.reacting(placing, reacted))
-                if not setback.ends_turn:
-                    key = key._replace(turns_left=_left(left + 1), guard=NONE)
-            numbers[alike] = self._exits_at(key, links["position"][alike])
-            waiting &= ~alike
-            self.placings.other_work += 40
-        return numbers
-
-    def _exits_at(self, key: Key, positions: NDArray[np.int32]) -> NDArray[np.int32]:
-        if (group := self._groups(key)) == len(self._exit_at):
-            self._exit_at.append({})
-        known, distinct = self._exit_at[group], np.flatnonzero(np.bincount(positions))
-        if new := [position for position in distinct.tolist() if position not in known]:
-            known.update(zip(new, range(self.exits.count, self.exits.count + len(new)), strict=True))
-            exits = self.exits.add(len(new))
-            exits["position"], exits["group"], exits["leaves"], exits["leaves_without_dodge"] = new, group, 1, 1
-            if key.arrives:
-                exits["node"], exits["afterwards"] = ARRIVED, -1 * self.minds_afterwards
-            else:
-                way, at = self.nearness.way(key.placing, key.passed), exits["position"]
-                exits["to_go"], exits["distance"], exits["away"] = way.to_go[at], way.distance[at], way.away[at]
-                exits["node"], exits["bound"] = (
-                    UNREPLIED,
-                    (1 if key.stance.is_mid_turn else self.bounds[at]) * (exits["to_go"] <= key.turns_left),
-                )
-        return np.array([known[position] for position in distinct.tolist()], np.int32)[distinct.searchsorted(positions)]
+    def _new_group(
+        self, placing: int, sleepers: tuple[int, ...], kinds: Kinds, left: int, *traits: int
+    ) -> tuple[int, int, int, bool, bool]:
+        """The `GROUP` for a link with those `TRAITS`."""
+        triggered, reacted, guard, passed, stop, squares = traits
+        key = Key(self.placings.after(placing, sleepers, triggered), kinds.kind.stance, left, passed, guard=guard)
+        if stop == ARRIVED:
+            key = key._replace(turns_left=0, arrives=True)
+        elif stop != NONE:
+            setback = self.search.tables.stops.values[stop]
+            if kinds.partway:
+                key = key._replace(stance=kinds.partway.stance)
+            if after := setback.after(key.stance, squares):
+                key = key._replace(stance=after, guard=self.search.tables.guard(self.encounter.rules.guard(after)))
+            if setback.is_mid_turn:
+                key = key._replace(placing=self.placings.reacting(key.placing, reacted))
+            if not setback.ends_turn:
+                key = key._replace(turns_left=_left(left + 1), guard=NONE)
+        return self._groups(key), passed, key.turns_left, key.arrives, key.stance.is_mid_turn
 
 
 def _left(turns: int) -> int:
@@ -279,31 +298,5 @@ def _left(turns: int) -> int:
     return NO_LIMIT if turns > NO_LIMIT // 2 else turns
 
 
-def _setbacks(found: Ends, ends: Records) -> Iterator[tuple[NDArray[np.intp], Records]]:
-    """The last setback of each end that has one, then the one before that, and so on, each with the end's index."""
-    owner = np.flatnonzero(ends["setback"] != NONE)
-    chain = ends["setback"][owner]
-    while len(owner):
-        setbacks = found.setbacks.take(chain)
-        yield owner, setbacks
-        has_more = setbacks["parent"] != NONE
-        owner, chain = owner[has_more], setbacks["parent"][has_more]
-
-
-def _undominated(found: Ends) -> Records:
-    """Where the kernel could not compare ends, drop each that another with the same exit beats."""
-    ends = found.ends
-    if len(ends) < 2 or not (
-        ends["triggered"].any()
-        or found.sleepers
-        or ends["guard"].any()
-        or ends["dodged"].any()
-        or ends["waypoints"].any()
-    ):
-        return ends
-    traits = [ends[name] for name in ("position", "guard", "triggered", "waypoints", "dodged")]
-    order = np.lexsort((ends["tie_break"], ends["length"], -np.round(ends["plain"], 13), *traits))
-    is_best = np.concatenate(([True], np.logical_or.reduce([np.diff(trait[order]) != 0 for trait in traits])))
-    to_beat = ends["plain"][order[is_best]][is_best.cumsum() - 1]
-    kept: Records = ends.take(order[is_best | (ends["odds"][order] > to_beat * (1 + TOLERANCE))])
-    return kept
+def _is_long(kinds: Kinds) -> bool:
+    return bool(kinds.kind.line) and kinds.rests and kinds.kind.budget > _LONG_LINE * SQUARE

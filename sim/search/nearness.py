@@ -1,7 +1,6 @@
 """How near to the goal each position is, at best."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,23 +8,18 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.board.distances import UNREACHABLE, distances_to
 from sim.model.movement import HALF
-from sim.play.threats import POSITION, SIDE
+from sim.play.threats import POSITION, SIDE, Records
+from sim.search.kernel.records import record
 from sim.search.positions import Placings
 
-
-class Way(NamedTuple):
-    """By position."""
-
-    halves: NDArray[np.int32]  # half squares
-    to_go: NDArray[np.int32]  # the fewest turns
-    distance: NDArray[np.int64]  # the least movement that the mover itself has to spend
-    away: NDArray[np.float64]  # turns, unrounded
+# `to_go` is the fewest turns, `away` the same unrounded, and `distance` the least movement that the mover has to spend.
+NEARNESS = record(floats="away", longs="distance", ints="to_go")
 
 
 class Nearness:
     def __init__(self, placings: Placings) -> None:
         self.placings, self.encounter, self.tables = placings, placings.encounter, placings.search.tables
-        self._known: dict[Hashable, Way] = {}
+        self._known: dict[Hashable, Records] = {}
         encounter = self.encounter
         self._quarry = encounter.around(encounter.start).quarry if encounter.mover.goal.foe else None
         self._comes_nearer = 0  # half squares a round
@@ -33,27 +27,34 @@ class Nearness:
             foe = encounter.creatures[self._quarry]
             self._comes_nearer = int(max(foe["at_most"], foe["charging"]) // HALF * 2)
 
-    def way(self, placing: int, passed: int) -> Way:
-        """By way of the waypoints still to pass."""
-        place = None
-        if self._quarry is not None:
-            place = tuple(self.placings.places(placing)[self._quarry, [POSITION, SIDE]].tolist())
-        if (key := (place, passed, self.tables.version)) not in self._known:
-            halves = self._halves(placing, place, passed)
+    def at(self, placing: int) -> Records:
+        """As [waypoints passed, position], by way of those still to pass."""
+        place = None if self._quarry is None else self._place_of_quarry(placing)
+        if (key := (place, self.tables.version)) not in self._known:
+            waypoints = self.placings.waypoints
+            halves = np.empty((len(waypoints) + 1, self.placings.search.size), np.int64)
+            for passed in range(len(waypoints), -1, -1):
+                onward = halves[passed + 1, waypoints[passed]] if passed < len(waypoints) else 0
+                halves[passed] = np.minimum(self._halves(place, passed).astype(np.int64) + onward, UNREACHABLE)
             to_go = np.maximum(-(-halves // (self.tables.stride + self._comes_nearer)), 1)
-            distance = np.maximum(halves - to_go, 0).astype(np.int64) * HALF * (not self._comes_nearer)
-            to_go[halves >= UNREACHABLE] = np.iinfo(np.int32).max
-            self._known[key] = Way(halves, to_go, distance, halves / self.tables.stride)
-            self.placings.other_work += len(halves) / 10
+            near = self._known[key] = np.empty(halves.shape, NEARNESS)
+            near["distance"] = np.maximum(halves - to_go, 0) * HALF * (not self._comes_nearer)
+            near["to_go"] = np.where(halves < UNREACHABLE, to_go, np.iinfo(np.int32).max)
+            near["away"] = halves / self.tables.stride
+            self.placings.other_work += halves.size / 10
         return self._known[key]
 
-    def _halves(self, placing: int, place: tuple[int, ...] | None, passed: int) -> NDArray[np.int32]:
+    def _place_of_quarry(self, placing: int) -> tuple[int, int]:
+        place = self.placings.places(placing)[self._quarry].tolist()
+        return place[POSITION], place[SIDE]
+
+    def _halves(self, place: tuple[int, int] | None, passed: int) -> NDArray[np.int32]:
+        """Half squares to the next waypoint, or to the goal."""
         board, mover, waypoints = self.encounter.board, self.encounter.mover, self.placings.waypoints
         ends: Mask = np.zeros(board.shape, np.bool_)
-        onward, steps = 0, self.tables.arrays.halves
+        steps = self.tables.arrays.halves
         if passed < len(waypoints):
             ends.flat[waypoints[passed]] = True
-            onward = int(self.way(placing, passed + 1).halves[waypoints[passed]])
         elif place:
             (top, left), side, reach = board.square(place[0]), place[1], mover.reach_band[1]
             before = reach + mover.side - 1
@@ -68,4 +69,4 @@ class Nearness:
             ends[:] = True
         else:
             ends[tuple(np.array(list(map(self.encounter.layout.position_for, mover.goal.squares))).T)] = True
-        return np.minimum(distances_to(ends, steps).astype(np.int64) + onward, UNREACHABLE).astype(np.int32)
+        return distances_to(ends, steps)

@@ -49,7 +49,7 @@ class OneTurn:
         self.position, self.placing = self.encounter.board.number(square), self.placings.of(self.state)
         self._found: dict[Kinds, Ends] = {}
         self._lingering = cache(self._left_by_hazards)
-        self._may_wake = bool(search.near(self.placings.scene(self.placing)[0], self.position)[1])
+        self._may_wake = bool(search.near(self.placings.scene(self.placing)[0], [self.position])[1])
 
     def _ends(self, kinds: Kinds) -> Ends:
         """The safest on every square. Telling apart the foes that each wakes would make this many times dearer."""
@@ -70,7 +70,7 @@ class OneTurn:
         found = self.placings.ends(
             replace(kinds, rests=not springs),  # as if more turns followed
             self.placing,
-            self.position,
+            [self.position],
             from_nowhere(),
             np.ones(self.search.size) if where is None else where.astype(np.float64),
             floor=max(least - _MARGIN, 0),

@@ -1,4 +1,4 @@
-"""Turns and replies from one position at a time, for searches in which more than the mover's square can change.
+"""Turns and replies with the foes in given places, for searches in which more than the mover's square can change.
 
 A *placing* is where the foes stand, whether they are awake, and which doors are open. Placings are numbered as they
 are met.
@@ -80,7 +80,7 @@ class Placings:
         self.other_work += self.search.size / 20 + 25 * len(self.encounter.foes)
         return self.search.scene(self.around(placing))
 
-    def after(self, placing: int, sleepers: list[int], triggered: int) -> int:
+    def after(self, placing: int, sleepers: Sequence[int], triggered: int) -> int:
         """The placing once a turn has woken and opened what it `triggered`."""
         if not triggered:
             return placing
@@ -137,23 +137,17 @@ class Placings:
             without_dodge.T.tolist(),
         )
 
-    def steps_between(self, position: int, others: Positions) -> Positions:
-        """The fewest steps to each, were nothing in the way."""
-        width = self.encounter.board.width
-        return np.maximum(abs(others // width - position // width), abs(others % width - position % width))
+    def _doors_near(self, positions: list[int]) -> DoorSet:
+        corner, (bottom, right) = self.search.box(positions)
+        side = self.encounter.mover.side + max(bottom - corner.row, right - corner.column)
+        return self.encounter.doors.near(corner, side, self.search.tables.stride // 2)
 
-    def _doors_near(self, position: int) -> DoorSet:
-        encounter = self.encounter
-        return encounter.doors.near(
-            encounter.board.square(position), encounter.mover.side, self.search.tables.stride // 2
-        )
-
-    def _outlook(self, placing: int, position: int, sleepers: list[int], spare: float) -> NDArray[np.float64]:
+    def _outlook(self, placing: int, positions: list[int], sleepers: list[int], spare: float) -> NDArray[np.float64]:
         """The most that the foes' round leaves on each position in reach, if there is work to `spare` for it."""
         if not spare or self.encounter.is_static:
             return NO_OUTLOOK
         near = np.flatnonzero(self.around(placing).stops)
-        near = near[self.steps_between(position, near) * 2 <= self.search.tables.stride]
+        near = near[self.search.steps_between(positions, near) * 2 <= self.search.tables.stride]
         if (len(near) << len(sleepers)) * self.work_of_a_reply > spare:
             return NO_OUTLOOK
         outlook = np.ones(self.search.size)
@@ -166,7 +160,7 @@ class Placings:
         self,
         kinds: Kinds,
         placing: int,
-        position: int,
+        positions: list[int],
         start: Records,
         stay: NDArray[np.float64] | None,
         passed: int = 0,
@@ -178,14 +172,14 @@ class Placings:
         aiming: Encounter | None = None,
         wakes: bool = True,
     ) -> Ends:
-        """From the answer `start`, with so many waypoints `passed`. `stay` is the most that each end can be worth.
+        """From the answers `start`, with so many waypoints `passed`. `stay` is the most that each end can be worth.
 
         It is None if no turn can follow. Given `arrivals`, every square is a goal, and they are improved in place.
         `aiming` is the same fight with the goal that a charge is to have. Without `wakes`, ends do not tell who woke.
         """
         search, start = self.search, start.copy()
         for _ in range(kinds.kind.rounds - 1):
-            guard, (reply,) = search.tables.guard(kinds.kind.waiting_guard), self.replies(placing, [position])
+            guard, (reply,) = search.tables.guard(kinds.kind.waiting_guard), self.replies(placing, positions)
             placing = reply.placing
             start["odds"] *= reply.leaves[guard]
         around = aiming.surroundings(*self.number.values[placing]) if aiming else self.around(placing)
@@ -194,15 +188,15 @@ class Placings:
             (search.goal(kinds, around) if arrivals is None else around.stops) & may_end & (kinds.arrives and arrives)
         )
         stays = may_end * stay if stay is not None and kinds.rests else np.zeros(search.size)
-        scene, sleepers = search.near(self.scene(placing)[0], position)
+        scene, sleepers = search.near(self.scene(placing)[0], positions)
         if kinds.opens_doors:
-            doors = self._doors_near(position) - around.open_doors
+            doors = self._doors_near(positions) - around.open_doors
             scene = search.with_doors(scene, around, doors)
             self.other_work += search.size / 20
         outlook = (
             NO_OUTLOOK
             if stay is None or rough or kinds.opens_doors
-            else self._outlook(placing, position, sleepers, spare)
+            else self._outlook(placing, positions, sleepers, spare)
         )
         if len(outlook):
             stays *= outlook
@@ -221,7 +215,7 @@ class Placings:
             "outlook": outlook if all(stop.ends_turn for stop in search.tables.stops.values) else NO_OUTLOOK,
             "any_goal": arrivals is None,
         }
-        for seeds in search.seeds(kinds, around, np.array([position]), start, wanted | (stays > floor)):
+        for seeds in search.seeds(kinds, around, np.array(positions), start, wanted | (stays > floor)):
             seeds["waypoints"] = passed
             self.other_work += _WORK_OF_A_JOB + search.size / 100
             search.run(scene, around, kinds, seeds, is_last=stay is None, **job)

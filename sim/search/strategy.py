@@ -20,6 +20,7 @@ _WORK_OF_A_ROUND = 150
 _DEAR_NODE = 5000  # work. Where a node can cost more, its best options are found first.
 _DEARER = 10
 _PUT_OFF = 1e9  # the rest of a rough node's options
+_FEWEST_POOLED = 3
 _CHEAP_REPLIES = 8  # for each node in a round
 # What each turn still to go leaves of a priority. Until there is a route, the search heads ever harder for the goal.
 _PULL_AT_FIRST, _PULL_AT_LAST, _PULL_WITH_ROUTE = 0.5, 1e-30, 0.9
@@ -125,16 +126,31 @@ class Strategies:
         affordable = self._work_of_nodes / max(self.expanded, 1) / self.positions.placings.work_of_a_reply
         waiting = waiting[order[: int(batch * np.clip(affordable, 1, _CHEAP_REPLIES))]]
         chosen, unreplied = waiting[waiting < len(nodes)][:batch], waiting[waiting >= len(nodes)] - len(nodes)
-        needs = np.maximum(nodes["need"][chosen], nodes["lower"][chosen])
+        needs = dict(
+            zip(chosen.tolist(), np.maximum(nodes["need"][chosen], nodes["lower"][chosen]).tolist(), strict=True)
+        )
         self.positions.reply(unreplied)
-        for node, need in zip(chosen.tolist(), needs.tolist(), strict=True):
-            is_rough = rough and not nodes["is_rough"][node]
+        for node, need in (self._pooled(needs) if pull else needs).items():
+            is_rough = rough and not self.nodes.rows["is_rough"][node]
             self._expand(
                 node, need if is_rough else self._floor(node, need), max(deadline - self.work, _DEAR_NODE), is_rough
             )
             if self.work > deadline:
                 break
         return len(waiting) > 0
+
+    def _pooled(self, needs: dict[int, float]) -> dict[int, float]:
+        """New nodes that matter equally are often squares of one safe area, from most of which nothing is gained."""
+        pooled = {}
+        for node, need in needs.items():
+            nodes = self.nodes.rows
+            if nodes["first"][node] == nodes["pool"][node] == NONE:
+                alike = np.flatnonzero(nodes["priority"] == nodes["priority"][node])
+                alike = alike[(nodes["first"][alike] == NONE) & (nodes["pool"][alike] == NONE)]
+                pooled[self.positions.pool(node, alike.tolist(), _FEWEST_POOLED)] = need
+            elif nodes["pool"][node] not in pooled:
+                pooled[node] = need
+        return pooled
 
     def _would_be_rough(self, early: bool) -> bool:
         """Rough options soon lead to a good route. Where foes hold the bounds are tight, so they often prove it too."""

@@ -1,7 +1,7 @@
 """Calling the kernel: the kinds of turn that can begin somewhere, and room to search them in."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import product
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Mask
+from sim.board.square import Square
 from sim.board.straight import leads_straight
 from sim.errors import BadInput
 from sim.model.movement import SQUARE
@@ -64,9 +65,9 @@ def no_answers(size: int) -> Records:
     return answers
 
 
-def from_nowhere() -> Records:
+def from_nowhere(count: int = 1) -> Records:
     """The answer that every route starts from."""
-    return np.array([(1, 0, 0, 0, NONE, NONE)], ANSWER)
+    return np.array([(1, 0, 0, 0, NONE, NONE)] * count, ANSWER)
 
 
 @dataclass(eq=False)
@@ -282,12 +283,23 @@ class TurnSearch:
         )
         return scene._replace(threats=threats, doorway_at=steps.at * matters[steps.at], shifts=shifts)
 
-    def near(self, scene: Scene, position: int) -> tuple[Scene, list[int]]:
-        """The scene with a bit for each group of sleepers that a turn from here could pass, and those groups."""
+    def box(self, positions: Sequence[int]) -> tuple[Square, Square]:
+        """The top-left and bottom-right corners of a rectangle round them."""
+        rows, columns = zip(*map(self.encounter.board.square, positions), strict=True)
+        return Square(min(rows), min(columns)), Square(max(rows), max(columns))
+
+    def steps_between(self, positions: Sequence[int], others: NDArray[Any]) -> Positions:
+        """It takes at least so many steps from any of the positions to each of the others."""
+        (top, left), (bottom, right) = self.box(positions)
+        down, across = np.divmod(others, self.encounter.board.width)
+        steps: Positions = np.max((top - down, down - bottom, left - across, across - right), axis=0, initial=0)
+        return steps
+
+    def near(self, scene: Scene, positions: Sequence[int]) -> tuple[Scene, list[int]]:
+        """The scene with a bit for each group of sleepers that a turn from there could pass, and those groups."""
         if not len(scene.wakes):
             return scene, []
-        width, (down, across) = self.encounter.board.width, np.divmod(scene.places[:, 0], self.encounter.board.width)
-        apart = np.maximum(abs(down - position // width), abs(across - position % width))
+        apart = self.steps_between(positions, scene.places[:, 0])
         margin = self.encounter.creatures["far"] + scene.places[:, 1] + self.encounter.mover.side
         wakes = scene.wakes * (apart - margin <= self.tables.stride // 2) * self.encounter.creatures["threatens"]
         groups = np.unique(wakes[wakes > 0])

@@ -4,6 +4,9 @@ A node is a position at the start of the mover's turn, and an option a turn that
 the ways that it can end unhurt, the first being that all goes well. Each leads to an exit: a square, before the foes'
 reply. What has not been looked at is worth nothing to `lower`, and as much as it can be to `upper`. So a node need not
 have all its options: those that it lacks are worth no more than its `floor`.
+
+Nodes that differ only in the mover's square can be searched as a *pool*. Each then gets only the options that no other
+does better, so those that it lacks are also worth no more than the pool, a node that has the options of them all.
 """
 
 from typing import NamedTuple
@@ -25,17 +28,36 @@ _NEVER = 1 << 40
 NODE = record(
     floats="lower upper bound floor need reach afterwards priority away work",
     longs="length turns tie_break far late distance",
-    ints="first last choice to_go",
+    ints="first last choice pool to_go",
     flags="waits given_up is_rough",
 )
-OPTION = record(longs="length", ints="first last tie_break trail rounds", flags="dead")
+OPTION = record(longs="length", ints="first last tie_break trail rounds node", flags="dead")
 LINK = record(floats="chance dodged", ints="exit")
 # `to_go` is the fewest turns and `distance` the least movement to the goal. `away` is that in turns, unrounded.
 EXIT = record(
     floats="leaves leaves_without_dodge bound afterwards priority away",
     longs="distance",
-    ints="node position group to_go",
+    ints="node position group to_go next best",  # the last two are for `links`
 )
+
+
+def new_node(bound: float, away: float, distance: int, to_go: int) -> tuple[float, ...]:
+    """A `NODE` with no options yet."""
+    return (
+        0,
+        0,
+        bound,
+        2,
+        0,
+        0,
+        0,
+        0,
+        away,
+        0,
+        *(0, 0, 0, 0, 0, distance),
+        *(NONE, NONE, NONE, NONE, to_go),
+        *(0, 0, 0),
+    )
 
 
 class Graph(NamedTuple):
@@ -81,13 +103,15 @@ def settle(graph: Graph, most_sweeps: int) -> bool:
     """
     for upper in (False, True):
         for node in graph.nodes[: len(graph.nodes) * upper]:
-            node.upper = max(node.lower, min(node.floor, node.bound))
+            node.upper = max(node.lower, min(node.floor, node.bound) * (node.pool == NONE))
         changed, sweeps = True, 0
         while changed and sweeps < most_sweeps:
             changed, sweeps = False, sweeps + 1
             for number in range(len(graph.nodes) - 1, -1, -1):
                 node = graph.nodes[number]
                 best = before = node.upper if upper else node.lower
+                if upper and node.pool != NONE:
+                    best = max(best, min(node.floor, graph.nodes[node.pool].upper))
                 for index in range(node.first, node.last if best < node.bound else NONE):
                     if not graph.options[index].dead:
                         best = max(best, _value(graph, graph.options[index], upper, number))
@@ -125,11 +149,22 @@ def choose(graph: Graph) -> None:
 
 
 @inlined
-def _hurry(best: Record, turns: int, far: int, to_go: int) -> float:
+def _hurry(best: Record, turns: int, afterwards: float, far: int, to_go: int) -> float:
     """The soonest lines come first, and of those the shortest. 0 for one that cannot improve on the best."""
-    if (turns, 0.0, far + to_go) >= (best.turns, best.afterwards, best.length):
+    if (turns, afterwards, far + to_go) >= (best.turns, best.afterwards, best.length):
         return 0.0
     return 1 / (turns + (far + 1.001 * to_go) / (best.length + 1) / 8 + 1)  # type: ignore[no-any-return]
+
+
+@inlined
+def _pass_on(node: Record, need: float, worth: float, reach: float, late: int, far: int, ties: bool) -> bool:
+    """Let a node know what is asked of it. False if it knew that already."""
+    is_news = (need < node.need - SAME * worth) | (reach > node.reach * 1.001)
+    if is_news or (ties and (late < node.late or far < node.far)):
+        node.need, node.reach, node.waits = min(node.need, need), max(node.reach, reach), True
+        node.late, node.far = min(node.late, late), min(node.far, far)
+        return True
+    return False
 
 
 @compiled
@@ -152,9 +187,19 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
                 continue
             node.waits, need = False, max(node.need, node.lower)
             lacking = min(node.floor, node.bound)
+            turns, afterwards, length = np.int64(node.to_go), 0.0, node.distance  # that its line has at least
+            if node.pool != NONE and min(lacking, graph.nodes[node.pool].upper) > need * margin:
+                # It waits until its pool is known to do well enough to matter.
+                pool = graph.nodes[node.pool]
+                changed |= _pass_on(pool, need, pool.upper, node.reach, node.late, node.far, ties)
+                lacking = min(lacking, pool.upper if pool.given_up else pool.lower)
+                if pool.lower <= need * (1 + SAME) and not pool.given_up:
+                    turns, afterwards, length = pool.turns, pool.afterwards, pool.length
+            elif node.pool != NONE:
+                lacking = 0.0
             if lacking > need * margin and not node.given_up:
                 if ties:
-                    node.priority = _hurry(best, node.late + node.to_go, node.far, node.distance)
+                    node.priority = _hurry(best, node.late + turns, afterwards, node.far, length)
                 elif node.reach * (lacking - need) > best.lower * SAME / 10:
                     node.priority = node.reach * (lacking - need)
             for index in range(node.first, node.last):
@@ -162,7 +207,7 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
                 if option.dead:
                     continue
                 value = _value(graph, option, True, _NO_NODE)
-                option.dead = value < node.lower * (1 - 1000 * SAME)
+                option.dead = value < graph.nodes[option.node].lower * (1 - 1000 * SAME)
                 gain = node.reach * (min(value, node.upper) - need)
                 if min(value, node.upper) <= need * margin or not (ties or gain > best.lower * SAME / 10):
                     continue
@@ -172,7 +217,7 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
                     weight, worth = _weight(link, exit_), _worth(graph, exit_, True)
                     late, far = node.late + option.rounds, node.far + option.length
                     if ties:
-                        priority = _hurry(best, late + exit_.to_go, far, exit_.distance)
+                        priority = _hurry(best, late + exit_.to_go, 0.0, far, exit_.distance)
                     else:
                         priority = min(gain, node.reach * weight * (worth - _worth(graph, exit_, False)))
                     if not (priority > 0 and weight > 0) or exit_.node == ARRIVED:
@@ -181,7 +226,4 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
                         exit_.priority = max(exit_.priority, priority)
                         continue
                     on, its_need = graph.nodes[exit_.node], max((need - value) / weight + worth, 0.0)
-                    is_news = (its_need < on.need - SAME * worth) | (node.reach * weight > on.reach * 1.001)
-                    if is_news or (ties and (late < on.late or far < on.far)):
-                        on.need, on.reach = min(on.need, its_need), max(on.reach, node.reach * weight)
-                        on.late, on.far, on.waits, changed = min(on.late, late), min(on.far, far), True, True
+                    changed |= _pass_on(on, its_need, worth, node.reach * weight, late, far, ties)

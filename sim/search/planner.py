@@ -187,24 +187,31 @@ class Planner:
             return plan
         # Nobody risks death to avoid a scratch.
         safer = [
-            other
-            for other in self._survivors(self.survivals[-1:], patient=False)
+            (its.danger + its.unknown, other)
+            for other in self._surviving_strategies()
             if (its := other.played_out)
             and its.arrived >= played.arrived - SAME_ODDS
             and its.danger + its.unknown <= played.danger - LESS_DANGER + SAME_ODDS
         ]
-        return (
-            replace(
-                safer[0], is_strategy=True, better_with_retries=plan, optimal=plan.optimal, upper_bound=plan.upper_bound
-            )
-            if safer
-            else plan
-        )
+        if not safer:
+            return plan
+        other = min(safer, key=lambda each: each[0])[1]
+        return replace(other, is_strategy=True, better_with_retries=plan, optimal=plan.optimal, upper_bound=plan.upper_bound)
 
-    def _survivors(self, objectives: Sequence[Objective], patient: bool = True) -> list[Plan]:
+    def _surviving_strategies(self) -> Iterator[Plan]:
+        """A fixed route takes a setback to cost little, even beside an ogre. But it is far cheaper to search."""
+        objective = self.survivals[-1]
+        for setbacks in (True, False) if self.routes().search.tables.stops else (False,):
+            best = self.routes(objective, setbacks).best(self.starts, self.limit, _LEAST_DEADLY, patient=False)
+            if best.top:
+                yield self._priced(best.top.route, self.routes(objective, setbacks, from_start=False))
+            if best.upper_bound is None:
+                return
+
+    def _survivors(self, objectives: Sequence[Objective]) -> list[Plan]:
         found: dict[Route, Routes] = {}
         for objective in objectives:
-            if top := self.routes(objective).best(self.starts, self.limit, _LEAST_DEADLY, patient).top:
+            if top := self.routes(objective).best(self.starts, self.limit, _LEAST_DEADLY).top:
                 found.setdefault(top.route, self.routes(objective, from_start=False))
         return [plan for route, follows in found.items() if (plan := self._priced(route, follows)).outcomes["arrived"]]
 

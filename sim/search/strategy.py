@@ -21,7 +21,7 @@ _DEAR_NODE = 5000  # work. Where a node can cost more, its best options are foun
 _DEARER = 10
 _PUT_OFF = 1e9  # the rest of a rough node's options
 _FEWEST_POOLED = 3
-_CHEAP_REPLIES = 8  # for each node in a round
+_CHEAP_REPLIES = 32  # for each node in a round
 # What each turn still to go leaves of a priority. Until there is a route, the search heads ever harder for the goal.
 _PULL_AT_FIRST, _PULL_AT_LAST, _PULL_WITH_ROUTE = 0.5, 1e-30, 0.9
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.compiled import compiled, inlined
 from sim.play.threats import Record, Records
+from sim.search.kernel.labels import odds_to_beat
 from sim.search.kernel.records import NONE, TOLERANCE, record
 from sim.search.values import ARRIVED, UNREPLIED, Graph
 
@@ -137,7 +138,8 @@ def add_options(
         end = found.ends[index]
         exit_ = graph.exits[found.exits[index]]
         best = found.ends[exit_.best]
-        is_beaten = exit_.best != index and best.dodged <= end.dodged and end.odds <= best.plain * (1 + TOLERANCE)
+        is_beaten = exit_.best != index and best.dodged <= end.dodged
+        is_beaten = is_beaten and odds_to_beat(found.setbacks, best, end) <= best.plain * (1 + TOLERANCE)
         if is_beaten or end.odds * (1 if exit_.node == ARRIVED else outline.bounds[end.position]) > most:
             continue
         option, link, number = graph.options[options], graph.links[links], end.setback

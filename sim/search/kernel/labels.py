@@ -7,7 +7,7 @@ import numpy as np
 from sim.board.heap import push
 from sim.compiled import inlined
 from sim.model.movement import HALF
-from sim.play.threats import Record
+from sim.play.threats import Record, Records
 from sim.search.kernel.records import EFFORT, FILED, LABELS, NONE, QUEUED, TOLERANCE, Job, Space, Tables
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -57,35 +57,44 @@ def _are_alike(tables: Tables, space: Space, job: Job, one: Record, other: Recor
 
 
 @inlined
-def _has_setbacks_of(space: Space, mine: int, its: int) -> bool:
-    """Whether one list of setbacks has each of another's, with as good a chance."""
-    while mine != its and mine != NONE and its != NONE:
-        one, other = space.setbacks[mine], space.setbacks[its]
-        same = (one.position == other.position) & (one.guard == other.guard) & (one.stop == other.stop)
-        same &= (one.triggered == other.triggered) & (one.waypoints == other.waypoints) & (one.dodged <= other.dodged)
-        same &= (one.reacted == other.reacted) & (one.left == other.left)
-        if not (same & (one.chance >= other.chance * (1 - TOLERANCE))):
-            return False
-        mine, its = one.parent, other.parent
-    return mine == its or its == NONE
+def odds_to_beat(setbacks: Records, one: Record, other: Record) -> float:
+    """The `plain` odds that make `one` as good as `other`, setbacks included. They are both labels or both ends.
+
+    A setback is worth going on from only if it is no better than stopping there on purpose. So `other` is worth at most
+    its `odds`, in which they are forgiven. But its first few need no forgiving if `one` has them with as good a chance.
+    """
+    mine, its = one.setback, other.setback
+    if mine == NONE or its == NONE:
+        return other.odds  # type: ignore[no-any-return]
+    while setbacks[mine].earlier > setbacks[its].earlier:
+        mine = setbacks[mine].parent
+    while setbacks[its].earlier > setbacks[mine].earlier:
+        its = setbacks[its].parent
+    shared = its
+    while mine != its:
+        this, that = setbacks[mine], setbacks[its]
+        same = (this.position == that.position) & (this.guard == that.guard) & (this.stop == that.stop)
+        same &= (this.triggered == that.triggered) & (this.waypoints == that.waypoints) & (this.dodged <= that.dodged)
+        same &= (this.reacted == that.reacted) & (this.left == that.left)
+        mine, its = this.parent, that.parent
+        if not (same & (this.chance >= that.chance * (1 - TOLERANCE))):
+            shared = its
+    if shared == other.setback:
+        return other.plain  # type: ignore[no-any-return]
+    return other.odds if shared == NONE else other.odds / setbacks[shared].forgiven  # type: ignore[no-any-return]
 
 
 @inlined
 def _outdoes(tables: Tables, space: Space, job: Job, one: Record, other: Record) -> bool:
-    """Whether `one`, with the same memory, can copy each way on from `other` for no worse an answer.
-
-    A setback is worth going on from only if it is no better than stopping there on purpose. So all of `other`, setbacks
-    included, is worth at most its `odds`, in which they are forgiven.
-    """
+    """Whether `one`, with the same memory, can copy each way on from `other` for no worse an answer."""
     can_follow = (one.dodged <= other.dodged) & ((not other.in_step) | ((one.left ^ other.left) & HALF == 0))
     if one.reserve != other.reserve:
         has_as_much = one.left - one.reserve >= other.left - other.reserve
         can_follow &= (one.reserve > other.reserve) & (has_as_much | tables.modes[one.mode].restarts)
-    odds, to_beat = one.odds if job.rough else one.plain, other.odds
+    odds = one.odds if job.rough else one.plain
     if not ((one.left >= other.left) & (can_follow | job.rough) & (odds >= other.plain * (1 - TOLERANCE))):
         return False
-    if other.setback != NONE and not job.rough and _has_setbacks_of(space, one.setback, other.setback):
-        to_beat = other.plain
+    to_beat = other.odds if job.rough else odds_to_beat(space.setbacks, one, other)
     is_neater = (one.length < other.length) | ((one.length == other.length) & (one.tie_break <= other.tie_break))
     return bool((odds > to_beat * (1 + TOLERANCE)) | ((odds >= to_beat * (1 - TOLERANCE)) & is_neater))
 

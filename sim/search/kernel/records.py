@@ -119,7 +119,10 @@ ANSWER = record(floats="odds", longs="length", ints="tie_break turn trail label"
 END = record(
     floats="odds plain dodged", longs="length triggered", ints="position guard waypoints tie_break trail setback label"
 )
-SETBACK = record(floats="chance dodged", longs="triggered reacted", ints="position guard waypoints stop parent left")
+# A label's setbacks are a list, the latest first. `forgiven` is its `odds` over its `plain` once it has met this one.
+SETBACK = record(
+    floats="chance dodged forgiven", longs="triggered reacted", ints="position guard waypoints stop parent earlier left"
+)
 TRAIL = record(ints="position parent code")  # routes, as a tree. A code is a way, or -1 less a kind of turn.
 
 # What is known, in half squares, of the way from a position to the nearest one whose answer can still be beaten.

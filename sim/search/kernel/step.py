@@ -140,6 +140,8 @@ def _note_setback(
         setback = space.setbacks[space.counts[SETBACKS]]
         setback.chance, setback.dodged, setback.triggered = child.plain * share, dodged, child.triggered
         setback.position, setback.guard, setback.waypoints = where, guard, child.waypoints
+        setback.forgiven = child.odds / child.plain
+        setback.earlier = 0 if child.setback == NONE else space.setbacks[child.setback].earlier + 1
         setback.stop, setback.parent, child.setback = stop, child.setback, space.counts[SETBACKS]
         setback.reacted, setback.left = (
             0,
@@ -299,6 +301,8 @@ def take_risks(
         child.plain *= share if job.setbacks else min(forgiven, 1.0)
         if share == 0:
             return False
+        if job.setbacks and stops + stops_badly:
+            space.setbacks[child.setback].forgiven = child.odds / child.plain
         if at != NONE:
             words[at] = put(word, LEVEL, level) if level != NONE and passes < 1 else word
             # Rounding lets labels be alike that reached the same share in another order.

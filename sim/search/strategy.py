@@ -158,9 +158,9 @@ class Strategies:
         return self._dearest_node > _DEAR_NODE and (early or (search.setbacks and search.encounter.is_static))
 
     def _floor(self, node: int, need: float) -> float:
-        """Options worth less than `need` cannot matter yet. If nodes are dear, the best few may be enough."""
-        if self.expanded and self._dearest_node < _DEAR_NODE:
-            return 0.0
+        """Options worth less than `need` cannot matter yet. If it may be dear, the best few may be enough."""
+        if self.expanded and self._dearest_node < _DEAR_NODE and not self.positions.keys.values[node].members:
+            return need
         bound, floor = self.nodes.rows[["bound", "floor"]][node].item()
         share = min(floor / bound, 1) ** 2 * 0.8
         return float(bound * share if share > 1e-3 and bound * share > 2 * need else need)

@@ -179,7 +179,7 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
         node.need, node.reach, node.late, node.far, node.waits, node.priority = 2.0, 0.0, _NEVER, _NEVER, False, 0.0
     best = graph.nodes[root]
     best.need, best.reach, best.late, best.far, best.waits = 0.0, 1.0, 0, 0, True
-    margin, changed = 1 - SAME if ties else 1 + SAME, True
+    margin, hurry, changed = 1 - SAME if ties else 1 + SAME, 0.0, True
     while changed:
         changed = False
         for node in graph.nodes:
@@ -211,15 +211,17 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
                 gain = node.reach * (min(value, node.upper) - need)
                 if min(value, node.upper) <= need * margin or not (ties or gain > best.lower * SAME / 10):
                     continue
-                for place in range(option.first, option.first + 1 if ties else option.last):
+                for place in range(option.first, option.last):
                     link = graph.links[place]
                     exit_ = graph.exits[link.exit]
                     weight, worth = _weight(link, exit_), _worth(graph, exit_, True)
                     late, far = node.late + option.rounds, node.far + option.length
-                    if ties:
-                        priority = _hurry(best, late + exit_.to_go, 0.0, far, exit_.distance)
-                    else:
+                    if not ties:
                         priority = min(gain, node.reach * weight * (worth - _worth(graph, exit_, False)))
+                    elif place == option.first:
+                        priority = hurry = _hurry(best, late + exit_.to_go, 0.0, far, exit_.distance)
+                    else:  # a line is only as good as the best once its setbacks are known to be
+                        priority, late, far = hurry * (worth * margin > _worth(graph, exit_, False)), 0, 0
                     if not (priority > 0 and weight > 0) or exit_.node == ARRIVED:
                         continue
                     if exit_.node == UNREPLIED:

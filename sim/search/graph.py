@@ -156,7 +156,7 @@ class Positions:
         """Not if the foes move before a turn does, or if some of its ends would wait in blocks."""
         every = self.search.kinds(key.stance, waits=True)
         is_plain = not key.kinds and all(kinds.kind.rounds == 1 and not _is_long(kinds) for kinds in every)
-        return is_plain and np.count_nonzero(self.placings.scene(key.placing)[0].wakes) <= MOST_GROUPS
+        return is_plain and int(np.count_nonzero(self.placings.scene(key.placing)[0].wakes)) <= MOST_GROUPS
 
     def expand(self, node: int, floor: float, most_work: float, rough: bool) -> bool:
         """Give a node the options that could be worth more than `floor`; false if there was no time to find them all.

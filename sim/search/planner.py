@@ -196,7 +196,9 @@ class Planner:
         if not safer:
             return plan
         other = min(safer, key=lambda each: each[0])[1]
-        return replace(other, is_strategy=True, better_with_retries=plan, optimal=plan.optimal, upper_bound=plan.upper_bound)
+        return replace(
+            other, is_strategy=True, better_with_retries=plan, optimal=plan.optimal, upper_bound=plan.upper_bound
+        )
 
     def _surviving_strategies(self) -> Iterator[Plan]:
         """A fixed route takes a setback to cost little, even beside an ogre. But it is far cheaper to search."""

@@ -6,7 +6,7 @@ reply. What has not been looked at is worth nothing to `lower`, and as much as i
 have all its options: those that it lacks are worth no more than its `floor`.
 
 Nodes that differ only in the mover's square can be searched as a *pool*. Each then gets only the options that no other
-does better, so those that it lacks are also worth no more than the pool, a node that has the options of them all.
+does better, so those that it lacks are also worth no more than the pool, a node that has all their options.
 """
 
 from typing import NamedTuple

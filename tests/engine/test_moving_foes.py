@@ -12,6 +12,7 @@ from sim.model.movement import SQUARE
 from sim.play.encounter import Encounter
 from sim.search import graph, objective, positions, strategy
 from sim.search.planner import PREFERENCES, Planner
+from sim.studies.changes import changed
 from tests.support import boards
 from tests.support.brute_force import BruteForce
 
@@ -41,6 +42,7 @@ def answers(scenario):
 def as_on_a_large_map(monkeypatch):
     """Take every short cut that only dear searches take."""
     monkeypatch.setattr(strategy, "_DEAR_NODE", -1)
+    monkeypatch.setattr(strategy, "_FEWEST_POOLED", 2)
     monkeypatch.setattr(graph, "_LONG_LINE", 0)
     monkeypatch.setattr(graph, "_BLOCK", 2)
     monkeypatch.setattr(positions.Placings, "work_of_a_reply", 1e-9)
@@ -74,6 +76,31 @@ def test_the_short_cuts_change_no_answer_on_larger_boards(maker, seed, monkeypat
     expected = answers(scenario)
     as_on_a_large_map(monkeypatch)
     assert answers(scenario) == pytest.approx(expected, abs=1e-10)
+
+
+def ice_bridge(**changes):
+    return changed(sim.load("ice_bridge"), None, {"--set": changes})
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"acrobatics": 4}, {"turns": 3}, {"Ogre.at": "M4", "Ogre.holds": True}], ids=str
+)
+def test_pools_change_no_answer(changes, monkeypatch):
+    found = []
+    for fewest in (2, 1000):
+        monkeypatch.setattr(strategy, "_FEWEST_POOLED", fewest)
+        plan = Planner(ice_bridge(**changes)).best_strategy()
+        found.append((plan.unhurt_with_retries, plan.turns, plan.afterwards.unhurt, plan.feet))
+    assert found[0] == pytest.approx(found[1], abs=1e-10)
+
+
+def test_the_less_deadly_plan_does_not_take_a_stall_under_a_club_to_be_free():
+    planner = Planner(ice_bridge(**{"acrobatics": 11, "Ogre.attack": 22}))
+    fixed = planner.plan("survive")
+    assert (
+        planner.plan().played_out.danger
+        < min(fixed.played_out.danger, planner.best_strategy().played_out.danger) - 0.05
+    )
 
 
 def test_a_stall_after_a_failed_tumble_is_harmless_only_if_the_attack_missed():

@@ -215,17 +215,18 @@ def frontier(graph: Graph, root: int, ties: bool) -> None:
                     link = graph.links[place]
                     exit_ = graph.exits[link.exit]
                     weight, worth = _weight(link, exit_), _worth(graph, exit_, True)
-                    late, far = node.late + option.rounds, node.far + option.length
+                    late, far, least = node.late + option.rounds, node.far + option.length, need
                     if not ties:
                         priority = min(gain, node.reach * weight * (worth - _worth(graph, exit_, False)))
                     elif place == option.first:
                         priority = hurry = _hurry(best, late + exit_.to_go, 0.0, far, exit_.distance)
                     else:  # a line is only as good as the best once its setbacks are known to be
-                        priority, late, far = hurry * (worth * margin > _worth(graph, exit_, False)), 0, 0
+                        priority = hurry * (weight * (worth - _worth(graph, exit_, False)) > need * SAME)
+                        late, far, least = 0, 0, need * margin
                     if not (priority > 0 and weight > 0) or exit_.node == ARRIVED:
                         continue
                     if exit_.node == UNREPLIED:
                         exit_.priority = max(exit_.priority, priority)
                         continue
-                    on, its_need = graph.nodes[exit_.node], max((need - value) / weight + worth, 0.0)
+                    on, its_need = graph.nodes[exit_.node], max((least - value) / weight + worth, 0.0)
                     changed |= _pass_on(on, its_need, worth, node.reach * weight, late, far, ties)

@@ -4,7 +4,7 @@ An answer depends on its arguments alone, and never on the dice, so the search c
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -209,7 +209,7 @@ class Rules(ABC):
     counts_foes = False  # whether `Meeting.others` is filled in
     actions: Words = ()  # that may begin in the middle of a turn
     melee = Melee()
-    minds_brinks = True  # whether `Entry.left`, `diagonal` and `edge_ahead` are filled in
+    minds_brinks = True  # whether `Entry.left`, `diagonal`, `edge_ahead` and the longest jumps are filled in
     minds_occupants = False  # whether `Entry.occupant` is filled in
     goes_on = False  # whether any stop `is_mid_turn`. A foe that has reacted is then met as flat-footed.
     gaits: tuple[Words, ...] = ((),)  # what may open an ordinary turn, at each of the mover's speeds
@@ -272,6 +272,17 @@ class Rules(ABC):
     def between_actions(self, mode: Any) -> Any:
         """If the action under way could end here: the mode for which `marks_for` gives the ways to begin another."""
         return None
+
+    def gist(self, mode: Any) -> Callable[[Entry], Hashable] | None:
+        """A function for all that a step's ways depend on in this mode, hazards aside, so that fewer are asked about.
+
+        Modes should share these functions.
+        """
+        return None
+
+    def plainest(self, mode: Any) -> Any:
+        """A mode with the same ways and odds, for the search to use in its place."""
+        return mode
 
     def partway(self, mode: Any) -> tuple[str, ...]:
         """If a step marked `PARTWAY` leads to this mode: the conditions that the mover has, should its turn end so."""

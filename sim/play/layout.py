@@ -261,7 +261,7 @@ class Layout:
 
     def _longest_jump(self, bends: bool) -> int:
         """The most squares to jump that lie in a line. One that `bends` mixes two neighbouring directions."""
-        if self._to_jump is None or not any(ground.worth_jumping for ground in self.grounds):
+        if self._to_jump is None or not (self.rules.minds_brinks and any(each.worth_jumping for each in self.grounds)):
             return UNLIMITED
         to_jump = np.pad(self._to_jump, 1).ravel()
         strides, longest = offsets(self.board.width + 2), 0

@@ -165,14 +165,13 @@ class HoldingSearch:
         if by_door:
             scene = search.with_doors(scene, around, self._shields)
         if kinds.rests and turn < limit:
-            stay = (
-                stays[..., 0].max(axis=0)
-                if not kinds.kind.line
-                else stays[search.tables.guard(kinds.kind.mode.guard), :, 0]
-            )
+            tables = search.tables
+            guards = [tables.guard(kinds.kind.mode.guard)] if kinds.kind.line else tables.guards_at_rest
+            stay = stays[guards, :, 0].max(axis=0, initial=0)
             stay = stay * (may_end & self._worth_resting(limit - turn))
         workspace, spent = search.workspace, search.workspace.labels_expanded
         rests, best = self.rests[kinds.kind.stance, doors], starts["odds"].max()
+        from_every_rest = kinds.is_plain and kinds in search.kinds(kinds.kind.stance) and not self._shields
         # The straight lines that arrive are few, and may leave the rest nothing to do.
         for staying in (np.zeros(search.size), stay) if kinds.kind.line and self.to_goal is not None else (stay,):
             ends = staying > 0 if kinds.partway else wanted
@@ -189,6 +188,7 @@ class HoldingSearch:
                     workspace.halve_budget()
                     search.unproven = max(search.unproven, float(best))
                     return
+                seeds["from_every_rest"] = from_every_rest
                 spent -= len(seeds) * bool(kinds.kind.line)
                 answers = {"arrivals": self.arrivals, "rests": rests, "floor": np.array([self.floor])}
                 question = {

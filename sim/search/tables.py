@@ -1,9 +1,10 @@
 """Asking the rules about every kind of step on the map, and keeping the answers as the kernel's tables."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import product
 from math import prod
 from typing import Any, NamedTuple, get_args
 
@@ -14,9 +15,21 @@ from sim.board.board import Mask, neighbours
 from sim.board.distances import UNREACHABLE, distances_to, offsets
 from sim.model.check import Check, total
 from sim.model.movement import HALF, SQUARE
-from sim.model.risks import BLOCK, EACH_FOE, FULL_ATTACK, SHOT, SHOTS, THIS_STEP, TWO_ATTACKS, TWO_SHOTS, Risk, Stop
+from sim.model.risks import (
+    BLOCK,
+    EACH_FOE,
+    FULL_ATTACK,
+    SHOT,
+    SHOTS,
+    THIS_STEP,
+    TWO_ATTACKS,
+    TWO_SHOTS,
+    Attack,
+    Risk,
+    Stop,
+)
 from sim.model.route import PARTWAY
-from sim.model.rules import SECOND_DIAGONAL, UNLIMITED, AtStart, Meeting, Refused, Relation, TurnKind, Way
+from sim.model.rules import SECOND_DIAGONAL, UNLIMITED, AtStart, Entry, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.play.encounter import Encounter
 from sim.play.steps import Waiting, opening_risks
@@ -38,8 +51,18 @@ from sim.search.numbering import Numbering
 from sim.search.objective import Objective
 
 _BENDS = (0, 1, -1, None, SECOND_DIAGONAL)  # in the order of `Tables.choices`
+_RENEWS, _SPENDS, _MODE, _PASSING = range(2, 6)  # in a row of `Tables.ways`
 _DEAREST = 10_000  # half squares
 _MOST_OTHERS = 24  # more foes than this round one square count as this many
+
+
+class _Mode(NamedTuple):
+    guard: int
+    between: int
+    can_end: bool
+    is_last: bool
+    watches_heading: bool
+    watches_cost: bool
 
 
 class _Choice(NamedTuple):
@@ -47,11 +70,34 @@ class _Choice(NamedTuple):
 
     first: int
     last: int
-    modes: set[int]  # that they lead to
+    modes: frozenset[int]  # that they lead to
     least: tuple[int, int]  # cost, straight and diagonal
     toll: float
-    guards: set[int]
-    slots: set[int]
+    guards: frozenset[int]
+    slots: frozenset[int]
+
+
+class _Alike(NamedTuple):
+    """Entries from one kind of ground that have the same ways in some mode."""
+
+    gist: Hashable
+    entries: list[int]
+    onward: set[int]  # the kinds of ground that they enter
+
+
+# What the cuts need to know of a step's ways at all its bends. `slots` has a bit for each that they roll in.
+_SUMMARY = records.record(longs="straight diagonal", floats="toll", ints="lowest_guard highest_guard slots")
+_NO_WAYS = UNLIMITED, UNLIMITED, -1.0, _DEAREST, NONE, 0
+
+
+def _summary(by_bend: tuple[_Choice, ...]) -> tuple[int, int, float, int, int, int]:
+    if not (choices := [choice for choice in set(by_bend) if choice.modes]):
+        return _NO_WAYS
+    straight, diagonal = map(min, zip(*(choice.least for choice in choices), strict=True))
+    guards = [guard for choice in choices for guard in choice.guards]
+    bits = sum({1 << slot for choice in choices for slot in choice.slots})
+    toll = max(choice.toll for choice in choices)
+    return straight, diagonal, toll, min(guards, default=_DEAREST), max(guards, default=NONE), bits
 
 
 def _beyond_foes(way: Way) -> Hashable:
@@ -78,30 +124,32 @@ class RuleTables:
         self._passings: Numbering[Hashable] = Numbering()
         self._attack_kinds = Numbering(*OWN_TURN_ATTACKS)
         self._dice: dict[Hashable, tuple[int, int]] = {}
-        self._mode_rows: list[list[int]] = []
+        self._modes: list[_Mode] = []
+        self._restarts: dict[int, int] = {}  # the modes that can be begun again, and what that spends
         self._ways: list[tuple[int, ...]] = []
         self._risks: list[tuple[Any, ...]] = []
         self._ground_risks: dict[tuple[Risk, ...], tuple[int, int, float]] = {}
-        self._choices: list[dict[int, list[tuple[int, int]]]] = []  # by mode and entry, for each bend
+        self._choices: list[dict[int, int]] = []  # by mode and entry: a number in `_by_bend`
+        self._by_bend = Numbering[tuple[_Choice, ...]](())
+        self._answers: dict[tuple[int, Hashable], tuple[int, set[int]]] = {}  # by mode and gist
+        self._alike = cache(self._group)
         self._choice = cache(self._new_choice)
         self._ways_on = cache(self._find_ways_on)
         self.partway: dict[int, tuple[str, ...]] = {}  # the modes that are, with the conditions of each
-        self._explored: set[tuple[int, Hashable]] = set()
+        self._explored: set[tuple[int, int]] = set()
         self._meetings: dict[int, NDArray[np.int32]] = {}
         self._attacks: dict[tuple[int, int], NDArray[np.float64]] = {}
+        self._shares: dict[int, tuple[tuple[float, ...], object]] = {}  # with the attacks, to keep their `id` taken
         self._asked: set[tuple[int, bool]] = set()  # passings, and whether they ever pass a foe that they do not enter
         self._arrays: Tables | None = None
         self._version = 0
         entries = self.layout.entries
-        self._leaving: dict[Hashable, list[int]] = {}
+        self._leavings: Numbering[Hashable] = Numbering()
+        self._leaving: dict[int, list[int]] = {}
         for number in self._possible_entries():
-            self._leaving.setdefault(entries[number].leaving, []).append(number)
-        self._least = [(0, 0)] * len(entries)  # costs, straight and diagonal
-        self._tolls: dict[Hashable, float] = {}  # by the ground entered
-        self._guards_on: dict[Hashable, set[int]] = {}
-        self._rolls_in: dict[int, set[int]] = {}  # the entries that roll in each slot
+            self._leaving.setdefault(self._leavings(entries[number].leaving), []).append(number)
         self._lasting = (0, UNLIMITED * 4)
-        self._profiles: Numbering[Hashable] = Numbering()
+        self._profiles: Numbering[tuple[Hashable, bool]] = Numbering()
         self._examples: dict[int, tuple[Any, bool]] = {}
         profiles = []
         for foe in encounter.foes:
@@ -110,6 +158,10 @@ class RuleTables:
             for flat_footed in (False, self.rules.goes_on or FLAT_FOOTED in foe.stance.conditions):
                 profiles.append(self._profiles((numbers, flat_footed)))
                 self._examples.setdefault(profiles[-1], (foe, flat_footed))
+        firsts: dict[Hashable, int] = {}  # being flat-footed makes no difference to a foe's attacks
+        self._attacks_as = np.array(
+            [firsts.setdefault(numbers, profile) for profile, (numbers, _) in enumerate(self._profiles.values)], np.intp
+        )
         self.profiles = np.array(profiles, np.int32).reshape(-1, 2)
 
     def _possible_entries(self) -> list[int]:
@@ -146,15 +198,14 @@ class RuleTables:
                 waiting += self._explore(*pair)
         if kind.rounds > 1:
             self.guard(kind.waiting_guard)
-        dearest = 6 * max((diagonal for _, diagonal in self._least), default=SQUARE)
-        by_steps = UNLIMITED if kind.most_steps is None else kind.most_steps * dearest
+        by_steps = UNLIMITED if kind.most_steps is None else 0
+        if kind.most_steps:
+            diagonals = self._summaries(self._numbers())["diagonal"]
+            by_steps = kind.most_steps * 6 * int(diagonals[diagonals < UNLIMITED].max(initial=0))
         self.stride = max(self.stride, min(kind.budget, by_steps) // HALF + 1)
         self._arrays = None
-        return (
-            number
-            if self._mode_rows[number][2] or self._choices[number] or self._mode_rows[number][1] != NONE
-            else NONE
-        )
+        row = self._modes[number]
+        return number if row.can_end or self._choices[number] or row.between != NONE else NONE
 
     def add_opening(self, kind: TurnKind, mode: int, stance: Stance, ground: AtStart) -> int:
         """The number of the way that stands for what comes before the first step; NONE if nothing does."""
@@ -168,24 +219,29 @@ class RuleTables:
         self._arrays = None
         return len(self._ways) - 1
 
+    @property
+    def guards_at_rest(self) -> list[int]:
+        """Those with which a turn can end."""
+        return list({mode.guard for number, mode in enumerate(self._modes) if mode.can_end or number in self.partway})
+
     def ways_on(self, mode: int) -> dict[tuple[int, int], set[int]]:
         """From each mode that can come next, and what that spends of the reserve, to the entries that lead to it."""
         return self._ways_on(mode, len(self._choices[mode]))
 
-    def _find_ways_on(self, mode: int, _: int) -> dict[tuple[int, int], set[int]]:
+    def _find_ways_on(self, mode: int, _entries: int) -> dict[tuple[int, int], set[int]]:
         found: dict[tuple[int, int], set[int]] = defaultdict(set)
-        if (between := self._mode_rows[mode][1]) != NONE:
+        if (between := self._modes[mode].between) != NONE:
             found[between, 0] = set()
         for entry, by_bend in self._choices[mode].items():
-            for first, last in set(by_bend):
+            for first, last, *_ in set(self._by_bend.values[by_bend]):
                 for way in self._ways[first:last]:
-                    found[way[4], way[3]].add(entry)
+                    found[way[_MODE], way[_SPENDS]].add(entry)
         return found
 
     def opens_doors(self, mode: int) -> bool:
         return any(
             self.layout.entries[entry].door
-            for each in (mode, self._mode_rows[mode][1])
+            for each in (mode, self._modes[mode].between)
             if each != NONE
             for entry in self._choices[each]
         )
@@ -207,42 +263,56 @@ class RuleTables:
         return self._dice[key]
 
     def _mode(self, mode: Any, steps_left: int | None, needs_step: bool, straight: bool) -> int:
+        mode = mode if isinstance(mode, Waiting) else self.rules.plainest(mode)
         number = self.modes((mode, steps_left, needs_step, straight))
-        if number == len(self._mode_rows):
+        if number == len(self._modes):
+            if not (needs_step or isinstance(mode, Waiting)) and (conditions := self.rules.partway(mode)):
+                self.partway[number] = conditions
             can_end = False
-            if is_partway := not (needs_step or isinstance(mode, Waiting)) and bool(self.rules.partway(mode)):
-                self.partway[number] = self.rules.partway(mode)
             with suppress(Refused):
                 require_finished(self.rules, mode)
-                can_end = not (needs_step or is_partway)
+                can_end = not (needs_step or number in self.partway)
             watches = bool(mode.watched_bends), SECOND_DIAGONAL in mode.watched_bends
-            self._mode_rows.append(
-                [self.guard(mode.guard), NONE, can_end, steps_left == 0, *watches, is_partway, False]
-            )
+            self._modes.append(_Mode(self.guard(mode.guard), NONE, can_end, steps_left == 0, *watches))
             self._choices.append({})
             if steps_left is None and (between := self.rules.between_actions(mode)) is not None:
-                self._mode_rows[number][1] = self._mode(between, None, False, straight)
+                self._modes[number] = self._modes[number]._replace(between=self._mode(between, None, False, straight))
         return number
 
-    def _explore(self, number: int, leaving: Hashable) -> set[tuple[int, Hashable]]:
+    def _explore(self, number: int, leaving: int) -> set[tuple[int, int]]:
         """Ask about each step from such ground in that mode. Gives the modes and ground that they lead to."""
-        mode, steps_left, _, straight = self.modes.values[number]
-        between = self._mode_rows[number][1]
+        (mode, steps_left, *_), between = self.modes.values[number], self._modes[number].between
         reached = set() if between == NONE else {(between, leaving)}
-        for index in self._leaving.get(leaving, ()) if steps_left != 0 else ():
-            ground, by_bend = self.layout.entries[index].ground, {}
-            for bend in (None, *mode.watched_bends):
-                choice = self._choice(tuple(self.layout.ways(mode, index, bend)), steps_left, straight)
-                by_bend[bend] = choice.first, choice.last
-                if choice.modes:
-                    self._note(choice, index)
-                    reached.update(
-                        [(after, leaving if after in self.partway else ground.leaving) for after in choice.modes]
-                    )
-            if any(first < last for first, last in by_bend.values()):
-                by_bend.setdefault(SECOND_DIAGONAL, by_bend.get(0, by_bend[None]))
-                self._choices[number][index] = [by_bend.get(bend, by_bend[None]) for bend in _BENDS]
+        for gist, entries, onward in self._alike(self.rules.gist(mode), leaving) if steps_left != 0 else ():
+            if (answer := self._answers.get((number, gist))) is None:
+                answer = self._answers[number, gist] = self._ask(number, entries[0])
+            by_bend, modes = answer
+            if modes:
+                self._choices[number].update(dict.fromkeys(entries, by_bend))
+            for after in modes:
+                reached.update(product((after,), (leaving,) if after in self.partway else onward))
         return reached
+
+    def _group(self, gist_of: Callable[[Entry], Hashable] | None, leaving: int) -> list[_Alike]:
+        groups: dict[Hashable, _Alike] = {}
+        for number in self._leaving.get(leaving, ()):
+            entry = self.layout.entries[number]
+            gist = (gist_of(entry), entry.ground.hazards, entry.crossing) if gist_of else number
+            if not (alike := groups.get(gist)):
+                alike = groups[gist] = _Alike(gist, [], set())
+            alike.entries.append(number)
+            alike.onward.add(self._leavings(entry.ground.leaving))
+        return list(groups.values())
+
+    def _ask(self, number: int, entry: int) -> tuple[int, set[int]]:
+        """The number of its choices by bend, and the modes that they lead to."""
+        mode, steps_left, _, straight = self.modes.values[number]
+        by_bend, modes = {}, set[int]()
+        for bend in (None, *mode.watched_bends):
+            by_bend[bend] = self._choice(tuple(self.layout.ways(mode, entry, bend)), steps_left, straight)
+            modes |= by_bend[bend].modes
+        by_bend.setdefault(SECOND_DIAGONAL, by_bend.get(0, plain := by_bend[None]))
+        return self._by_bend(tuple([by_bend.get(bend, plain) for bend in _BENDS])) if modes else 0, modes
 
     def _new_choice(self, ways: tuple[Way, ...], steps_left: int | None, straight: bool) -> _Choice:
         first, kept, modes, toll = len(self._ways), list[Way](), set(), 0.0
@@ -260,9 +330,10 @@ class RuleTables:
             modes.add(after)
             toll = max(toll, leaves)
         straight_cost, diagonal_cost = (min((row[part] for row in self._ways[first:]), default=0) for part in (0, 1))
+        least = straight_cost, diagonal_cost
         guards = {0} if straight else {self.guards(way.mode.guard) for way in kept if PARTWAY not in way.marks}
         slots = {self.slots(risk.slot) for way in kept for risk in way.risks if risk.slot and not straight}
-        return _Choice(first, len(self._ways), modes, (straight_cost, diagonal_cost), toll, guards, slots)
+        return _Choice(first, len(self._ways), frozenset(modes), least, toll, frozenset(guards), frozenset(slots))
 
     def _add_way(self, way: Way, mode: int, plainer: Way | None) -> None:
         first, last, _ = self._risks_of(way.risks) if way.risks else (0, 0, 1)
@@ -288,25 +359,36 @@ class RuleTables:
                 *numbers,
                 len(known) - midway,
                 midway,
+                any(risk.slot for risk in way.risks),
                 way.sheltered,
                 plainer is not None or way.needless == "without foes",
                 wastes,
                 way.needless == "while the last will do",
             )
         )
-        self._mode_rows[mode][-1] |= way.needless == "while the last will do" and self._mode_rows[mode][1] != NONE
+        if way.needless == "while the last will do" and self._modes[mode].between != NONE:
+            self._restarts[mode] = min(way.spends, self._restarts.get(mode, UNLIMITED))
         self.marks.append(way.marks)
         self.actions.append(way.action)
         self.unseen.append(prod([self.objective.after_risk(risk)[0] for risk in way.risks if risk.hidden]))
 
-    def _note(self, choice: _Choice, entry: int) -> None:
-        """What the cuts need to know of all the ways into a square."""
-        ground, costs, least = id(self.layout.entries[entry].ground), choice.least, self._least[entry]
-        self._least[entry] = min(least[0] or costs[0], costs[0]), min(least[1] or costs[1], costs[1])
-        self._tolls[ground] = max(self._tolls.get(ground, 0), choice.toll)
-        self._guards_on.setdefault(ground, set()).update(choice.guards)
-        for slot in choice.slots:
-            self._rolls_in.setdefault(slot, set()).add(entry)
+    def _numbers(self) -> NDArray[np.intp]:
+        """`_choices`, as [mode, entry], with NO_STEP last."""
+        numbers = np.zeros((len(self.modes), len(self.layout.entries) + 1), np.intp)
+        for mode, by_entry in enumerate(self._choices):
+            numbers[mode, list(by_entry)] = list(by_entry.values())
+        return numbers
+
+    def _summaries(self, numbers: NDArray[np.intp]) -> Records:
+        """By entry, over all modes."""
+        each, found = (
+            np.array(list(map(_summary, self._by_bend.values)), _SUMMARY),
+            np.empty(numbers.shape[1], _SUMMARY),
+        )
+        folds = np.minimum, np.minimum, np.maximum, np.minimum, np.maximum, np.bitwise_or
+        for name, fold, blank in zip(_SUMMARY.names or (), folds, _NO_WAYS, strict=True):
+            found[name] = fold.reduce(each[name][numbers], initial=blank)
+        return found
 
     def _risks_of(self, risks: tuple[Risk, ...]) -> tuple[int, int, float]:
         """Where their rows are, and what they leave with fresh rolls."""
@@ -358,7 +440,7 @@ class RuleTables:
         counts = range(min(len(self.encounter.foes), _MOST_OTHERS) if self.rules.counts_foes else 1)
         found = np.full((len(self._examples), 4, max(len(counts), 1)), NO_RISK, np.int32)
         is_opening = (passing, False) not in self._asked and all(
-            marks is None for marks, way in zip(self.marks, self._ways, strict=True) if way[5] == passing
+            marks is None for marks, way in zip(self.marks, self._ways, strict=True) if way[_PASSING] == passing
         )
         for profile, (foe, flat_footed) in self._examples.items():
             previous, number = None, NO_RISK
@@ -392,18 +474,19 @@ class RuleTables:
         """[profile, exposure, variant]. Foes that stay put can make only a few of the attacks."""
         encounter, (exposures, exposure_of) = self.encounter, self.layout.numbered("exposure")
         is_fixed = encounter.is_static and not encounter.setting.has_doors
-        occurs = np.full((len(self._examples), len(exposures), self._variants), not is_fixed)
+        occurs = np.zeros((len(self._examples), len(exposures), self._variants), np.bool_)
+        occurs[self._attacks_as] = not is_fixed
         if is_fixed and encounter.foes:
             threats, exposure_at = encounter.around(encounter.start).threats, exposure_of[self.layout.ground_at]
             is_foe = threats.foes < len(encounter.foes)
-            profiles, flags = self.profiles[threats.foes[is_foe]].T, threats.flags[is_foe]
+            profiles, flags = self._attacks_as[self.profiles[threats.foes[is_foe], 0]], threats.flags[is_foe]
             positions = threats.positions()[is_foe]
             for variant in (0, variant_of(of_opportunity(flags)), variant_of(flags)):
                 occurs[profiles, exposure_at.ravel()[positions], variant] = True
             # A step into a foe's space can provoke from a square that it does not threaten.
             blocks = flags & BLOCKS > 0
             beside = (positions[blocks, None] + offsets(encounter.board.width)).clip(0, exposure_at.size - 1)
-            occurs[profiles[:, blocks, None], exposure_at.ravel()[beside], 0] = True
+            occurs[profiles[blocks, None], exposure_at.ravel()[beside], 0] = True
         return occurs
 
     def _attack(self, guard: int, kind: int) -> NDArray[np.float64]:
@@ -420,12 +503,18 @@ class RuleTables:
             target = target_of(self.guards.values[guard], exposures[exposure], variant, name)
             foe = self._examples[profile][0]
             if not target.afar or rules.minds_distance(foe):
-                found[profile, exposure, variant] = self.objective.after(rules.attacks(foe, name, target))
-        found = found[:, :, variants & bits]
+                found[profile, exposure, variant] = self._after(rules.attacks(foe, name, target))
+        found = found[self._attacks_as][:, :, variants & bits]
         if found[..., 3].any():
             self.stops(BLOCK)
         self.met_certain_harm |= not found[..., 2].all()
         return found
+
+    def _after(self, attacks: tuple[Attack, ...]) -> tuple[float, ...]:
+        """A game may give the very same answer to many questions."""
+        if id(attacks) not in self._shares:
+            self._shares[id(attacks)] = self.objective.after(attacks), attacks
+        return self._shares[id(attacks)][0]
 
     @property
     def arrays(self) -> Tables:
@@ -456,15 +545,16 @@ class RuleTables:
             on_own_turn &= name not in (TWO_ATTACKS, TWO_SHOTS) or any(foe.movement.briskly for foe in encounter.foes)
             occurs = on_own_turn or name == SHOT or name not in OWN_TURN_ATTACKS
             if self._examples and occurs and (shoots or name not in SHOTS):
-                for guard in range(len(self.guards)):
+                moving = {mode.guard for mode in self._modes}  # only a step provokes
+                for guard in range(len(self.guards)) if name in OWN_TURN_ATTACKS else moving:
                     if (guard, kind) not in self._attacks:
                         self._attacks[guard, kind] = self._attack(guard, kind)
                     attacks[guard, kind] = self._attacks[guard, kind]
-        choices = np.zeros((len(self.modes), len(layout.entries) + 1, len(_BENDS), 2), np.int32)
-        for mode, by_entry in enumerate(self._choices):
-            if by_entry:
-                choices[mode, list(by_entry)] = list(by_entry.values())
-        least = np.minimum(np.array([*self._least, (0, 0)]) // HALF, _DEAREST).astype(np.int16)
+        numbers = self._numbers()
+        spans = [[choice[:2] for choice in by_bend] or [(0, 0)] * len(_BENDS) for by_bend in self._by_bend.values]
+        steps, span_array = self._summaries(numbers), np.array(spans, np.int32)
+        least = np.column_stack([steps["straight"], steps["diagonal"]]) % UNLIMITED
+        least = np.minimum(least // HALF, _DEAREST).astype(np.int16)
         if layout.occupied.size:  # a step that only a tumble can make is still a step
             each = least[layout.occupied]
             least[: len(each)] = np.where(each.any(axis=1), np.where(each > 0, each, _DEAREST).min(axis=1), 0)
@@ -475,11 +565,10 @@ class RuleTables:
             least[:, 0].take(layout.entry_at[:, ::2]),
             least[:, 1].take(layout.entry_at[:, 1::2]),
         )
-        self.tolls = self._by_position(self._tolls, 1.0).astype(np.float64)  # these three are as in `Job`
-        self.one_guard = self._by_position({ground: len(each) < 2 for ground, each in self._guards_on.items()}, True)
-        self.most_ways = int(np.diff(choices).max(initial=1)) * (1 + bool(self.rules.actions))
+        self.tolls, self.one_guard = self._by_position(steps)  # these three are as in `Job`
+        self.most_ways = int(np.diff(span_array).max(initial=1)) * (1 + bool(self.rules.actions))
         return Tables(
-            spots=self._spots(halves, exposure_of),
+            spots=self._spots(halves, exposure_of, steps["slots"]),
             opened=layout.opened,
             occupied=layout.occupied,
             leaving_reach=self.rules.melee.leaving_reach,
@@ -488,8 +577,8 @@ class RuleTables:
             has_actions=bool(self.rules.actions),
             halves=halves,
             offsets=offsets(encounter.board.width),
-            choices=choices,
-            modes=np.array(list(map(tuple, self._mode_rows)), records.MODE),
+            choices=span_array[numbers],
+            modes=self._mode_records(),
             ways=np.array(self._ways, records.WAY),
             risks=np.array(self._risks or [(0,) * len(records.RISK.names or ())], records.RISK),
             chances=np.array(self.chances),
@@ -508,22 +597,53 @@ class RuleTables:
             partway=NONE,
         )
 
-    def _spots(self, halves: NDArray[np.int16], exposure_of: NDArray[np.int32]) -> Records:
+    def _goes_straight_on(self, number: int) -> bool:
+        mode = self._modes[number]
+        if mode.can_end or mode.between != NONE or not mode.watches_heading:
+            return False
+        return not any(
+            any(each.modes for each in bent)
+            or any(way[_RENEWS] for each in (straight, dear) for way in self._ways[each.first : each.last])
+            for straight, *bent, dear in (self._by_bend.values[each] for each in set(self._choices[number].values()))
+        )
+
+    def _mode_records(self) -> Records:
+        betweens = {self.modes.values[each.between][0]: each.between for each in self._modes if each.between != NONE}
+        rows = []
+        for number, ((value, steps_left, _, straight), mode) in enumerate(
+            zip(self.modes.values, self._modes, strict=True)
+        ):
+            if (begins := mode.between) == NONE and steps_left is None and not straight:
+                begins = betweens.get(value, NONE)
+            worth = 0 if mode.between == NONE else self._restarts.get(number, UNLIMITED)
+            leads = not mode.watches_heading and (begins != NONE or not betweens)
+            flags = number in self.partway, number in self._restarts, leads, self._goes_straight_on(number)
+            rows.append((worth, mode.guard, mode.between, begins, *mode[2:], *flags))
+        return np.array(rows, records.MODE)
+
+    def _spots(self, halves: NDArray[np.int16], exposure_of: NDArray[np.int32], slots: NDArray[np.int32]) -> Records:
         layout, board = self.layout, self.encounter.board
         spots = np.zeros(board.kinds.size, records.SPOT)
         spots["row"], spots["column"] = np.divmod(np.arange(board.kinds.size), board.width)
         spots["exposure"] = exposure_of[layout.ground_at.ravel()]
-        if self._lasting[0] not in self._rolls_in and self._lasting[1] <= UNLIMITED:
+        rolls_in = {slot: rolls for slot in range(len(self.slots)) if (rolls := slots >> slot & 1 > 0).any()}
+        if self._lasting[0] not in rolls_in and self._lasting[1] <= UNLIMITED:
             spots["to_slot"][:, self._lasting[0]] = UNREACHABLE
-        for slot, entries in self._rolls_in.items():
-            rolls = np.zeros(len(layout.entries) + 1, np.bool_)
-            rolls[list(entries)] = True
+        for slot, rolls in rolls_in.items():
             rolls[: len(layout.occupied)] |= rolls[layout.occupied].any(axis=1)
             rolls[: len(layout.opened) - 1] |= rolls[layout.opened[:-1]]
             origins = np.reshape(rolls[layout.entry_at].any(axis=1), board.shape)
             spots["to_slot"][:, slot] = distances_to(origins, halves, min(self.stride, UNREACHABLE - 1))
         return spots
 
-    def _by_position(self, by_ground: dict[Hashable, Any], default: Any) -> NDArray[Any]:
-        values = np.array([by_ground.get(id(ground), default) for ground in self.layout.grounds])
-        return values[self.layout.ground_at.ravel()]
+    def _by_position(self, steps: Records) -> tuple[NDArray[np.float64], Mask]:
+        """Of the steps onto each: the most that one leaves of the odds, and whether all lead to the same guard."""
+        layout = self.layout
+        places = {id(ground): number for number, ground in enumerate(layout.grounds)}
+        entered = np.array([places[id(entry.ground)] for entry in layout.entries], np.intp)
+        tolls, lowest, highest = (np.full(len(layout.grounds), blank) for blank in _NO_WAYS[2:5])
+        np.maximum.at(tolls, entered, steps["toll"][:-1])
+        np.minimum.at(lowest, entered, steps["lowest_guard"][:-1])
+        np.maximum.at(highest, entered, steps["highest_guard"][:-1])
+        at = layout.ground_at.ravel()
+        return np.where(tolls < 0, 1.0, tolls)[at], (lowest >= highest)[at]

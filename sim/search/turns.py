@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
@@ -84,6 +84,14 @@ class Kinds:
     begun: Move | None = None
     opens_doors: bool = False
     partway: Partway | None = None  # if they end so; `kind.stance` is then that which they end in
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether they take one round, can be made from anywhere, and risk nothing before their first step."""
+        kind, opens = self.kind, self.openings is not None or (self.seeds["opening"] != NONE).any()
+        return bool(
+            self.open_to.all() and kind.rounds == 1 and not (opens or kind.line or kind.spring or kind.unopposed)
+        )
 
 
 class TurnSearch:

@@ -64,6 +64,9 @@ class FifthRules(Rules):
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
         return self._steps.step(mode, entry, marks)
 
+    def plainest(self, mode: Mode) -> Mode:
+        return self._steps.plainest(mode)
+
     def stop(self, mode: Mode) -> None:
         if mode.can_clear is not None:
             raise Refused("a jump needs a landing: a last square with no jump mark")

@@ -54,6 +54,14 @@ class Steps:
         may_jump = self.mover.strength and not (entry.occupant or mode.prone or mode.can_clear == 0)
         return [*choices, *[("jump",)] * bool(may_jump)]
 
+    def plainest(self, mode: Mode) -> Mode:
+        """A check that cannot be failed might as well be made again."""
+        mover = self.mover
+        on_ice = mover.acrobatics if self.options.ice_by_acrobatics else mover.dex_save_bonus
+        if mode.rolled and min(mover.dex_save_bonus, on_ice) + 1 >= checks.SLIPPING:
+            mode = mode._replace(rolled=False)
+        return mode._replace(balanced=0) if 0 < mode.balanced <= mover.acrobatics + 1 else mode
+
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
         under: Underfoot = entry.ground
         jumps, in_air = "jump" in marks and not mode.flies, mode.can_clear is not None

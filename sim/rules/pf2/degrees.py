@@ -24,6 +24,7 @@ def _degrees(needs: int) -> tuple[str, ...]:
     return tuple(NAMES[degree(roll, needs)] for roll in _FACES)
 
 
+@cache
 def _lowest(degrees: tuple[str, ...], wanted: int) -> int:
     return 1 + sum(map(degrees.count, NAMES[:wanted]))
 

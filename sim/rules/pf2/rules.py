@@ -1,6 +1,6 @@
 """The Pathfinder 2e rules, as the engine asks for them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from sim.model.movement import SQUARE
 from sim.model.risks import EACH_FOE, OPPORTUNITY, Attack, Risk, Stop
 from sim.model.rules import WAIT, Entry, Meeting, Melee, Refused, Rules, Setting, Target, TurnKind, Way, Words
 from sim.model.state import Stance
-from sim.rules.pf2 import checks, ground, hazards, modes, strikes
+from sim.rules.pf2 import checks, gists, ground, hazards, modes, strikes
 from sim.rules.pf2.actions import MARKS, Actions
 from sim.rules.pf2.creatures import Foe, Mover
 from sim.rules.pf2.modes import ACTIONS, SLOWED, Guard, Mode, held_at
@@ -40,6 +40,7 @@ class Pf2Rules(Rules):
         self._actions = Actions(mover, setting)
         self._turns = Turns(self._actions, setting)
         self._kinds = cache(self._turns.kinds)
+        self._strikes: dict[tuple[str, str, Target], tuple[Attack, ...]] = {}
         self.leaves_ground = bool(self._turns.rises)  # part of the way up a ledge is better than at its foot
         uses = {
             modes.BALANCE: True,
@@ -64,6 +65,9 @@ class Pf2Rules(Rules):
     def step(self, mode: Mode, entry: Entry, marks: Words) -> Way:
         return self._actions.step(mode, entry, marks)
 
+    def gist(self, mode: Mode) -> Callable[[Entry], Hashable] | None:
+        return gists.gist_in(mode)
+
     def between_actions(self, mode: Mode) -> Mode | None:
         return mode.ended() if mode.action and not (mode.opens or mode.unfinished) else None
 
@@ -86,7 +90,10 @@ class Pf2Rules(Rules):
         return Risk(checks.tumble(self.mover.acrobatics, foe.name, foe.reflex), meeting.passing)
 
     def attacks(self, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
-        return strikes.attacks(self.mover, self.setting.options, foe, kind, target)
+        key = foe.name, kind, strikes.as_struck(target)
+        if key not in self._strikes:
+            self._strikes[key] = strikes.attacks(self.mover, self.setting.options, foe, *key[1:])
+        return self._strikes[key]
 
     def guard(self, stance: Stance) -> Guard:
         return self._turns.guard(stance)

@@ -34,9 +34,19 @@ VERBS = {
 }
 
 
+def as_struck(target: Target) -> Target:
+    """Without what makes no difference to a Strike. A mover in the air stands on nothing."""
+    guard, footing, flanked, cover, _, increments, unseen, _ = target
+    if guard.is_airborne:
+        guard, footing = guard._replace(pose=modes.READY), None
+    return Target(
+        guard, footing, flanked and not footing and guard.pose == modes.READY, cover, False, increments, unseen
+    )
+
+
 def attacks(mover: Mover, options: Options, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
-    guard: modes.Guard = target.guard
-    footing = None if guard.is_airborne else target.exposure
+    """`target` is `as_struck`."""
+    guard, footing = target.guard, target.exposure
     flanked = target.flanked and kind not in SHOTS
     off_guard = bool(footing) or flanked or guard.pose in (modes.PRONE, modes.HELD, CLIMBING)
     cover = (GREATER_COVER if guard.takes_cover else STANDARD_COVER) * target.cover

@@ -11,7 +11,7 @@ from sim.play.threats import Record, Records
 from sim.search.kernel.records import EFFORT, FILED, LABELS, NONE, QUEUED, TOLERANCE, Job, Space, Tables
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_LENGTH_BITS = 15
+_LENGTH_BITS, _NEARBY_BITS = 15, 4
 _DROPPED_BITS = 14  # of the hope, so that rounding error seldom decides the order
 _CERTAIN = int(np.float64(1).view(np.int64))
 
@@ -108,6 +108,9 @@ def admit(tables: Tables, space: Space, job: Job, number: int) -> bool:
     for word in range(label.size * (not job.rough)):
         key = ((key ^ key >> np.uint64(29)) + np.uint64(space.words[label.at + word])) * _MIXER
     label.key = np.int64((key ^ key >> np.uint64(29)) * _MIXER)
+    if (label.size * (not job.rough) == 0) & (label.triggered == 0) & (label.target == NONE):
+        # A square has few such labels. With those of its neighbours close by, they stay in the cache.
+        label.key = label.key & (1 << 32 + _NEARBY_BITS) - 1 | np.int64(label.position) << 32 + _NEARBY_BITS
     bucket = bucket_of(space, label)
     before, rival_number = NONE, space.buckets[bucket]
     while rival_number != NONE:

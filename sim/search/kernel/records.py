@@ -21,15 +21,21 @@ def record(**fields: str) -> np.dtype[np.void]:
 
 # What the rules answered.
 
-# The ways of the mode `between` are open too. One that `restarts` can be begun again as a new action.
-# A way to one that `is_partway` leaves the mover on its square.
-MODE = record(ints="guard between", flags="can_end is_last watches_heading watches_cost is_partway restarts")
+# The ways of the mode `between` are open too. One that `restarts` can be begun again as a new action, for `worth` of
+# the reserve. Modes with the same `begins` can begin the same actions. A way to one that `is_partway` leaves the mover
+# on its square. One that `goes_straight_on` has to make that step with the movement of this action.
+MODE = record(
+    longs="worth",
+    ints="guard between begins",
+    flags="can_end is_last watches_heading watches_cost is_partway restarts leads goes_straight_on",
+)
 # A `Way`. `for_foes` marks one that differs from a plainer way only in how it meets foes. Of its risks, so
 # many are `early`, before any foe, and then so many `midway`, before any foe's space is entered.
+# It `remembers` if any has a slot.
 WAY = record(
     longs="straight diagonal renews spends",
     ints="mode passing modifier first_risk last_risk releases marks early midway",
-    flags="sheltered for_foes wastes restarts",
+    flags="remembers sheltered for_foes wastes restarts",
 )
 # A `Risk`. It is passed with `chances[base + cut]`, the cut being kept within `span`. With no check, `base` is NONE.
 RISK = record(
@@ -113,6 +119,7 @@ SEED = record(
     floats="odds dodged",
     longs="length left reserve covered triggered",
     ints="position target origin trail tie_break mode opening kind refuge refuge_guard rolled direction waypoints",
+    flags="from_every_rest",  # each of `Job.rests` from an earlier turn has a seed like this one, in some job
 )
 # The best end of a turn on a position.
 ANSWER = record(floats="odds", longs="length", ints="tie_break turn trail label")
@@ -126,7 +133,16 @@ SETBACK = record(
 TRAIL = record(ints="position parent code")  # routes, as a tree. A code is a way, or -1 less a kind of turn.
 
 # What is known, in half squares, of the way from a position to the nearest one whose answer can still be beaten.
-PROSPECT = record(ints="stamp at_least witness at_most")
+# The other fields are those of its two leaders, and `led` their stamps.
+PROSPECT = np.dtype(
+    [
+        *((name, "i4") for name in ("stamp", "at_least", "witness", "at_most")),
+        *((name, "i4", 2) for name in ("led", "mode", "tie_break")),
+        *((name, "i8", 2) for name in ("length", "left", "reserve")),
+        ("odds", "f8", 2),
+    ],
+    align=True,
+)
 FRAME = record(ints="position left direction nearest")
 FARTHEST_PROSPECT = 128
 

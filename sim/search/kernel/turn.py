@@ -10,6 +10,7 @@ from sim.model.movement import HALF, SQUARE
 from sim.play.threats import BLOCKS, NO_ATTACK, Record, attack_in_place, occupant_of
 from sim.play.variants import variant_of
 from sim.search.kernel.labels import admit, bucket_of, enqueue, refile
+from sim.search.kernel.leaders import ALL, NOTHING, is_plain, lead, worth_doing
 from sim.search.kernel.prospects import HOLDING, could_improve, has_prospects, is_hopeless, is_open
 from sim.search.kernel.records import (
     DOORWAY,
@@ -99,6 +100,12 @@ def _keeps_line(tables: Tables, scene: Scene, label: Record, position: int) -> b
 
 
 @inlined
+def _meets_nothing(scene: Scene, label: Record) -> bool:
+    starts = scene.threats.starts
+    return bool((starts[label.position] == starts[label.position + 1]) & (len(scene.doorway_at) == 0))
+
+
+@inlined
 def _is_full(space: Space, job: Job) -> bool:
     children = 8 * job.most_ways + 1
     size = max(len(job.memory), space.labels[space.heap[0, 1]].size if space.counts[QUEUED] else 0)
@@ -127,9 +134,20 @@ def _from_seed(space: Space, job: Job, label: Record) -> None:
 
 @inlined
 def _from_parent(
-    tables: Tables, scene: Scene, space: Space, job: Job, number: int, child: Record, direction: int, way_number: int
+    tables: Tables,
+    scene: Scene,
+    space: Space,
+    job: Job,
+    number: int,
+    child: Record,
+    direction: int,
+    way_number: int,
+    meets_nothing: bool,
 ) -> bool:
-    """Make the child by one step, or by what comes before the first. False if that cannot be done."""
+    """Make the child by one step, or by what comes before the first. False if that cannot be done, or is of no use.
+
+    `meets_nothing` is for a plain parent that no foe or door can change.
+    """
     label, way, steps = space.labels[number], tables.ways[way_number], direction != _STAYS_PUT
     cost = way.diagonal if direction & 1 else way.straight
     position = label.position + (tables.offsets[direction] if steps and not tables.modes[way.mode].is_partway else 0)
@@ -139,17 +157,21 @@ def _from_parent(
     left = 0 if tables.modes[way.mode].is_last else had - cost
     if reserve < 0 or cost > had - reserve or (steps and is_hopeless(space, position, left // HALF)):
         return False
-    child.odds, child.plain, child.dodged, child.covered = label.odds, label.plain, label.dodged, label.covered
-    child.length, child.left, child.position, child.mode, child.way = (
-        label.length + cost,
-        left,
-        position,
-        way.mode,
-        way_number,
+    if tables.modes[way.mode].goes_straight_on & (left - reserve < SQUARE):
+        return False
+    child.length, child.left, child.reserve = label.length + cost, left, reserve
+    child.odds, child.position, child.mode = label.odds, position, way.mode
+    child.direction = direction if steps else label.direction
+    child.tie_break = (
+        label.tie_break + 2 * way.marks + ((label.direction != child.direction) & (label.direction != NONE))
     )
+    stays_plain = meets_nothing & (not way.remembers) & scene.stops[position] & (not scene.threats.crowded[position])
+    if stays_plain and worth_doing(tables, space, job, child, True) == NOTHING:
+        return False
+    child.plain, child.dodged, child.covered, child.way = label.plain, label.dodged, label.covered, way_number
     child.target, child.origin, child.parent, child.setback = label.target, label.origin, number, label.setback
     child.refuge, child.refuge_guard, child.rolled = label.refuge, label.refuge_guard, label.rolled
-    child.triggered, child.reserve = label.triggered, reserve
+    child.triggered = label.triggered
     if steps and len(scene.doorway_at) and not get(label.triggered, DOORWAY):
         child.triggered = put(label.triggered, DOORWAY, int(scene.doorway_at[label.position, direction]))
     if steps and len(scene.wakes):
@@ -157,10 +179,6 @@ def _from_parent(
     if steps and len(job.strikes) and job.strikes[label.position] and label.left <= job.strikes_from:
         child.triggered |= STRUCK
     child.waypoints, child.needs_recheck, child.is_opening = label.waypoints, label.needs_recheck, False
-    child.direction = direction if steps else label.direction
-    child.tie_break = (
-        label.tie_break + 2 * way.marks + ((label.direction != child.direction) & (label.direction != NONE))
-    )
     child.at, child.size = space.counts[WORDS], label.size
     for word in range(label.size):
         space.words[child.at + word] = space.words[label.at + word]
@@ -276,7 +294,7 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
         space.counts[EFFORT] += 35
         # Seeds, openings and steps all pass through the one loop below, which keeps the compiled code small.
         number, first, last, passes_foe, halves_left = NONE, _STAYS_PUT, _STAYS_PUT, False, 0
-        label = space.labels[0]
+        label, may_begin, meets_nothing = space.labels[0], True, False
         if space.counts[SEEDED] == len(job.seeds):
             # 1. Take the most hopeful label.
             number = pop(space.heap, space.counts[QUEUED])
@@ -293,13 +311,21 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                 can_end = tables.modes[label.mode].can_end if tables.partway == NONE else label.mode == tables.partway
                 if can_end and (label.target == NONE or label.target == label.position):
                     _end_turn(tables, space, job, label, number, length)
-                # 3. Take each step from it, unless it can no longer win anywhere.
+                # 3. Take each step from it, unless a leader does as well, or it can no longer win anywhere.
+                if is_plain(scene, job, label):
+                    worth = worth_doing(tables, space, job, label, False)
+                    if worth == NOTHING:
+                        continue
+                    lead(tables, space, label)
+                    may_begin, meets_nothing = worth == ALL, _meets_nothing(scene, label)
                 if label.target == NONE and not has_prospects(
                     tables, scene, space, job, label.position, halves_left, hope, length
                 ):
                     continue
                 space.counts[EXPANDED] += 1
                 first, last, passes_foe = 0, _STAYS_PUT - 1, has_foe_to_pass(scene, space.words, label)
+                if tables.modes[label.mode].goes_straight_on:
+                    first = last = label.direction
         for direction in range(first, last + 1):
             way, beyond, is_held = label.way, label.way + 1, False
             new_action = last_new = 0
@@ -322,7 +348,7 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                 if bend == 0 and direction & 1 and tables.modes[label.mode].watches_cost:
                     bend = _SECOND_DIAGONAL * (_paid(tables, label.length + tables.diagonal) - length >= 2 * SQUARE)
                 way, beyond = tables.choices[label.mode, entry, bend, 0], tables.choices[label.mode, entry, bend, 1]
-                if tables.modes[label.mode].between != NONE and label.reserve:
+                if tables.modes[label.mode].between != NONE and label.reserve and may_begin:
                     choice = tables.choices[tables.modes[label.mode].between, entry, bend]
                     new_action, last_new = choice[0], choice[1]
             for index in range(way, beyond + last_new - new_action):
@@ -346,7 +372,7 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                         cost = tables.ways[way].diagonal if direction & 1 else tables.ways[way].straight
                         if cost <= label.left - label.reserve:
                             continue
-                    is_made = _from_parent(tables, scene, space, job, number, child, direction, each)
+                    is_made = _from_parent(tables, scene, space, job, number, child, direction, each, meets_nothing)
                 child.trail, child.dead, child.key = NONE, False, 0
                 is_made = is_made and child.odds >= job.floor[0] and not _misses_target(tables, job, child)
                 if is_made and (child.is_opening or admit(tables, space, job, space.counts[LABELS])):

@@ -1,6 +1,5 @@
 """The `report` command."""
 
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,10 +61,9 @@ def report(
     party = opened(scenario, mover, foes=foes, settings=set, keep="party")
     if write:
         _check_writable(party, scenario, write, force)
-    end = time.monotonic() + seconds
     with naming(scenario):
         findings = study(party.alone(mover) if mover else party, seconds / 3 if wanted else seconds)
-        tuning = wanted and tune(party, wanted, max(end - time.monotonic(), seconds / 2), mover)
+        tuning = wanted and tune(party, wanted, seconds * 2 / 3, mover)
     tuned = Section("Tuning", (), list(tuning.sentences()), list(tuning.caveats())) if tuning else None
     if output:
         from sim.studies.report.page import html

@@ -49,13 +49,15 @@ class PlayedOut:
     expected_rounds: float  # of the crossings that arrive
     unhurt: float  # arrived with no damage and no fall
     unknown: float = 0  # the share that leads to positions which there was no time to follow
+    damage_on_arrival: float | None = None  # on average; None if it has no hit points, or never arrives
 
     @property
     def danger(self) -> float:
         return self.downed + self.fell
 
     def as_json(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if key != "unhurt" and (value or key != "unknown")}
+        told = (each for each in asdict(self).items() if each[0] not in ("unhurt", "damage_on_arrival"))
+        return {key: value for key, value in told if value or key != "unknown"}
 
 
 class _Round(NamedTuple):
@@ -169,7 +171,7 @@ class Crossing:
         visits = chain.visits(chain.start)
 
         ends: dict[str, float] = defaultdict(float)
-        damage = turns = 0.0
+        damage = turns = brought = 0.0
         for round_, fresh, visited in zip(rounds, exits, visits, strict=True):
             before = np.trim_zeros(visited, "b")
             if len(before) > 1:
@@ -181,6 +183,7 @@ class Crossing:
                 if to not in numbers:
                     ends[to if isinstance(to, str) else "unknown" if to in unknown else "stuck"] += chances.sum()
                 turns += rounds_taken * chances.sum() * (to == "arrived")
+                brought += _mean(chances) * (to == "arrived")
         earlier_turns = chain.visits(chain.onward(visits, [each.rounds for *_, each in edges]))
         turns += sum(np.convolve(earlier_turns[at], each.damage)[:downed_at].sum() for at, each in arrivals)
 
@@ -196,6 +199,7 @@ class Crossing:
             expected_rounds=float(turns / chance["arrived"]) if chance["arrived"] else 0.0,
             unhurt=_chance(unhurt, is_certain),
             unknown=float(ends.get("unknown", 0)),
+            damage_on_arrival=brought / chance["arrived"] if downed_at and chance["arrived"] else None,
         )
 
     def _explore(

@@ -1,10 +1,13 @@
-"""The smallest single change that brings the chance of the whole party getting through into a range."""
+"""The smallest single change that brings the chance of the whole party getting through into a range.
+
+Work is counted, as in the report's other studies, so the answer is the same on every machine.
+"""
 
 import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from sim.chance.estimate import share
@@ -13,13 +16,16 @@ from sim.errors import BadInput
 from sim.model.placement import misplacements
 from sim.model.scenario import Scenario
 from sim.studies.party import TRIALS, PartyCrossing
+from sim.studies.report.budget import WORK_OF_A_SECOND, work_of, work_to_begin
 from sim.studies.tweaks import Kind, Tweak, tweaks
 from sim.wording import counted
 
 COMMON_SEEDS, FRESH_SEEDS = range(TRIALS), range(TRIALS, 5 * TRIALS)
 _FEWEST_TRIALS = 200
-_GRACE = 2  # seconds past a deadline, to roll that many
-_SEARCHING, _ONE_KIND = 0.9, 0.15  # shares of the time
+_GRACE = 2 * WORK_OF_A_SECOND  # past a limit, to roll that many
+_SEARCHING, _ONE_KIND = 0.9, 0.15  # shares of the work
+_WORK_OF_A_ROUND = 40  # of one mover in a trial, once it is laid out
+_SLOWEST, _TO_COMPILE = 5, 60  # the clock stops it only at so many times its seconds, and so many more
 _SAME = 1e-9
 _NUMBER = r"\s*([0-9]{1,9}(?:\.[0-9]{1,9})?|\.[0-9]{1,9})\s*(%?)\s*"
 
@@ -83,6 +89,7 @@ class Tuning:
     change: Tweak | None = None  # the smallest that is in range, or else the nearest
     tried: int = 0
     complete: bool = True  # false if a change that might have been the answer was left untried
+    timed_out: bool = False  # the clock stopped it, and not the count of its work
 
     @property
     def in_range(self) -> bool:
@@ -110,6 +117,8 @@ class Tuning:
             yield "A search had to stop, so a mover may have a better way than the one that these figures follow."
         if not self.complete:
             yield f"Time ran out, so a {'smaller' if self.in_range else 'better'} change may exist; raise --seconds."
+        if self.timed_out:
+            yield "It took far longer than it should have and was stopped by the clock, so another run may differ."
 
     def as_json(self) -> dict[str, Any]:
         change = self.change and {"kind": self.change.kind, "size": self.change.size, "words": self.change.words}
@@ -121,46 +130,69 @@ class Tuning:
             "in_range": self.in_range,
             "tried": self.tried,
             "complete": self.complete,
+            "timed_out": self.timed_out,
         }
 
 
 def tune(scenario: Scenario, target: Target, seconds: float, mover: str | None = None) -> Tuning:
-    """For the whole party, or for that mover alone."""
-    return _Search(scenario, target, seconds, mover).run()
+    """For the whole party, or for that mover alone. `seconds` are counted as work."""
+    search = _Search(scenario, target, seconds, mover)
+    return replace(search.run(), timed_out=search.work.timed_out)
+
+
+class _Work:
+    """What has been spent. The clock is a last guard, against work that the count misses."""
+
+    def __init__(self, seconds: float) -> None:
+        self.most, self.spent, self.timed_out = seconds * WORK_OF_A_SECOND, 0.0, False
+        self._stop_at = time.process_time() + _SLOWEST * seconds + _TO_COMPILE
+
+    def is_past(self, limit: float) -> bool:
+        self.timed_out |= self.spent <= limit and time.process_time() > self._stop_at
+        return self.spent > limit or self.timed_out
 
 
 class _Odds:
     """A scenario's chance: exact for one mover, unless there was no time to follow all of its crossings."""
 
-    def __init__(self, scenario: Scenario, mover: str | None) -> None:
-        self.crossing = PartyCrossing(scenario.alone(mover) if mover else scenario)
+    def __init__(self, scenario: Scenario, mover: str | None, work: _Work) -> None:
+        self.crossing, self.work = PartyCrossing(scenario.alone(mover) if mover else scenario), work
         self.plans = list(self.crossing.plans.values())
+        work.spent += sum(work_to_begin(scenario) + work_of(each) for each in self.crossing.planners.values())
 
-    def chance(self, seeds: range, deadline: float, target: Target | None = None) -> Chance:
-        """Trials stop early at the deadline, or once the chance is plainly outside the `target`."""
+    def _roll(self, seed: int) -> bool:
+        """Whether all get through."""
+        before = self.crossing.work
+        fates = self.crossing.roll(seed).fates.values()
+        self.work.spent += self.crossing.work - before + _WORK_OF_A_ROUND * sum(fate.rounds + 1 for fate in fates)
+        return all(fate.end == "arrived" for fate in fates)
+
+    def chance(self, seeds: range, limit: float, target: Target | None = None) -> Chance:
+        """Trials stop early at that limit on work, or once the chance is plainly outside the `target`."""
         optimal, plan = all(each.optimal for each in self.plans), self.plans[0]
         if len(self.plans) == 1 and not plan.reachable:
             return Chance(0.0, 0.0, 0.0, optimal=optimal)
-        if len(self.plans) == 1 and (played := plan.played_out) and played.unknown < _SAME:
+        before, played = self.crossing.work, plan.played_out if len(self.plans) == 1 else None
+        self.work.spent += self.crossing.work - before
+        if played and played.unknown < _SAME:
             return Chance(played.arrived, played.arrived, played.arrived, optimal=optimal)
         through = 0
         for trials, seed in enumerate(seeds, 1):
-            through += all(fate.end == "arrived" for fate in self.crossing.roll(seed).fates.values())
+            through += self._roll(seed)
             value, low, high = (each or 0.0 for each in share(through, trials))
             # By the interval's whole width, since it is looked at again and again.
             is_out = target and trials >= _FEWEST_TRIALS and target.missed_by(value) > high - low
-            if is_out or time.monotonic() > deadline + _GRACE * (trials < _FEWEST_TRIALS):
+            if is_out or self.work.is_past(limit + _GRACE * (trials < _FEWEST_TRIALS)):
                 break
         return Chance(value, low, high, seeds[:trials], optimal)
 
 
 class _Search:
     def __init__(self, scenario: Scenario, target: Target, seconds: float, mover: str | None) -> None:
-        self.scenario, self.target, self.seconds, self.mover = scenario, target, seconds, mover
-        self.end = time.monotonic() + seconds
-        self.deadline = self.end - (1 - _SEARCHING) * seconds
-        self.odds = _Odds(scenario, mover)
-        before = self.odds.chance(COMMON_SEEDS, self.end - seconds / 2)
+        self.scenario, self.target, self.work, self.mover = scenario, target, _Work(seconds), mover
+        self.end, self.limit = self.work.most, _SEARCHING * self.work.most
+        self.odds = _Odds(scenario, mover, self.work)
+        before = self.odds.chance(COMMON_SEEDS, self.end / 2)
         who = self.odds.plans[0].mover if len(self.odds.plans) == 1 else "the whole party"
         self.found = Tuning(target, scenario, who, before, before)
 
@@ -171,19 +203,19 @@ class _Search:
         self._try_all(tweaks(self.scenario, self.odds.plans, harder=found.before.value > self.target.high))
         if found.change and found.after.seeds and found.after.seeds[0] in COMMON_SEEDS:
             # The nearest of many samples is flattered by its dice.
-            found.after = _Odds(found.scenario, self.mover).chance(FRESH_SEEDS, self.end)
+            found.after = _Odds(found.scenario, self.mover, self.work).chance(FRESH_SEEDS, self.end)
         return found
 
     def _try_all(self, candidates: Iterable[Tweak]) -> None:
-        """A kind that has had its share of the time waits, so that a foe's many squares do not crowd out the rest."""
+        """A kind that has had its share of the work waits, so that a foe's many squares do not crowd out the rest."""
         found, spent, waiting = self.found, defaultdict[Kind, float](float), []
         for tweak in candidates:
-            if not tweak.is_likely or spent[tweak.kind] > _ONE_KIND * self.seconds:
+            if not tweak.is_likely or spent[tweak.kind] > _ONE_KIND * self.work.most:
                 waiting.append(tweak)
                 continue
-            began = time.monotonic()
+            began = self.work.spent
             self._try(tweak)
-            spent[tweak.kind] += time.monotonic() - began
+            spent[tweak.kind] += self.work.spent - began
             if found.in_range or not found.complete:
                 break
         promising = found.change.kind if found.change and not found.in_range else None
@@ -193,14 +225,14 @@ class _Search:
 
     def _try(self, tweak: Tweak) -> None:
         found, miss = self.found, self.target.missed_by
-        if time.monotonic() > self.deadline:
+        if self.work.is_past(self.limit):
             found.complete = False
             return
         if any(misplacements(scenario := tweak.made())):
             return
         found.tried += 1
-        odds = _Odds(scenario, self.mover)
-        chance = odds.chance(COMMON_SEEDS, self.deadline, self.target)
+        odds = _Odds(scenario, self.mover, self.work)
+        chance = odds.chance(COMMON_SEEDS, self.limit, self.target)
         if chance.seeds and not miss(chance.value):
             chance = odds.chance(FRESH_SEEDS, self.end)
         # A gain has to be more than the luck of the dice, and to shut the way altogether is no answer.

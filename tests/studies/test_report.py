@@ -122,7 +122,7 @@ def test_open_ground_and_a_goal_one_step_away():
     assert chokepoint(scene("...", "A1", "B1")).squares == []
 
 
-@pytest.mark.parametrize("rules", ["d20", "flip", "d100"])
+@pytest.mark.parametrize("rules", ["d20", "flip", "d100", "pf2", "5e"])
 def test_blame_skill_and_guards_agree_with_plan(rules):
     top = "foes = 'chase'" + "\nturns = 1\npace = 'run'" * (rules == "d100")  # with time to disengage, it has no risk
     scenario = scene("...#... ....... ..:.... ...#...", "A1", "G1", "B2", "F4", rules=rules, top=top)
@@ -189,10 +189,32 @@ def test_a_mover_that_always_arrives_is_told_by_its_hit_points():
     # One attack at +5 against AC 15 hits 55% of the time for 1d6+1, and 5% x 55% are doubled: 2.6 on average.
     scenario = scene("........ ........", "A1", "H1", "D1", mover="hp = 60", top="turns = 1")
     findings = study(scenario.with_mover(acrobatics=-20), 0.5)
-    assert findings.crossings[0].hp_left == (pytest.approx(60 - 4.5 * 0.55 * 1.05), None, None)
+    assert findings.crossings[0].hp_left == pytest.approx(60 - 4.5 * 0.55 * 1.05)
     assert "100% of the time, 45% unhurt" in told(findings)
     assert "The crossing takes 1 round and leaves 57.4 of 60 hit points." in told(findings)
     assert "It costs Lidda little" in told(findings)
+
+
+def test_hit_points_on_arrival_are_exact_where_some_do_not_arrive():
+    # Half fail the save, and a 3 or a 4 then downs them. So 1/2 arrive whole, 1/8 with 2 and 1/8 with 1.
+    hazard = 'x = { dc = 11, damage = "1d4", ceiling = 5 }'
+    scenario = scene("..x..", "A1", "E1", mover="hp = 3, reflex = 0", legend=hazard).with_mover(acrobatics=-30)
+    findings = study(scenario, 0.5)
+    assert findings.crossings[0].hp_left == pytest.approx((3 / 2 + 2 / 8 + 1 / 8) / (3 / 4))
+    assert "leaves 2.5 of 3 hit points." in told(findings)
+
+
+def test_a_guard_that_corks_a_corridor_is_told_apart_from_the_best_that_leaves_a_route():
+    scenario = scene("...#... ....... ...#...", "A2", "G2", "G3", mover="armor = 'heavy'")
+    findings = study(scenario, AMPLE)
+    found, text = findings.added_guard.as_json(), told(findings)
+    assert sorted(found["no_route_at"]) == ["C2", "D2", "E2"] and found["at"] in found["no_route_at"]
+    assert re.search(r"at \w2, \w2 or \w2 blocks the way, and leaves Lidda no route at all: ", text)
+    at = found["best_with_a_route"]["at"]
+    assert f"the best that leaves a route is {at}" in text and f"post the new guard at {at}." in text
+    guard = findings.added_guard.passable.guard
+    assert 0 < sim.plan(replace(scenario, foes=(*scenario.foes, guard))).unhurt < sim.plan(scenario).unhurt
+    assert "Moving Foe 1 from G3 to " in text and "<img" in html(findings)
 
 
 def test_where_a_mover_goes_down_is_sampled():

@@ -1,12 +1,15 @@
 """Tuning to a target, against figures worked by hand and against the file that it writes."""
 
 import json
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 import sim
 from sim.errors import BadInput
 from sim.files.saving import same_scenario, save
+from sim.studies import tuning
 from sim.studies.party import PartyCrossing
 from sim.studies.tuning import Target, tune
 from sim.studies.tweaks import tweaks
@@ -81,6 +84,17 @@ def test_the_page_and_the_terminal_name_the_change(capsys, folder):
     assert command("report", "spikes.toml", "--target", "62..80", "-o", "page.html") == 0
     sentence = "The smallest change: change the DC of the hazard at C1 from 11 to 8. That makes it 65%."
     assert sentence in capsys.readouterr().out and sentence in (folder / "page.html").read_text()
+
+
+def test_the_answer_does_not_depend_on_the_clock(monkeypatch):
+    def tuned(tick):
+        clock = count(step=tick)
+        monkeypatch.setattr(tuning, "time", SimpleNamespace(process_time=lambda: next(clock)))
+        return tune(sim.load("party.toml"), Target(0.9, 0.95), 0.5)
+
+    quick, slow, stuck = tuned(0), tuned(0.001), tuned(1000)
+    assert quick.as_json() == slow.as_json() and quick.tried and not (quick.complete or quick.timed_out)
+    assert stuck.timed_out and "stopped by the clock" in [*stuck.caveats()][-1]
 
 
 def test_it_says_when_time_ran_out():

@@ -12,11 +12,15 @@ MOVERS = {
     "d20": "acrobatics = 6, ac = 15",
     "flip": "acrobatics = 4, defense = 11",
     "d100": "agility = 32, acrobatics = 10, dodge = 30",
+    "pf2": "acrobatics = 6, ac = 15",
+    "5e": "acrobatics = 4, ac = 15",
 }
 FOES = {
     "d20": 'bab = 3, attack = 5, damage = "1d6+1"',
     "flip": 'attack = 4, damage = "3"',
     "d100": 'weapon_skill = 45, damage = "1d10"',
+    "pf2": 'attack = 5, damage = "1d6+1", reflex = 4, reactive_strike = true',
+    "5e": 'attack = 5, damage = "1d6+1"',
 }
 
 

@@ -61,6 +61,16 @@ class Result(NamedTuple):
 Results = dict[str, Result]  # by mover
 
 
+def work_of(planner: Planner) -> float:
+    """Of its searches so far, and of its tables."""
+    tables = planner.routes().search.tables.arrays
+    return planner.work + _WORK_OF_A_CHOICE * tables.choices.size + _WORK_OF_A_WAY * len(tables.ways)
+
+
+def work_to_begin(scenario: Scenario, work: int = _WORK_OF_A_PLAN) -> float:
+    return work + _WORK_OF_A_SQUARE * scenario.board.kinds.size
+
+
 class _Spent(Exception):
     pass
 
@@ -87,7 +97,7 @@ class Budget:
     def begin_search(self, scenario: Scenario, work: int = _WORK_OF_A_PLAN) -> None:
         if self.left < 1:
             self.give_up()
-        self.spent += work + _WORK_OF_A_SQUARE * scenario.board.kinds.size
+        self.spent += work_to_begin(scenario, work)
 
     def give_up(self) -> None:
         self.complete = False
@@ -97,8 +107,7 @@ class Budget:
         self.begin_search(scenario)
         planner = Planner(scenario, mover)
         result = Result.of(planner.plan())
-        tables = planner.routes().search.tables.arrays
-        self.spent += planner.work + _WORK_OF_A_CHOICE * tables.choices.size + _WORK_OF_A_WAY * len(tables.ways)
+        self.spent += work_of(planner)
         self.optimal &= result.plan.optimal and result.unknown <= SAME_ODDS
         return result
 

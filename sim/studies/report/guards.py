@@ -26,6 +26,14 @@ class GuardPlacement(NamedTuple):
     like: str  # the name of the foe that is moved or copied
     after: Results
 
+    def barred(self, before: Results) -> list[str]:
+        """The movers that it leaves with no route."""
+        return [name for name, each in self.after.items() if before[name].plan.reachable and not each.plan.reachable]
+
+    def as_json(self) -> dict[str, Any]:
+        who = {"foe": self.like, "from": str(self.origin)} if self.origin else {"like": self.like}
+        return {**who, "at": str(self.guard.at), "movers": [result.as_json() for result in self.after.values()]}
+
 
 @dataclass
 class GuardStudy:
@@ -34,14 +42,29 @@ class GuardStudy:
     choices: int = 0
     tried: list[tuple[Square, float]] = field(default_factory=list)  # each with the difficulty that it gave
     best: GuardPlacement | None = None  # None if nothing that was tried makes it harder
+    passable: GuardPlacement | None = None  # the best of those that leave everyone a route
+    barring: list[GuardPlacement] = field(default_factory=list)  # the others
+
+    @property
+    def bar(self) -> GuardPlacement | None:
+        """The hardest of those that leave someone no route."""
+        return max(self.barring, key=lambda each: _difficulty(each.after), default=None)
 
     def attempt(self, guard: Foe, origin: Square | None, like: str, budget: Budget) -> None:
         foes = tuple(guard if foe.name == guard.name else foe for foe in self.scenario.foes)
         scenario = replace(self.scenario, foes=foes if origin else (*foes, guard))
         after = {mover: budget.play_out(scenario, mover) for mover in self.before}
         self.tried.append((guard.at, _difficulty(after)))
-        if _difficulty(after) > _difficulty(self.best.after if self.best else self.before) + SAME_ODDS:
-            self.best = GuardPlacement(guard, origin, like, after)
+        placement = GuardPlacement(guard, origin, like, after)
+        if self._beats(after, self.best):
+            self.best = placement
+        if placement.barred(self.before):
+            self.barring.append(placement)
+        elif self._beats(after, self.passable):
+            self.passable = placement
+
+    def _beats(self, after: Results, best: GuardPlacement | None) -> bool:
+        return _difficulty(after) > _difficulty(best.after if best else self.before) + SAME_ODDS
 
     def free_squares(self, guard: Foe) -> list[Square]:
         """Where it has firm footing, clear of the starts and the goals; nearest the routes first, but scattered."""
@@ -65,10 +88,12 @@ class GuardStudy:
     def as_json(self) -> dict[str, Any] | None:
         if not self.best:
             return None
-        guard, origin, like, after = self.best
-        who = {"foe": like, "from": str(origin)} if origin else {"like": like}
-        movers = [result.as_json() for result in after.values()]
-        return {**who, "at": str(guard.at), "movers": movers, "tried": len(self.tried), "choices": self.choices}
+        return self.best.as_json() | {
+            "tried": len(self.tried),
+            "choices": self.choices,
+            "no_route_at": list(dict.fromkeys(str(each.guard.at) for each in self.barring)),
+            "best_with_a_route": self.passable and self.passable.as_json(),
+        }
 
 
 def _difficulty(results: Results) -> float:
@@ -90,9 +115,9 @@ def best_addition(
     study.choices = len(squares)
     with budget.while_it_lasts():
         while squares:
-            place = 0
-            if study.best and len(study.tried) >= _SPREAD_FIRST and len(study.tried) % 2:
-                place = int(abs(np.array(squares) - study.best.guard.at).max(axis=1).argmin())
+            place, best = 0, study.passable or study.best
+            if best and len(study.tried) >= _SPREAD_FIRST and len(study.tried) % 2:
+                place = int(abs(np.array(squares) - best.guard.at).max(axis=1).argmin())
             study.attempt(guard.model_copy(update={"at": squares.pop(place)}), None, like.name, budget)
     return study
 

@@ -112,11 +112,11 @@ def moved_guard(findings: Findings) -> Iterator[Picture]:
 
 
 def _placement(study: GuardStudy, marked: str) -> Iterator[Picture]:
-    if study.best:
-        guard, origin, _, after = study.best
+    if shown := study.passable or study.best:
+        guard, origin, _, after = shown
         plan = after[max(after, key=lambda mover: after[mover].difficulty - study.before[mover].difficulty)].plan
         drawn = _map(plan, [*guard.space, *(origin.space(guard.side) if origin else ())])
-        answer = f", and {plan.mover}'s best answer" if plan.reachable else ""
+        answer = f", and {plan.mover}'s best answer" if plan.reachable else f", which leaves {plan.mover} no route"
         yield Picture(drawn, f"In violet, {marked}{answer}.", str(plan.route or ""))
 
 

@@ -13,7 +13,7 @@ from sim.studies.report.chokepoints import Chokepoint
 from sim.studies.report.contributions import Contribution
 from sim.studies.report.crossings import MoverCrossing
 from sim.studies.report.findings import Findings
-from sim.studies.report.guards import GuardStudy
+from sim.studies.report.guards import GuardPlacement, GuardStudy
 from sim.studies.report.patches import extent
 from sim.studies.report.skill import FIGURES, TARGET_ODDS, Curve
 from sim.wording import counted, joined, sentence
@@ -80,9 +80,7 @@ def _arrival(crossing: MoverCrossing) -> Iterator[str]:
     if crossing.result.arrived and not mover.goal.away:
         rounds = f"{tenths(crossing.result.rounds)} round{'s' * (tenths(crossing.result.rounds) != '1')}"
         unit = f"of {mover.hit_points} {'hit points' if mover.hit_points_key == 'hp' else mover.hit_points_key}"
-        bounds = left and interval(left)
-        sampled = f" (sampled{f': {bounds}' if bounds else ''})" * bool(crossing.trials)
-        yield f"The crossing takes {rounds}{f' and leaves {tenths(left.value)} {unit}{sampled}' if left else ''}."
+        yield f"The crossing takes {rounds}{'' if left is None else f' and leaves {tenths(left)} {unit}'}."
     if (played := plan.played_out) and played.stuck > SAME_ODDS:
         often = unproven.least(played.stuck, "at least " * bool(played.unknown))
         yield f"{plan.mover} is left with no way on{' in time' * bool(plan.scenario.turns)} {often} of the time."
@@ -211,22 +209,36 @@ def _marks(curve: Curve, least: int) -> Iterator[str]:
 
 def added_guard(findings: Findings) -> Iterator[str]:
     study = findings.added_guard
-    if best := study.best:
-        where = f"the best for one more guard like {best.like} is {best.guard.at}"
+    if bar := study.bar:
+        alike = (each.guard.at for each in study.barring if each.barred(study.before) == bar.barred(study.before))
+        squares = joined(dict.fromkeys([bar.guard.at, *alike]), "or", most=5)
+        yield f"One more guard like {bar.like} at {squares} {_no_route(study, bar)}"
+    if best := study.passable:
+        purpose = "that leaves a route" if bar else f"for one more guard like {best.like}"
+        where = f"the best {purpose} is {best.guard.at}"
         yield f"Of {_tried(study, 'square')}, {where}. With it, {_changes_for(study.before, best.after)}."
     elif study.tried:
-        yield f"Of {_tried(study, 'square')}, there is none where one more guard makes it harder."
+        none = "no other" if study.best else "none"
+        yield f"Of {_tried(study, 'square')}, there is {none} where one more guard makes it harder."
     elif not study.choices:
         yield "There is no crossing to guard, or no square for a guard."
 
 
 def moved_guard(findings: Findings) -> Iterator[str]:
     study = findings.moved_guard
-    if best := study.best:
-        move = f"the best is {best.like} from {best.origin} to {best.guard.at}"
-        yield f"Of {_tried(study, 'move')}, {move}. Then, {_changes_for(study.before, best.after)}."
+    if bar := study.bar:
+        yield f"Moving {bar.like} from {bar.origin} to {bar.guard.at} {_no_route(study, bar)}"
+    if best := study.passable:
+        move = f"{' that leaves a route' * bool(bar)} is {best.like} from {best.origin} to {best.guard.at}"
+        yield f"Of {_tried(study, 'move')}, the best{move}. Then, {_changes_for(study.before, best.after)}."
     elif study.tried:
-        yield f"Of {_tried(study, 'move')} of one foe, none makes it harder."
+        yield f"Of {_tried(study, 'move')} of one foe, {'no other' if study.best else 'none'} makes it harder."
+
+
+def _no_route(study: GuardStudy, placement: GuardPlacement) -> str:
+    barred = placement.barred(study.before)
+    why = placement.after[barred[0]].plan.why_not
+    return f"blocks the way, and leaves {joined(barred)} no route at all: {why.rstrip('.')}."
 
 
 def _tried(study: GuardStudy, noun: str) -> str:

@@ -84,13 +84,17 @@ def skill(findings: Findings) -> Iterator[str]:
 
 
 def added_guard(findings: Findings) -> Iterator[str]:
-    if findings.added_guard.tried and not findings.added_guard.best:
-        more = "give more --seconds to try other squares, " * (not findings.budgets["added_guard"].complete)
-        yield f"To make it harder, {more}try a foe that shoots, or narrow the ground."
-    elif best := findings.added_guard.best:
+    study = findings.added_guard
+    if best := study.passable:
         yield f"To make it harder, post the new guard at {best.guard.at}."
+    elif study.tried:
+        more = "give more --seconds to try other squares, " * (not findings.budgets["added_guard"].complete)
+        ground = "add bad footing" if study.bar else "narrow the ground"
+        yield f"To make it harder, {more}try a foe that shoots, or {ground}."
+    if bar := study.bar:
+        yield f"Post it at {bar.guard.at} only if it is meant to be fought, or else open a second way past."
 
 
 def moved_guard(findings: Findings) -> Iterator[str]:
-    if best := findings.moved_guard.best:
-        yield f"To do so with the foes that you have, move {best.like} to {best.guard.at}."
+    if best := findings.moved_guard.passable:
+        yield f"To make it harder with the foes that you have, move {best.like} to {best.guard.at}."

@@ -32,6 +32,12 @@ def test_pathfinders_takes_ten_feet_first_and_a_foe_that_was_not_in_reach():
     assert "in reach" in refusal(at("C1"), "spring:orc C2 D2 E2")
 
 
+def test_the_planner_goes_back_and_forth_to_make_up_the_ten_feet():
+    keys = {"spring_attack": True, "rules": "pf1", "goal": {"attack": "Orc"}, "turns": 1, "foes": "chase"}
+    plan = sim.plan(scene("...", orc("C1", cmd=14, holds=True), **keys))
+    assert (str(plan.route), plan.afterwards.unhurt) == ("spring:orc B1 A1 B1 A1", 1)
+
+
 def test_heavy_armor_bars_it_under_3_5():
     assert "heavy armor" in refusal(scene("....", orc("D1"), spring_attack=True, armor="heavy"), "spring:orc B1 C1 B1")
 

@@ -40,9 +40,15 @@ def _summary(tables: Tables, job: Job, label: Record) -> tuple[int, int, int, in
     """All that two labels have to share to be compared, besides their memory."""
     heading = label.direction + 1 if tables.modes[label.mode].watches_heading else 0
     rolled = 0 if job.rough else label.rolled
+    # More movement left is no advantage while a `Spring` has still to spend some before its attack.
+    to_spend = max(label.left - job.strikes_from + HALF - 1, 0) // HALF if len(job.strikes) else 0
     return (
         label.position | np.int64(label.target) << 32,
-        label.mode | np.int64(heading) << 20 | np.int64(rolled) << 24 | np.int64(label.waypoints) << 40,
+        label.mode
+        | np.int64(heading) << 20
+        | np.int64(rolled) << 24
+        | np.int64(label.waypoints) << 40
+        | to_spend << 56,
         label.covered * (label.in_step & (not job.rough)) ^ label.triggered << 1,
         np.int64(label.origin) << 32 | (label.refuge * 8 + label.refuge_guard) * (job.setbacks & (not job.rough)),
     )

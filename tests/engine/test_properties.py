@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import sim
+from benchmarks.games import under
 from sim.board.square import Square
 from sim.files import bundled
 from sim.play.encounter import Encounter
@@ -108,6 +109,27 @@ def test_relaxing_and_tolls_lose_nothing(scenario, monkeypatch):
 def test_the_search_expands_as_many_labels_as_it_did(name, labels):
     """A refactoring keeps these counts, and a new cut lowers them."""
     assert search_everywhere(sim.load(SPEED / f"{name}.toml")).search.workspace.labels_expanded == labels
+
+
+@pytest.mark.parametrize(("game", "labels"), [("pf2", 21_293), ("5e", 12_052)])
+def test_and_as_many_under_the_other_games(game, labels):
+    assert search_everywhere(under(game, sim.load(SPEED / "skirmish.toml"))).search.workspace.labels_expanded == labels
+
+
+@pytest.mark.parametrize("name", ["melee", "skirmish"])
+def test_the_cut_between_actions_loses_nothing(name, monkeypatch):
+    scenario = under("pf2", sim.load(SPEED / f"{name}.toml"))
+    quick = search_everywhere(scenario).arrivals
+    search = workspace.Workspace.search
+
+    def plainly(self, tables, scene, job):
+        tables.modes["leads"], tables.modes["goes_straight_on"], job.seeds["from_every_rest"] = False, False, False
+        return search(self, tables, scene, job)
+
+    monkeypatch.setattr(workspace.Workspace, "search", plainly)
+    plain = search_everywhere(scenario).arrivals
+    np.testing.assert_allclose(quick["odds"], plain["odds"], atol=1e-11)
+    assert (quick[["turn", "length"]] == plain[["turn", "length"]]).all()
 
 
 def test_out_of_budget_the_odds_are_exact_and_the_bound_holds(monkeypatch):

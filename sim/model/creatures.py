@@ -9,7 +9,7 @@ from sim.board.ground import Size
 from sim.board.square import Square
 from sim.errors import BadInput
 from sim.model.movement import units_of_feet
-from sim.model.state import STANDING, Stance
+from sim.model.state import PRONE, STANDING, Stance
 from sim.model.values import IN_FEET, NOT_SQUARES, Name, Place, Reach, Record, Word
 
 SIZES: tuple[Size, ...] = get_args(Size)
@@ -250,4 +250,8 @@ class Mover(Creature):
     @property
     def downed_at(self) -> int | None:
         """The damage that downs it; None if none does."""
-        raise NotImplementedError
+        return self.hit_points
+
+    @property
+    def stance(self) -> Stance:
+        return PRONE if getattr(self, "prone", False) else STANDING

@@ -40,6 +40,12 @@ def scene(grid, orc=None, on=(), top=None, doors=(), **mover):
     return scenario(**file | (top or {}))
 
 
+def test_a_better_dexterity_save_would_help_on_ice():
+    """DC 10 needs a 7, and then a 5. Dashing leaves no Dodge."""
+    helps = dict(sim.advise(scene(".~......", goal="H1", strength=None, top={"turns": 1}), prefer="safest").helps)
+    assert (helps["+2 Dex save"], helps["+2 Acrobatics"]) == pytest.approx((0.8, 0.7))
+
+
 def test_leaving_reach():
     priced(scene("...", {}), "B1 A1", unhurt=0.45, damage=0.5 * 9.5 + 0.05 * 16)
     priced(scene("...", {}), "dodge B1 A1", unhurt=0.6975)

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from sim.board.ground import Size
 from sim.errors import BadInput
 from sim.model import creatures
-from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
+from sim.model.state import FLAT_FOOTED, STANDING, Stance
 from sim.model.values import (
     IN_FEET,
     NOT_SQUARES,
@@ -135,12 +135,8 @@ class Mover(creatures.Mover):
         return {"dodge_against": self.dodge_against} if self.dodge_against else {}
 
     @property
-    def downed_at(self) -> int | None:
-        return self.hp
-
-    @property
     def stance(self) -> Stance:
-        posture = PRONE if self.prone else STANDING
+        posture = super().stance
         return posture._replace(conditions=frozenset(Hold(self.bound).conditions)) if self.bound else posture
 
 

@@ -7,7 +7,6 @@ from pydantic import Field, model_validator
 from sim.errors import BadInput
 from sim.model import creatures
 from sim.model.movement import units_of_feet
-from sim.model.state import PRONE, STANDING, Stance
 from sim.model.values import Bonus, Damage, Hazards, HitPoints, Reach, Record, Score, Speed, number_in
 
 TINY, GARGANTUAN = map(creatures.SIZES.index, ("tiny", "gargantuan"))
@@ -76,14 +75,6 @@ class Mover(_Creature, creatures.Mover):
     @property
     def dex_save_bonus(self) -> int:
         return self.acrobatics if self.dex_save is None else self.dex_save
-
-    @property
-    def downed_at(self) -> int | None:
-        return self.hp
-
-    @property
-    def stance(self) -> Stance:
-        return PRONE if self.prone else STANDING
 
 
 class Weapon(Record):

@@ -9,6 +9,7 @@ BOOSTS = (
     Boost("+2 Acrobatics", lambda mover: {"acrobatics": mover.acrobatics + 2, "dex_save": mover.dex_save_bonus}),
     Boost("+2 AC", lambda mover: {"ac": mover.ac + 2}),
     Boost("Cunning Action", lambda mover: {} if mover.has_bonus_action else {"cunning_action": True}),
+    Boost("+2 Dex save", lambda mover: {"dex_save": mover.dex_save_bonus + 2}),
 )
 SKILL = Skill("acrobatics", range(-2, 18))
 

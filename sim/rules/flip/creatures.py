@@ -6,7 +6,6 @@ from pydantic import Field
 
 from sim.model import creatures
 from sim.model.movement import units_of_feet
-from sim.model.state import PRONE, STANDING, Stance
 from sim.model.values import Bonus, Damage, HitPoints, Record, Score, Speed
 
 MOST_CARDS = 200
@@ -25,14 +24,6 @@ class Mover(creatures.Mover):
     def side(self) -> int:
         """Its size changes its checks, but not the room that it takes."""
         return 1
-
-    @property
-    def downed_at(self) -> int | None:
-        return self.hp
-
-    @property
-    def stance(self) -> Stance:
-        return PRONE if self.prone else STANDING
 
 
 class Foe(creatures.Foe):

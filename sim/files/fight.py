@@ -75,6 +75,7 @@ class _Strike(Record):
     kind: Kind
     flags: Count
     made: Count
+    followed_up: bool = False
 
 
 class _Table(Record):

@@ -79,6 +79,14 @@ class Attack(NamedTuple):
     only_stops: bool = False  # it does no damage, and has one rider, whose failure is BLOCK
     # What follows a hit that does damage, or any hit if it `only_stops`. Each one's `warning` names it.
     riders: tuple["Risk", ...] = ()
+    # Set where a rider of the foe's turn `takes_action`. It then has time for one such, in place of its last attack.
+    place: Literal["", "first", "between", "last"] = ""
+
+    @property
+    def after_follow_up(self) -> "Attack | None":
+        """What is left of it, once the foe has spent an action on a rider."""
+        riders = tuple(rider for rider in self.riders if not rider.takes_action)
+        return None if self.place == "last" else self._replace(riders=riders)
 
     def dice(self, times: int = 1) -> Dice:
         if times > 1 and self.critical and self.critical.doubles_total:
@@ -98,6 +106,7 @@ class Attack(NamedTuple):
         words = "" if check.roll_under else f"{check.bonus:+} against {check.dc_name} {check.dc}, "
         words += f"hits {percent(self.hits)}" + f" for {self.dice()}" * (not self.only_stops)
         words += f" ({self.soaked} soaked)" * bool(self.soaked)
+        words += ", if it has an action left" * (self.place == "last")
         if self.dodge:
             words += f", unless the turn's one Dodge passes on {self.dodge.needs} or under"
         return words + f", and a hit means {joined(each.warning for each in self.riders)}" if self.riders else words
@@ -138,6 +147,7 @@ class Risk(NamedTuple):
     then: "Risk | None" = None  # follows a `failure` that is a stop, and may make it worse
     hidden: bool = False  # the mover does not know of it, so the search leaves it out
     drop: Fall | None = None  # taken on purpose, and the route goes on. It makes any `check` itself.
+    takes_action: bool = False  # of the foe whose hit it follows
     warning: str = ""  # harm that is risked whatever the player rolls
 
     @property

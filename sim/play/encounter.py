@@ -129,7 +129,7 @@ class Encounter(Stage):
                 lines.append(FoeMoved(name, tuple(map(self.board.square, paths[foe])), kind == threats.CHARGES))
             for attack in self.attacks(foe, OWN_TURN_ATTACKS[kind], flags, guard, square) if kind >= 0 else ():
                 place = (shown_as or turn, square, square, Fallback(state, guard, turn, len(lines) + 1))
-                group = (turn, DODGE) if attack.dodge else None
+                group = (turn, DODGE) if attack.dodge or attack.place else None
                 lines.append(Moment(Trial(Risk(), (attack,)), *place, group, name, warning=str(attack)))
         return after, lines
 

@@ -17,7 +17,7 @@ from sim.model.state import State
 from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Fallback, Line
 from sim.play.move import Move
-from sim.play.party import DODGED, FoesRound, Order, Party, Played, Strike, has_dodged, settled
+from sim.play.party import DODGED, FoesRound, Order, Party, Played, Strike, has_dodged, settled, take_follow_up
 from sim.play.rolled import TypedDice
 from sim.play.start import starts_after
 
@@ -45,6 +45,7 @@ class UnderWay(NamedTuple):
     guard: Hashable = None
     rounds: int = 1  # ...and those that it took: none, if the mover may do something else at once
     has_dodged: bool = False
+    followed_up: bool = False
 
 
 @dataclass(frozen=True)
@@ -241,7 +242,13 @@ class Fight:
         except MissingRoll as missing:
             return so_far(missing=missing)
         state, guard, turn, *_ = settled(encounter, dice, stop) if stop else planned
-        return so_far(state=state, guard=guard, rounds=turn - self.round + 1, has_dodged=has_dodged(dice))
+        return so_far(
+            state=state,
+            guard=guard,
+            rounds=turn - self.round + 1,
+            has_dodged=has_dodged(dice),
+            followed_up=take_follow_up(dice),
+        )
 
     def _lines(self, encounter: Encounter) -> tuple[list[Line], Fallback]:
         """What is under way, and how it leaves things if all goes well."""
@@ -264,7 +271,7 @@ class Fight:
         fight = replace(fight, finished=(*self.finished, result.played))
         if self.strikes:
             strike, *others = self.strikes
-            return replace(fight, strikes=(strike._replace(made=strike.made + 1), *others))
+            return replace(fight, strikes=(strike.after_blow(result.followed_up), *others))
         assert self.begun
         steps = [event for event in result.played.events if isinstance(event, Stepped)]
         if len(steps) < len(self.begun.turn.entered) or not result.rounds:

@@ -16,6 +16,7 @@ from sim.model.state import State
 
 T = TypeVar("T")
 DODGE = "dodge"  # the slot of the turn's one dodge
+FOLLOWED_UP = "followed up"  # the slot that says that the foe whose turn it is has spent an action on a rider
 
 
 class Held(NamedTuple):
@@ -92,6 +93,12 @@ class Trial(NamedTuple):
 
 
 def _strike(roller: Roller, attack: Attack, known: dict[Hashable, Held], square: Square) -> Ending | None:
+    if attack.place == "first":
+        known.pop(FOLLOWED_UP, None)
+    elif attack.place and FOLLOWED_UP in known:
+        if not (left := attack.after_follow_up):
+            return None
+        attack = left
     times = _roll_to_hit(roller, attack, square)
     if times and attack.dodge and DODGE not in known:
         known[DODGE] = Held()
@@ -101,6 +108,8 @@ def _strike(roller: Roller, attack: Attack, known: dict[Hashable, Held], square:
     if harm == "downed":
         return Ending("downed")
     for rider in attack.riders if harm == "hurt" or (times and not does_damage) else ():
+        if rider.takes_action:
+            known[FOLLOWED_UP] = Held()
         if ending := Trial(rider).play(roller, BLANK, square)[1]:
             return ending._replace(on_entry=False)
     return None

@@ -17,7 +17,7 @@ from sim.model.scenario import Progress, Scenario
 from sim.model.state import ASLEEP, DOWNED, FLAT_FOOTED, REACTED, State, Token
 from sim.play import threats
 from sim.play.encounter import Encounter
-from sim.play.moments import DODGE, Ending, Fallback, Held, Moment, Trial
+from sim.play.moments import DODGE, FOLLOWED_UP, Ending, Fallback, Held, Moment, Trial
 from sim.play.rolled import RealDice
 from sim.play.timeline import aftermath, ended
 from sim.play.variants import OWN_TURN_ATTACKS
@@ -34,11 +34,15 @@ class Strike(NamedTuple):
     kind: str  # one of `OWN_TURN_ATTACKS`
     flags: int  # those of `Threats`
     made: int = 0  # how many of them have been rolled
+    followed_up: bool = False  # it has spent an action on a rider
 
     def turned_on(self, other: "Strike") -> "Strike":
         """What is left of it, made as `other` is aimed."""
         is_alike = (other.kind in SHOTS) == (self.kind in SHOTS)
-        return other._replace(kind=self.kind if is_alike else other.kind, made=self.made)
+        return other._replace(kind=self.kind if is_alike else other.kind, made=self.made, followed_up=self.followed_up)
+
+    def after_blow(self, followed_up: bool) -> "Strike":
+        return self._replace(made=self.made + 1, followed_up=self.followed_up or followed_up)
 
 
 class Order(NamedTuple):
@@ -121,7 +125,8 @@ class Party:
     def attacks(self, strike: Strike, guard: Hashable) -> tuple[Attack, ...]:
         """Those that the strike has left."""
         encounter, foe = self.encounter(strike.target), self._numbers[strike.foe]
-        return encounter.attacks(foe, strike.kind, strike.flags, guard, encounter.mover.at)[strike.made :]
+        attacks = encounter.attacks(foe, strike.kind, strike.flags, guard, encounter.mover.at)[strike.made :]
+        return tuple(filter(None, (each.after_follow_up for each in attacks))) if strike.followed_up else attacks
 
     def next_blow(self, strike: Strike, guard: Hashable, round_: int) -> Moment | None:
         if not (attacks := self.attacks(strike, guard)):
@@ -207,6 +212,14 @@ def settled(encounter: Encounter, dice: RealDice, stop: tuple[Moment, Ending]) -
 
 def has_dodged(dice: RealDice) -> bool:
     return any(DODGE in dict(memory) for memory in dice.memories.values())
+
+
+def take_follow_up(dice: RealDice) -> bool:
+    """Whether the last blow had a rider that took an action. The dice forget it, since its `Strike` remembers."""
+    known = dict(dice.memories.get(DODGE, ()))
+    followed_up = known.pop(FOLLOWED_UP, None) is not None
+    dice.memories[DODGE] = frozenset(known.items())
+    return followed_up
 
 
 def _foe_after(foe: Foe, before: Token, after: Token) -> Foe:

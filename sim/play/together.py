@@ -20,7 +20,7 @@ from sim.model.state import DOWNED, State
 from sim.play.crossing import End, in_turn
 from sim.play.moments import DODGE, Ending, Fallback, Line, Moment
 from sim.play.move import Move
-from sim.play.party import DODGED, FoesRound, Party, Played, Strike, has_dodged, settled
+from sim.play.party import DODGED, FoesRound, Party, Played, Strike, has_dodged, settled, take_follow_up
 from sim.play.rolled import SeededDice
 from sim.play.sprung import revealed, sprung_in, still_hidden
 from sim.play.timeline import is_on_goal
@@ -183,7 +183,7 @@ class _Trial:
             blow := self.at.next_blow(aimed, self.guards[aimed.target], 1)
         ):
             self._play(aimed.target, [blow], blow.fallback)
-            strike = aimed._replace(made=aimed.made + 1)
+            strike = aimed.after_blow(take_follow_up(self.dice[aimed.target]))
 
     def _play(self, name: str, lines: list[Line], planned: Fallback) -> tuple[tuple[Moment, Ending] | None, int]:
         """What cut the lines short, if anything, and the turns that they took."""

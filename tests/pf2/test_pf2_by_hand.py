@@ -231,17 +231,39 @@ def test_a_critical_hit_doubles_extra_damage_too():
     priced(scene("...", {"at": "A1", "extra_damage": "1d4"}, at="B1"), "C1", damage=0.7 * 10)
 
 
-def test_knockdown_follows_a_hit_on_the_foes_own_turn():
-    """The first two Strikes hit 0.6 and 0.35 of the time, and +6 against Reflex DC 17 needs an 11."""
-    wolf = {"at": "A1", "trip": True, "athletics": 6}
-    priced(scene("...", wolf, at="B1"), "wait / step C1", fell=1 - 0.7 * 0.825)
-    priced(scene("...", wolf, at="B1"), "C1", fell=0)
+WOLF = {"at": "A1", "trip": True, "athletics": 6}
+
+
+def test_knockdown_follows_a_hit_and_takes_an_action():
+    """The Strikes hit 0.6, 0.35 and 0.1 of the time, and +6 against Reflex DC 17 needs an 11.
+
+    After a first hit and its Trip, no action is left to follow the second. Only two misses leave one for the third.
+    """
+    damage = 7.5 * (0.7 + (1 - 0.6 * 0.5) * 0.4 + 0.4 * 0.65 * 0.15)  # a critical hit counts twice
+    priced(scene("...", WOLF, at="B1"), "wait / step C1", fell=0.6 * 0.5 + 0.4 * 0.35 * 0.5, damage=damage)
+    priced(scene("...", WOLF, at="B1"), "C1", fell=0)
+
+
+def test_the_strike_after_a_knockdown_finds_the_mover_prone():
+    """It then hits on a 12, and no third follows. Each of two such foes has its own actions."""
+    damage = 7.5 * (0.7 + 0.3 * 0.5 + 0.7 * 0.4 + 0.4 * 0.65 * 0.15)
+    board = scene("....", WOLF | {"reactive_strike": False}, at="B1", goal="C1")
+    assert sim.odds(board, "wait / C1").played_out.expected_damage == pytest.approx(damage)
+    weak = WOLF | {"athletics": -20}
+    alone = 7.5 * (0.7 + 0.4 + 0.4 * 0.65 * 0.15)
+    priced(scene("... ...", weak, weak | {"at": "A2"}, at="B1"), "wait / step C1", damage=2 * alone)
+
+
+def test_improved_knockdown_is_free_and_follows_any_hit():
+    board = scene("...", WOLF | {"improved": True}, at="B1")
+    priced(board, "wait / step C1", fell=1 - 0.7 * 0.825 * 0.95)
+    priced(board, "C1", fell=0.3)
 
 
 def test_grab_follows_a_hit():
     """+6 against Fortitude DC 13 needs a 7."""
     board = scene("...", {"at": "A1", "grab": True, "athletics": 6}, at="B1", fort=3)
-    priced(board, "wait / step C1", stalled=1 - (1 - 0.6 * 0.7) * (1 - 0.35 * 0.7))
+    priced(board, "wait / step C1", stalled=(0.6 + 0.4 * 0.35) * 0.7)
     refused(board, "escape C1", "nothing holds")
 
 

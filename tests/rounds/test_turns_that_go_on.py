@@ -14,6 +14,7 @@ from sim.model.state import PRONE, STANDING
 from sim.play import corrections
 from sim.play.fight import FOES, Fight
 from sim.play.party import Order
+from tests.pf2.test_pf2_by_hand import WOLF
 from tests.pf2.test_pf2_by_hand import scene as pf2_scene
 from tests.rounds.test_fight import dragged, play
 from tests.support.modern_scenes import BEAM, ICE, scene
@@ -47,6 +48,13 @@ def test_a_turn_can_end_on_the_face_of_a_ledge(resumed):
     fight = resumed(play(Fight.begin(pf2_scene(".T", goal="B1")), "climb B1:partway climb B1:partway", 10, 10))
     assert (fight.round, str(fight.scenario.mover().at), str(fight.progress.stances["Wren"])) == (2, "A1", "climbing")
     assert str(play(fight, "climb B1", 10, 10).scenario.mover().at) == "B1"
+
+
+def test_a_foe_that_has_tried_a_knockdown_has_one_strike_left(resumed):
+    fight = Fight.begin(pf2_scene("...", WOLF, at="B1", goal="C1"))
+    fight = resumed(play(fight, "wait", FOES, 15, 4, 2))  # a hit, its damage, and a Trip that fails
+    assert [attack.riders for attack in fight.attacks_left(fight.strikes[0])] == [()]
+    assert play(fight, 15, 4).round == 2
 
 
 def test_a_foe_that_is_moved_has_still_reacted():

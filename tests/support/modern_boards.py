@@ -53,6 +53,7 @@ def makers(scattered, sometimes):
         mover |= sometimes(random, 0.3, shield=2, mobility=True, cat_fall=True, grab_an_edge=True)
         foe = {"name": "Foe", "at": at, "attack": 6, "damage": "1d6", **pf2_foe(random)}
         foe |= sometimes(random, 0.25, trip=True, grab=True, ranged={"attack": 5, "damage": "1d4", "increment": 10})
+        foe |= {"improved": mover["speed"] == 10}
         column = random.randint(1, 3)
         doors = sometimes(random, 0.3, doors=[{"line": [column, 0, column, 1], "open": False}])
         keys = {"map": {"grid": grid, "legend": OBSTACLES, **doors}, "mover": [mover], "foe": [foe]}

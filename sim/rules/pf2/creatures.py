@@ -7,7 +7,6 @@ from pydantic import Field, model_validator
 from sim.errors import BadInput
 from sim.model import creatures
 from sim.model.movement import SQUARE
-from sim.model.state import PRONE, STANDING, Stance
 from sim.model.values import IN_FEET, NOT_SQUARES, Bonus, Damage, HitPoints, Record, Score, Speed, Word, number_in
 
 ACTIONS = 3
@@ -48,14 +47,6 @@ class Mover(OtherSpeeds, creatures.Mover):
     def escape_bonus(self) -> int:
         return self.acrobatics if self.athletics is None else max(self.acrobatics, self.athletics)
 
-    @property
-    def downed_at(self) -> int | None:
-        return self.hp
-
-    @property
-    def stance(self) -> Stance:
-        return PRONE if self.prone else STANDING
-
 
 class Strike(Record):
     attack: Bonus
@@ -63,6 +54,7 @@ class Strike(Record):
     extra_damage: Damage | None = Field(None, description="of another type; a critical hit doubles it too")
     trip: bool = Field(False, description="Knockdown: a hit is followed by a Trip")
     grab: bool = Field(False, description="Grab: a hit is followed by a Grapple")
+    improved: bool = Field(False, description="its Knockdown or Grab takes no action")
 
 
 class Ranged(Strike):

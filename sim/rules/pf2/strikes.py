@@ -59,29 +59,36 @@ def attacks(mover: Mover, options: Options, foe: Foe, kind: str, target: Target)
     if footing and footing.dc:
         save = degrees.check("balance", "Reflex save to stay up", (Part(footing.dc),), mover.reflex_bonus, str(fall))
         riders = (Risk(save, fall, warning="a Reflex save"),)
-    for strike, penalty, follows_up in _strikes(foe, kind):
+    strikes, actions = _strikes(foe, kind)
+    counts_actions = actions > 1 and any((each.trip or each.grab) and not each.improved for each, _ in strikes)
+    for earlier, (strike, penalty) in enumerate(strikes):
+        is_last = earlier + 1 == actions
         bonus = strike.attack - penalty + PER_INCREMENT * target.increments
         check = degrees.check("attack", title, (ac,), bonus, foe=foe.name)._replace(dc_name="AC")
         critical = Critical(degrees.lowest_roll(check, degrees.CRITICAL_SUCCESS), 2, False, doubles_total=True)
-        after = riders + (_maneuvers(mover, foe, strike, guard, fall) if follows_up else ())
+        after = riders + (_maneuvers(mover, foe, strike, guard, fall) if strike.improved or not is_last else ())
         extra, misses = strike.extra_damage or Dice(), HIDDEN * target.unseen
-        found.append(Attack(check, check.cut, strike.damage, 1, critical, misses, extra=extra, riders=after))
+        attack = Attack(check, check.cut, strike.damage, 1, critical, misses, extra=extra, riders=after)
+        if counts_actions:
+            attack = attack._replace(place="last" if is_last else "between" if earlier else "first")
+        found.append(attack)
     return tuple(found)
 
 
-def _strikes(foe: Foe, kind: str) -> list[tuple[Strike, int, bool]]:
-    """Each with its multiple attack penalty, and whether an action is left for a Knockdown or Grab."""
+def _strikes(foe: Foe, kind: str) -> tuple[list[tuple[Strike, int]], int]:
+    """Each with its multiple attack penalty; and the actions that the foe has for them and for a Knockdown or Grab."""
     actions, strike = _ACTIONS_LEFT.get(kind, 0), foe.ranged if kind in SHOTS else foe
     if foe.attacks and kind not in (OPPORTUNITY, *SHOTS):
-        return [(each, 0, True) for each in foe.attacks[: None if kind == FULL_ATTACK else actions]]
+        listed = foe.attacks[: None if kind == FULL_ATTACK else actions]
+        return [(each, 0) for each in listed], max(actions, len(listed))
     penalty = ATTACK_PENALTY - (foe.agile and kind not in SHOTS)
-    return [(strike, penalty * earlier, earlier + 1 < actions) for earlier in range(actions)] if strike else []
+    return [(strike, penalty * earlier) for earlier in range(actions)] if strike else [], actions
 
 
 def _maneuvers(mover: Mover, foe: Foe, strike: Strike, guard: modes.Guard, fall: Fall) -> tuple[Risk, ...]:
     def against(title: str, save: Part, failure: Fall | Stop) -> Risk:
         check = degrees.check("attack", f"{foe.name}'s {title}", (Part(10), save), foe.grip, foe=foe.name)
-        return Risk(check, failure, foe_rolls=True, warning=f"a {title}")
+        return Risk(check, failure, foe_rolls=True, takes_action=not strike.improved, warning=f"a {title}")
 
     if mover.size_class > foe.size_class + 1:
         return ()
@@ -90,4 +97,4 @@ def _maneuvers(mover: Mover, foe: Foe, strike: Strike, guard: modes.Guard, fall:
         found.append(against("Trip", Part(mover.reflex_bonus, "Reflex"), fall))
     if strike.grab and guard.pose != modes.HELD:
         found.append(against("Grapple", Part(mover.fort, "Fortitude"), Stop(gains=modes.held_at(10 + foe.grip))))
-    return tuple(found)
+    return tuple(found[:1])

@@ -36,8 +36,9 @@ def strike(name: str, bonus: int | None, traits: Iterable[str], is_melee: bool) 
 
 def add_effect(attack: Attack, effect: str) -> None:
     """What follows `plus` and is not dice."""
-    if match := re.fullmatch(r"(?:improved)?(grab|knockdown)(?:\(page[0-9]{1,3}\))?", squeeze(effect)):
-        attack.more["grab" if match[1] == "grab" else "trip"] = True
+    if match := re.fullmatch(r"(improved)?(grab|knockdown)(?:\(page[0-9]{1,3}\))?", squeeze(effect)):
+        attack.more["grab" if match[2] == "grab" else "trip"] = True
+        attack.more |= {"improved": True} if match[1] else {}
     elif effect:
         attack.notes.append(effect)
 

@@ -70,7 +70,7 @@ def _creature(text: Squeezed) -> StatBlock:
 def _doubt_strike(block: StatBlock, text: Squeezed, end: int | None) -> None:
     """A Strike that could not be read must not let the second pass for the first."""
     if any(text.is_capital(m.start()) and text.starts_line(m.start()) for m in text.matches("melee", 0, end)):
-        for key in ("attack", "damage", "extra_damage", "reach", "agile", "grab", "trip"):
+        for key in ("attack", "damage", "extra_damage", "reach", "agile", "grab", "trip", "improved"):
             block.keys.pop(key, None)
         block.asks |= dict.fromkeys(("attack", "damage"), "its first Strike could not be read")
 

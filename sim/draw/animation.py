@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 from sim.board.board import Board
@@ -75,6 +76,7 @@ class Snapshot:
     posture: str
     foes: Mapping[str, Square]
     woken: frozenset[str] = frozenset()  # the foes that are known to be awake
+    sleep_on: frozenset[str] = frozenset()  # those that the first turn of several does not wake
     opened: frozenset[int] = frozenset()  # doors
     gaits: tuple[Gait, ...] = ()  # of the latest step
     turn: int = 0
@@ -150,6 +152,7 @@ class Animation(Clips):
             self.mover.at,
             str(scenario.stance_of(self.mover)),
             {foe.name: foe.at for foe in scenario.foes},
+            sleep_on=_not_woken_at_first(scenario, events),
             turn=turn,
             cut_short=scenario.stance_of(self.mover).is_mid_turn,
             damage=scenario.damage_to(self.mover),
@@ -164,6 +167,14 @@ class Animation(Clips):
     @property
     def end(self) -> Snapshot:
         return self.clips[-1].after
+
+
+def _not_woken_at_first(scenario: Scenario, events: Sequence[Event]) -> frozenset[str]:
+    turns = [number for number, event in enumerate(events) if isinstance(event, TurnBegan)]
+    if len(turns) < 2:
+        return frozenset()
+    first_round = reduce(_after, events[: turns[1]], Snapshot(Square(0, 0), "", {}))
+    return frozenset(foe.name for foe in scenario.foes) - first_round.woken
 
 
 def _sprung(event: Shown, space: list[Square], board: Board) -> set[Square]:

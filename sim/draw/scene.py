@@ -19,12 +19,15 @@ from sim.draw.terrain import draw_ground, draw_walls
 from sim.draw.text import label, width_of
 from sim.draw.tokens import Token, draw_tokens, letters_of
 from sim.draw.view import View
+from sim.errors import BadInput
 from sim.model.creatures import Foe, Mover
 from sim.model.events import FoeMoved, Stepped
+from sim.model.route import Turn
 from sim.model.scenario import Scenario
 from sim.model.state import ASLEEP
 from sim.play.encounter import Encounter
 from sim.play.surroundings import threatened_squares
+from sim.play.timeline import Timeline
 from sim.search.answers import Field, Plan
 
 RULER = 26  # pixels for the labels above and beside a map
@@ -66,20 +69,30 @@ class Scene:
         if not scenario.movers:
             return cls(scenario, threats=threatened_squares(scenario))
         encounter = Encounter(scenario, mover)
-        # A foe that has the mover in plain sight is about to act, so it is not drawn asleep.
-        start = encounter.start
-        asleep = encounter.sleepers(encounter.foes_round(start, encounter.rules.guard(start.mover.stance), 1)[0])
+        start = soon = encounter.start
+        # Before a fight, a foe that sees the mover is taken to be about to act, until a route shows otherwise.
+        if scenario.progress is None:
+            soon = encounter.foes_round(start, encounter.rules.guard(start.mover.stance), 1)[0]
+        asleep = encounter.sleepers(soon)
         threats = threatened_squares(encounter.scenario, encounter.around(start).places)
         return cls(scenario, encounter.mover.name, threats, encounter.goal, encounter=encounter, asleep=asleep)
 
     def after(self, snapshot: Snapshot) -> "Scene":
         """With the foes, their threats and the goal as they then are. The same object until one of them changes."""
-        return _after(self, tuple(snapshot.foes.values()), snapshot.opened, snapshot.woken.intersection(self.asleep))
+        sleepers = self.encounter.sleepers(self.encounter.start) if self.encounter else ()
+        asleep = snapshot.sleep_on.intersection(sleepers).union(self.asleep)
+        return _after(self, tuple(snapshot.foes.values()), snapshot.opened, asleep, snapshot.woken & asleep)
 
     def with_plan(self, plan: Plan | None) -> "Scene":
         """A plan for the way on begins where the steps already made have left everyone."""
         made = plan and plan.so_far
-        return replace(self.after(Animation(self.scenario, made, self.mover).end) if made else self, plan=plan)
+        return (self.after(Animation(self.scenario, made, self.mover).end) if made else self).showing(plan)
+
+    def showing(self, plan: Plan | None) -> "Scene":
+        """With that plan drawn on it, and the foes asleep that its first turn does not wake."""
+        if not (self.encounter and plan and plan.route and len(plan.route.turns) > 1) or plan.so_far:
+            return replace(self, plan=plan)
+        return replace(self, plan=plan, asleep=_asleep_after(self.encounter, plan.route.turns[0]).union(self.asleep))
 
     @cached_property
     def board(self) -> Board:
@@ -216,7 +229,11 @@ def _with_doors_open(board: Board, opened: frozenset[int]) -> Board:
 
 @lru_cache(maxsize=8)
 def _after(
-    scene: Scene, squares: tuple[Square, ...], opened: frozenset[int], woken: frozenset[str] = frozenset()
+    scene: Scene,
+    squares: tuple[Square, ...],
+    opened: frozenset[int],
+    asleep: frozenset[str] = frozenset(),
+    woken: frozenset[str] = frozenset(),
 ) -> Scene:
     if not (encounter := scene.encounter):
         return scene
@@ -234,8 +251,18 @@ def _after(
         opened=opened,
         goal=None if scene.goal is None else around.goal.reshape(encounter.board.shape),
         moved=dict(zip(names, squares, strict=True)),
-        asleep=set(scene.asleep).intersection(encounter.sleepers(state)),
+        asleep=asleep.intersection(encounter.sleepers(state)),
     )
+
+
+@lru_cache(16)
+def _asleep_after(encounter: Encounter, first: Turn) -> frozenset[str]:
+    timeline = Timeline(encounter)
+    try:
+        timeline.add([first], ends_route=False)
+    except BadInput:  # the plan is of an edit that the scene has yet to catch up with
+        return frozenset()
+    return frozenset(encounter.sleepers(timeline.state))
 
 
 def draw_rulers(surface: Surface, view: View, shape: tuple[int, int], seen: Rect, scale: float = 1) -> None:

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from sim.draw import picture
+from sim.draw.party import PartyAnimation
 from sim.errors import BadInput
 from sim.files import bundled, destination
 from sim.files.document import Document
@@ -18,6 +19,7 @@ from sim.window.panel import Action, Panel
 from sim.window.state.drafts import Draft, Drafts
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
+from sim.window.state.worker import Job
 
 
 def _nothing() -> None:
@@ -211,8 +213,8 @@ class FileCommands:
         self._choose("Export the picture", ".png", partial(self._export, draw))
 
     def export_gif(self) -> None:
-        if (seed := self.state.party_seed) is not None and (crossing := self.state.answers.party(seed).result):
-            draw = partial(picture.party_gif, crossing, seed)
+        if (seed := self.state.party_seed) is not None:
+            draw = partial(_party_gif, self.state.answers.party(seed), seed)
         else:
             events, _, plan = self.state.attempt()
             draw = partial(picture.gif, plan, events)
@@ -221,3 +223,10 @@ class FileCommands:
     def _export(self, draw: Callable[[], bytes], path: Path) -> None:
         agreed = os.path.lexists(path)  # a file that appears while the picture is drawn was not asked about
         self.state.start_export(path, lambda: destination.write_result(path, draw(), "show", force=agreed))
+
+
+def _party_gif(rolling: Job[PartyAnimation], seed: int) -> bytes:
+    rolling.done.wait()
+    if rolling.result is None:
+        raise BadInput(rolling.error or "The scenario changed before the party's crossing was rolled.")
+    return picture.party_gif(rolling.result, seed)

@@ -21,6 +21,8 @@ from sim.draw.view import View
 from sim.files import bundled
 from sim.files.scenario import blank
 from sim.model.events import Attacked, Checked, Ended, FoeMoved, FoesWoke, Stepped, TurnBegan
+from sim.model.scenario import Progress
+from tests.support import d20_scenes
 
 BEAM = """
 map = { grid = "..==..\\n..__.." }
@@ -194,3 +196,12 @@ def test_a_badge_says_where_a_held_roll_is_made(tmp_path):
 def test_the_way_on_is_drawn_from_where_the_mover_now_stands(beam):
     plan = sim.plan(beam, after="B1 C1", rolls=[20])
     assert replace(Scene.of(beam), plan=plan).tokens[-1][1:3] == (2, 0)
+
+
+def test_a_foe_that_sees_the_mover_only_at_its_start_is_drawn_asleep():
+    board = d20_scenes.scene("..... .#### .#### .####", d20_scenes.orc("E1"), speed=5, goal="A4", foes="chase")
+    plan, scene = sim.plan(board), Scene.of(board)
+    assert plan.turns == 2 and not scene.asleep and scene.with_plan(plan).asleep == {"Orc"}
+    animation = Animation(board, plan.crossing().roll(0)[0])
+    assert all(scene.after(clip.after).asleep == {"Orc"} for clip in animation.clips)
+    assert list(Scene.of(replace(board, progress=Progress())).asleep) == ["Orc"]

@@ -209,7 +209,7 @@ def test_a_guard_that_corks_a_corridor_is_told_apart_from_the_best_that_leaves_a
     findings = study(scenario, AMPLE)
     found, text = findings.added_guard.as_json(), told(findings)
     assert sorted(found["no_route_at"]) == ["C2", "D2", "E2"] and found["at"] in found["no_route_at"]
-    assert re.search(r"at \w2, \w2 or \w2 blocks the way, and leaves Lidda no route at all: ", text)
+    assert re.search(r"at \w2, \w2 or \w2 would leave Lidda no route at all: ", text)
     at = found["best_with_a_route"]["at"]
     assert f"the best that leaves a route is {at}" in text and f"post the new guard at {at}." in text
     guard = findings.added_guard.passable.guard

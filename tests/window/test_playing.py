@@ -1,10 +1,12 @@
 import threading
 from dataclasses import replace
 
+import pygame
 import pytest
 
 import sim
 from sim.board.square import Square
+from sim.draw import picture
 from sim.errors import BadInput
 from sim.model.creatures import Goal
 from sim.model.events import Ended
@@ -13,7 +15,7 @@ from sim.play.timeline import Timeline
 from sim.studies.trials import trial
 from sim.window.state.editor import Editor
 from sim.window.state.window_state import WindowState
-from tests.support.window import press, run_until, settle, stroke
+from tests.support.window import key, press, run_until, settle, stroke
 
 
 def test_odds_from_before_an_edit_are_never_shown(state, monkeypatch):
@@ -164,3 +166,16 @@ def test_the_party_plays_together_until_it_is_switched_off(app):
     press(app, "Party")
     settle(state)
     assert not state.play().party
+
+
+def test_the_partys_crossing_is_exported_as_it_was_played(app, tmp_path):
+    state = app.state
+    state.edit(replace(state.scenario, movers=(state.mover, state.mover.with_keys(name="Tordek", at="A1"))))
+    state.seed = 7
+    state.play_party()
+    app.files.export_gif()  # at once, while the crossing may still be being rolled
+    key(app, pygame.K_RETURN)
+    state.finish_exports()
+    run_until(app, lambda: state.playback)
+    # A mark that says who wrote the file goes before its last byte.
+    assert (tmp_path / "crossing.gif").read_bytes().startswith(picture.party_gif(state.playback.party, 7)[:-1])

@@ -238,7 +238,7 @@ def moved_guard(findings: Findings) -> Iterator[str]:
 def _no_route(study: GuardStudy, placement: GuardPlacement) -> str:
     barred = placement.barred(study.before)
     why = placement.after[barred[0]].plan.why_not
-    return f"blocks the way, and leaves {joined(barred)} no route at all: {why.rstrip('.')}."
+    return f"would leave {joined(barred)} no route at all: {why.rstrip('.')}."
 
 
 def _tried(study: GuardStudy, noun: str) -> str:

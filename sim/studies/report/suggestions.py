@@ -92,7 +92,8 @@ def added_guard(findings: Findings) -> Iterator[str]:
         ground = "add bad footing" if study.bar else "narrow the ground"
         yield f"To make it harder, {more}try a foe that shoots, or {ground}."
     if bar := study.bar:
-        yield f"Post it at {bar.guard.at} only if it is meant to be fought, or else open a second way past."
+        remedy = "open a second way past" + " or allow more turns" * bool(findings.scenario.turns)
+        yield f"Post it at {bar.guard.at} only if it is meant to be fought; or else {remedy}."
 
 
 def moved_guard(findings: Findings) -> Iterator[str]:

@@ -159,7 +159,8 @@ class WindowState:
     def scene(self) -> Scene:
         """What to draw, from those searches that have finished."""
         table = self.at_table and self.at_table.animation
-        scene = replace(self.scene_after(table.end if table else None), plan=self.plan)
+        scene = self.scene_after(table.end if table else None)
+        scene = replace(scene, plan=self.plan) if self.at_table else scene.showing(self.plan)
         if self.table and (fight := self.table.fight).is_foes_turn:
             return replace(scene, goal=None, offered=fight.offer.moves if fight.offer else ())
         if self.mover and self.overlay != "Threat" and not self.at_table:

@@ -274,7 +274,7 @@ class Rules(ABC):
         return None
 
     def gist(self, mode: Any) -> Callable[[Entry], Hashable] | None:
-        """A function for all that a step's ways depend on in this mode, hazards aside, so that fewer are asked about.
+        """A function for all that a step's ways depend on in this mode, in `step`, so that fewer are asked about.
 
         Modes should share these functions.
         """

@@ -30,6 +30,11 @@ def ways(rules: Rules, mode: Any, entry: Entry) -> list[Way]:
     return found
 
 
+def whole_gist(gist: Hashable, entry: Entry) -> Hashable:
+    """A game's `Rules.gist` of a step, with all that `take_step` adds."""
+    return gist, entry.ground.hazards, entry.crossing, entry.lines_up
+
+
 def take_step(rules: Rules, mode: Any, entry: Entry, marks: Words) -> Way:
     way = _with_hazards(rules, mode, entry, marks)
     if entry.lines_up and "run" not in way.gaits:

@@ -32,7 +32,7 @@ from sim.model.route import PARTWAY
 from sim.model.rules import SECOND_DIAGONAL, UNLIMITED, AtStart, Entry, Meeting, Refused, Relation, TurnKind, Way
 from sim.model.state import FLAT_FOOTED, PRONE, STANDING, Stance
 from sim.play.encounter import Encounter
-from sim.play.steps import Waiting, opening_risks
+from sim.play.steps import Waiting, opening_risks, whole_gist
 from sim.play.threats import BLOCKS, Records
 from sim.play.variants import (
     BLIND,
@@ -145,9 +145,10 @@ class RuleTables:
         self._version = 0
         entries = self.layout.entries
         self._leavings: Numbering[Hashable] = Numbering()
-        self._leaving: dict[int, list[int]] = {}
+        self._leaving: dict[int, list[tuple[int, int]]] = {}  # the entries from each, with the one that they enter
         for number in self._possible_entries():
-            self._leaving.setdefault(self._leavings(entries[number].leaving), []).append(number)
+            left, entered = self._leavings(entries[number].leaving), self._leavings(entries[number].ground.leaving)
+            self._leaving.setdefault(left, []).append((number, entered))
         self._lasting = (0, UNLIMITED * 4)
         self._profiles: Numbering[tuple[Hashable, bool]] = Numbering()
         self._examples: dict[int, tuple[Any, bool]] = {}
@@ -295,13 +296,13 @@ class RuleTables:
 
     def _group(self, gist_of: Callable[[Entry], Hashable] | None, leaving: int) -> list[_Alike]:
         groups: dict[Hashable, _Alike] = {}
-        for number in self._leaving.get(leaving, ()):
+        for number, entered in self._leaving.get(leaving, ()):
             entry = self.layout.entries[number]
-            gist = (gist_of(entry), entry.ground.hazards, entry.crossing) if gist_of else number
+            gist = whole_gist(gist_of(entry), entry) if gist_of else number
             if not (alike := groups.get(gist)):
                 alike = groups[gist] = _Alike(gist, [], set())
             alike.entries.append(number)
-            alike.onward.add(self._leavings(entry.ground.leaving))
+            alike.onward.add(entered)
         return list(groups.values())
 
     def _ask(self, number: int, entry: int) -> tuple[int, set[int]]:
@@ -359,6 +360,7 @@ class RuleTables:
                 *numbers,
                 len(known) - midway,
                 midway,
+                PARTWAY in way.marks,
                 any(risk.slot for risk in way.risks),
                 way.sheltered,
                 plainer is not None or way.needless == "without foes",

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from dataclasses import replace
-from itertools import product
 from math import sqrt
 from random import Random
 
@@ -18,8 +17,6 @@ from sim.play.exact import moments_of
 from sim.play.move import Move
 from sim.play.rolled import SeededDice, TypedDice
 from sim.play.timeline import Timeline
-from sim.search.objective import UNHURT
-from sim.search.turns import TurnSearch
 from tests.support import boards
 from tests.support.brute_force import BruteForce, rank
 from tests.support.safest import safest
@@ -62,17 +59,6 @@ def test_the_search_agrees_with_brute_force(scenario):
         if unhurt:
             distance = length / SQUARE * scenario.ruleset.unit.per_square
             assert (plan.turns, plan.distance) == (turns, pytest.approx(distance)), plan
-
-
-def test_steps_with_the_same_gist_have_the_same_ways(scenario):
-    search = TurnSearch(encounter := Encounter(scenario), UNHURT)
-    search.kinds(encounter.start.mover.stance)
-    for mode, *_ in search.tables.modes.values:
-        if gist := encounter.rules.gist(mode):
-            found = {}
-            for (number, entry), bend in product(enumerate(encounter.layout.entries), (None, *mode.watched_bends)):
-                ways = encounter.layout.ways(mode, number, bend)
-                assert found.setdefault((gist(entry), entry.ground.hazards, entry.crossing, bend), ways) == ways
 
 
 def test_routes_read_back_outcomes_sum_to_one_and_a_seed_repeats(scenario):

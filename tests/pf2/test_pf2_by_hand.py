@@ -1,6 +1,7 @@
 """Pathfinder 2e, worked by hand. Unless a test says, the guard hits AC 18 on a 9, and off-guard on a 7."""
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,11 @@ import sim
 from sim.files import roster
 from sim.model.scenario import Progress
 from sim.model.state import Stance
+from sim.play.encounter import Encounter
+from sim.play.steps import whole_gist
 from sim.rules.pf2.modes import held_at
+from sim.search.objective import UNHURT
+from sim.search.turns import TurnSearch
 from tests.support.boards import scenario
 from tests.support.by_hand import east, no_way, priced, refused, safest
 from tests.support.games import asked
@@ -327,6 +332,22 @@ def test_a_large_mover_finds_a_narrow_way_difficult():
 def test_a_foe_comes_by_its_other_speeds_and_strikes_with_what_is_left(grid, speeds, strikes):
     foe = {"at": f"{'ABCDEFG'[len(grid) - 1]}1", "alert": True, **speeds}
     priced(scene(grid, foe, table={"foes": "chase"}), "wait / wait", unhurt=(1, 0.4, 0.4 * 0.65)[strikes])
+
+
+@pytest.mark.parametrize(
+    "keys", [{}, {"size": "large"}, {"fly_speed": 20}, {"mobility": True, "cat_fall": True}], ids=str
+)
+def test_steps_with_the_same_gist_have_the_same_ways(keys):
+    grid = "....#.:=~_H ....#%=o_HT ......wr_gc ..#..tW.::. ..#....=.#."
+    encounter = Encounter(scene(grid, "D3", doors=[{"line": [9, 3, 9, 4], "open": False}], **keys))
+    search = TurnSearch(encounter, UNHURT)
+    search.kinds(encounter.start.mover.stance)
+    for mode in {mode for mode, *_ in search.tables.modes.values}:
+        if gist := encounter.rules.gist(mode):
+            found = {}
+            for (number, entry), bend in product(enumerate(encounter.layout.entries), (None, *mode.watched_bends)):
+                ways = encounter.layout.ways(mode, number, bend)
+                assert found.setdefault((whole_gist(gist(entry), entry), bend), ways) == ways
 
 
 def test_the_last_turn_to_a_foe_keeps_an_action():

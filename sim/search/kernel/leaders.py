@@ -1,7 +1,7 @@
 """The cut between modes: a label that can begin a new action can do all that one in the middle of such an action can.
 
 A square's *leader* is the label with the most left, of those taken from the queue there with nothing to remember. There
-is one for each count of diagonals. It is also far quicker to look at than the labels that are filed.
+is one for each count of diagonals. A game with one action a turn gains nothing by this cut, and goes without it.
 """
 
 from sim.compiled import inlined

@@ -35,7 +35,7 @@ MODE = record(
 WAY = record(
     longs="straight diagonal renews spends",
     ints="mode passing modifier first_risk last_risk releases marks early midway",
-    flags="remembers sheltered for_foes wastes restarts",
+    flags="is_partway remembers sheltered for_foes wastes restarts",
 )
 # A `Risk`. It is passed with `chances[base + cut]`, the cut being kept within `span`. With no check, `base` is NONE.
 RISK = record(

@@ -150,7 +150,7 @@ def _from_parent(
     """
     label, way, steps = space.labels[number], tables.ways[way_number], direction != _STAYS_PUT
     cost = way.diagonal if direction & 1 else way.straight
-    position = label.position + (tables.offsets[direction] if steps and not tables.modes[way.mode].is_partway else 0)
+    position = label.position + (tables.offsets[direction] if steps and not way.is_partway else 0)
     had, reserve = label.left, label.reserve - way.spends
     if way.renews:
         had = _paid(tables, label.length) + way.renews + reserve + tables.grain - 1 - tables.bias - label.length
@@ -165,7 +165,7 @@ def _from_parent(
     child.tie_break = (
         label.tie_break + 2 * way.marks + ((label.direction != child.direction) & (label.direction != NONE))
     )
-    stays_plain = meets_nothing & (not way.remembers) & scene.stops[position] & (not scene.threats.crowded[position])
+    stays_plain = meets_nothing and not way.remembers and scene.stops[position] and not scene.threats.crowded[position]
     if stays_plain and worth_doing(tables, space, job, child, True) == NOTHING:
         return False
     child.plain, child.dodged, child.covered, child.way = label.plain, label.dodged, label.covered, way_number
@@ -312,7 +312,7 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                 if can_end and (label.target == NONE or label.target == label.position):
                     _end_turn(tables, space, job, label, number, length)
                 # 3. Take each step from it, unless a leader does as well, or it can no longer win anywhere.
-                if is_plain(scene, job, label):
+                if tables.has_actions and is_plain(scene, job, label):
                     worth = worth_doing(tables, space, job, label, False)
                     if worth == NOTHING:
                         continue
@@ -366,7 +366,7 @@ def search_turn(tables: Tables, scene: Scene, space: Space, job: Job) -> float:
                         | (chosen.wastes & label.in_step)
                     ):
                         continue
-                    if tables.partway == NONE and tables.modes[chosen.mode].is_partway:
+                    if chosen.is_partway and tables.partway == NONE:
                         continue  # the whole step at once is as good
                     if chosen.restarts and chosen.mode == label.mode and way < beyond:
                         cost = tables.ways[way].diagonal if direction & 1 else tables.ways[way].straight

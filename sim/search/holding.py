@@ -42,9 +42,9 @@ class Found(NamedTuple):
 
 
 class HoldingSearch:
-    """The best routes from one start: to any square of the goal, or else to every square."""
+    """The best routes from one start: to any square of the goal, or else to every square. None is below `floor`."""
 
-    def __init__(self, turns: TurnSearch, start: Start, everywhere: bool = False) -> None:
+    def __init__(self, turns: TurnSearch, start: Start, everywhere: bool = False, floor: float = 0) -> None:
         self.search, self.start, encounter = turns, start, turns.encounter
         self.move = start.move() if start.begun is not None else None
         self.first = list(turns.each_ending(turns.rest_of(start, self.move))) if self.move else []
@@ -58,7 +58,7 @@ class HoldingSearch:
         self.to_goal = None if goal is None else distances_to(goal, self.scene.halves)
         springs = any(kinds.kind.spring for kinds in turns.kinds(STANDING)) if encounter.mover.goal.foe else False
         self._arrives_elsewhere = springs or bool(self._shields)
-        self.floor = turns.objective.floor
+        self.floor = max(turns.objective.floor, floor)
         self.arrivals = no_answers(turns.size)
         self.rests: dict[tuple[Stance, DoorSet], Records] = defaultdict(partial(no_answers, turns.size))
         self._later: dict[int, list[tuple[Kinds, DoorSet, Positions, Records]]] = defaultdict(

@@ -103,10 +103,10 @@ class Planner:
         safest = self.routes().best(self.starts, self.limit, budget, patient) if self.routes().holds else None
         if safest and (not safest.top or safest.upper_bound is not None):
             return safest._replace(upper_bound=safest.upper_bound and 1.0)
-        goal = self.encounter.mover.goal
-        top = safest and safest.top
-        if top and len(goal.squares) == 1 and (top.unhurt == 1 or not self.routes().search.tables.stops):
-            return Best([top])
+        if safest and (top := safest.top) and len(self.encounter.mover.goal.squares) == 1:
+            can_retry = top.unhurt < 1 and bool(self.routes().search.tables.stops)
+            if not can_retry or self.routes().is_best_strategy(self.starts, self.limit, top):
+                return Best([top])
         return self.routes(setbacks=True).best(self.starts, self.limit, budget, patient)
 
     def _priced(self, route: Route, follows: Routes | None = None, budget: float = _PLAYING_OUT) -> Plan:

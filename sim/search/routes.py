@@ -27,7 +27,8 @@ from sim.search.turns import TurnSearch
 BUDGET = 1_500_000  # of work, as `positions` counts it, for one search over positions
 SAME_ODDS = 1e-9
 _FAINT = 1e-250  # the search does not tell lower odds apart
-_MOST_SQUARES_BOUNDED = 40_000
+_MOST_SQUARES_BOUNDED, _MOST_SQUARES_TRIED_TWICE = 40_000, 1000
+_LIKELY = 0.5
 
 
 class Best(NamedTuple):
@@ -147,11 +148,27 @@ class Routes:
 
     def best(self, starts: Sequence[Start], limit: int, budget: float = BUDGET, patient: bool = True) -> Best:
         """If `patient`, it goes past the budget to find any route at all, and to finish where foes hold."""
-        found, upper_bound = self.unchecked(starts, limit, budget, patient)
+        # A search that may drop every unlikely route is far quicker, and on a small board little is lost if it fails.
+        hopes = self.holds and self.objective == UNHURT and self.search.size <= _MOST_SQUARES_TRIED_TWICE
+        found, upper_bound = self.unchecked(starts, limit, budget, patient, _LIKELY * hopes)
+        if hopes and not found:
+            found, upper_bound = self.unchecked(starts, limit, budget, patient)
         return self._checked(starts, Best(found[-1:], upper_bound))
 
-    def unchecked(self, starts: Sequence[Start], limit: int, budget: float, patient: bool) -> Best:
-        """For a caller that works out the exact figures itself."""
+    def is_best_strategy(self, starts: Sequence[Start], limit: int, safest: Found) -> bool:
+        """True only if the safest route is still the best when no setback counts against any. The foes have to hold."""
+        start, *others = starts
+        if others or start.state.mover.stance.is_mid_turn or self.encounter.around(start.state).doors_that_shield:
+            return False
+        turns = TurnSearch(self.encounter, FORGIVING, tables=self.search.tables)
+        turns.workspace.deadline = BUDGET / 10
+        found = HoldingSearch(turns, start, floor=safest.unhurt * (1 - SAME_ODDS)).by_turns(limit)
+        self._other_work += turns.work
+        is_same = bool(found) and found[-1].route == safest.route
+        return is_same and not turns.unproven and found[-1].unhurt <= safest.unhurt * (1 + 1e-12)
+
+    def unchecked(self, starts: Sequence[Start], limit: int, budget: float, patient: bool, floor: float = 0) -> Best:
+        """For a caller that works out the exact figures itself. Routes below the `floor` may be overlooked."""
         first, encounter = starts[0], self.encounter
         on_goal = encounter.around(first.state).goal[encounter.board.number(first.state.mover.square)]
         is_start = first.state == encounter.start and first.begun is None and not first.turns
@@ -167,7 +184,7 @@ class Routes:
             return Best([Found(first.turns, 1.0, Route())])
         if self.holds and not first.state.mover.stance.is_mid_turn:
             self.search.workspace.deadline = np.inf if patient else self.search.work + budget
-            return self._holding(starts, limit)
+            return self._holding(starts, limit, floor=floor)
         strategies = self._strategies
         root = strategies.positions.root(starts, limit)
         is_whole = is_start and limit <= encounter.limit
@@ -215,10 +232,10 @@ class Routes:
             best = fewer
         return best
 
-    def _holding(self, starts: Sequence[Start], limit: int, first_only: bool = False) -> Best:
+    def _holding(self, starts: Sequence[Start], limit: int, first_only: bool = False, floor: float = 0) -> Best:
         every, unproven = [], 0.0
         for start in starts:
-            every += HoldingSearch(self.search, start).by_turns(limit, first_only)
+            every += HoldingSearch(self.search, start, floor=floor).by_turns(limit, first_only)
             unproven = max(unproven, self.search.unproven)
         found: list[Found] = []
         for each in sorted(every, key=lambda each: (each.turns, -each.unhurt)):

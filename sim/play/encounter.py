@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class Encounter(Stage):
     def __init__(self, scenario: Scenario, mover: str | None = None) -> None:
         super().__init__(scenario, mover)
         self.surroundings = lru_cache(self.most_kept)(self._surroundings)
-        self.replies = FoeTurns(self).replies
+        self.replies, self._attacks = FoeTurns(self).replies, cache(self._ask_attacks)
 
     def with_goal(self, goal: Goal) -> "Encounter":
         """The same fight with another goal, which shares all that has been worked out."""
@@ -96,8 +96,12 @@ class Encounter(Stage):
 
     def attacks(self, foe: int, kind: str, flags: int, guard: Hashable, square: Square) -> tuple[Attack, ...]:
         """A foe's attacks of that kind on a mover at `square`. `flags` are those of `Threats`."""
-        target = target_of(guard, self.layout.underfoot(square).exposure, variant_of(flags), kind)
-        return self.rules.attacks(self.foes[foe], kind, target)
+        return self._attacks(foe, kind, guard, self.layout.underfoot(square).exposure, variant_of(flags))
+
+    def _ask_attacks(
+        self, foe: int, kind: str, guard: Hashable, exposure: Hashable, variant: int
+    ) -> tuple[Attack, ...]:
+        return self.rules.attacks(self.foes[foe], kind, target_of(guard, exposure, variant, kind))
 
     def foes_round(
         self, state: State, guard: Hashable, turn: int, shown_as: int | None = None

@@ -109,10 +109,10 @@ class Surroundings:
         close, margin = np.zeros(board.shape, np.bool_), far + stage.mover.side
         close[max(top - margin, 0) : top + side + margin, max(left - margin, 0) : left + side + margin] = True
         positions = np.flatnonzero(close & board.enterable & (shapes > 0) & ~stage.layout.squeezing.needless)
-        who = np.full(len(positions), NOBODY)
-        for number, (at, across, _) in enumerate(self.places.tolist()):  # one that stands there breaks no line
-            down, right = positions // board.width - at // board.width, positions % board.width - at % board.width
-            who[(down >= 0) & (down < across) & (right >= 0) & (right < across)] = number
+        at, across = self.places[:, POSITION, None], self.places[:, SIDE, None]
+        down, right = positions // board.width - at // board.width, positions % board.width - at % board.width
+        stands = (np.minimum(down, right) >= 0) & (np.maximum(down, right) < across)  # there, so it breaks no line
+        who = np.where(stands, np.arange(len(at))[:, None], NOBODY).max(axis=0)
         strikers = np.column_stack(np.broadcast_arrays(positions, shapes.ravel()[positions], who, near, far))
         in_reach = np.zeros_like(self.stops)
         in_reach[positions] = self._can_strike(strikers, foe)

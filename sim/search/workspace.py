@@ -130,7 +130,8 @@ class Workspace:
 
     def shrink(self) -> None:
         """Give back all but the trail, which holds the routes."""
-        self._resize(_FIRST_SIZE)
+        if len(self.space.labels) != _FIRST_SIZE:
+            self._resize(_FIRST_SIZE)
 
     def _resize(self, size: int) -> None:
         space = self.space

@@ -74,7 +74,7 @@ def by_name(*questions: type[Question]) -> dict[str, type[Question]]:
     return {question.__name__.lower(): question for question in questions}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ruleset:
     name: str
     mover: type[Mover]

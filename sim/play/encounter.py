@@ -1,10 +1,11 @@
 """A game's rules, applied to one mover of one scenario."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -31,8 +32,14 @@ from sim.play.walking import turn_kinds, walks
 class Encounter(Stage):
     def __init__(self, scenario: Scenario, mover: str | None = None) -> None:
         super().__init__(scenario, mover)
-        self.surroundings = lru_cache(self.most_kept)(self._surroundings)
+        self._forget()
         self.replies, self._attacks = FoeTurns(self).replies, cache(self._ask_attacks)
+
+    def _forget(self) -> None:
+        """All that depends on the goal."""
+        self.surroundings = lru_cache(self.most_kept)(self._surroundings)
+        # `cached(f, x)` is `f(self, x)`, for code that this module cannot import.
+        self.cached: Callable[..., Any] = lru_cache(min(self.most_kept, 64))(lambda f, *others: f(self, *others))
 
     def with_goal(self, goal: Goal) -> "Encounter":
         """The same fight with another goal, which shares all that has been worked out."""
@@ -43,11 +50,8 @@ class Encounter(Stage):
             return Encounter(scenario)
         _ = self.layout, self.creatures, self.order, self.dodges
         other = copy(self)
-        other.scenario, other.mover, other.surroundings = (
-            scenario,
-            mover,
-            lru_cache(self.most_kept)(other._surroundings),
-        )
+        other.scenario, other.mover = scenario, mover
+        other._forget()
         return other
 
     @property

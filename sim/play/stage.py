@@ -38,10 +38,10 @@ class Stage:
         self.rules = scenario.ruleset.rules(self.mover, self.setting)
         chases = scenario.foes_do == "chase"
         self._moves = [chases and foe.threatens and foe.top_speed > 0 and not foe.holds for foe in self.foes]
-        self._walkers = {walker_of(foe): foe for foe in compress(self.foes, self._moves)}
-        kinds = list(self._walkers)
+        self._walkers = list(dict.fromkeys(map(walker_of, compress(self.foes, self._moves))))
         self._walker_of = [
-            kinds.index(walker_of(foe)) if moves else 0 for foe, moves in zip(self.foes, self._moves, strict=True)
+            self._walkers.index(walker_of(foe)) if moves else 0
+            for foe, moves in zip(self.foes, self._moves, strict=True)
         ]
         # Where no foe can move or gain anything by waking, only the mover carries from one turn to the next.
         self.is_static = not (any(self._moves) or (chases and any(foe.stance != STANDING for foe in self.foes)))
@@ -179,7 +179,7 @@ class Stage:
 
     @cached_property
     def walking(self) -> floods.Walking:
-        return walking_of(self.scenario, self.setting, list(self._walkers.values()))
+        return walking_of(self.scenario, self.setting, self._walkers)
 
 
 @cache

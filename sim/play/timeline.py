@@ -35,7 +35,7 @@ class Timeline:
     def add(self, turns: Sequence[Turn], ends_route: bool = True) -> None:
         for number, turn in enumerate(turns, 1):
             last = ends_route and number == len(turns)
-            self.add_move(Move.whole(self.encounter, self.state, self.turns, turn, last), last)
+            self.add_move(self.encounter.cached(Move.whole, self.state, self.turns, turn, last), last)
 
     def add_move(self, move: Move, last: bool) -> None:
         self.lines += move.lines + [PostureChanged(str(move.kind.stance))] * bool(move.kind.on_the_way)

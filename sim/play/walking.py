@@ -1,14 +1,18 @@
 """Asking a game's rules how a creature walks. The foes walk by the mover's own rules, asked with their numbers."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from sim.board.board import Board
 from sim.board.distances import offsets
 from sim.model.creatures import Foe
 from sim.model.movement import DIAGONALS, SQUARE, Diagonals
 from sim.model.rules import WAIT, Entry, Refused, Rules, Setting, TurnKind, Way, Words
+from sim.model.ruleset import Ruleset
 from sim.model.scenario import Scenario
 from sim.model.state import STANDING, Stance
 from sim.play import floods
@@ -48,32 +52,34 @@ def walks(rules: Rules, entry: Entry) -> list[Way]:
     return ways(rules, kind.mode, entry) if (kind := _ordinary_turn(rules)) else []
 
 
-def walker_of(foe: Foe) -> Hashable:
+Walker = tuple[int, tuple[tuple[str, Any], ...]]  # how many squares across it is, and its keys as a mover
+
+
+def walker_of(foe: Foe) -> Walker:
     """Foes with the same value walk alike."""
-    return foe.size, *foe.as_mover.items()
+    return foe.side, (("size", foe.size), *foe.as_mover.items())
 
 
-def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> floods.Walking:
+class _Walk(NamedTuple):
+    """One walker's part of `floods.Walking`."""
+
+    step_at: NDArray[np.int32]
+    steps: list[tuple[object, ...]]
+    sides: NDArray[np.int8]
+    stops: NDArray[np.int8]
+    lines_up: bool
+
+
+def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Walker]) -> floods.Walking:
     board, diagonals, size = scenario.board, DIAGONALS[scenario.diagonals], scenario.board.kinds.size
     step_at, steps = np.empty((len(walkers), size, 8), np.int32), list[tuple[object, ...]]()
     sides, stops = np.zeros((2, len(walkers), size), np.int8)
     diagonal = diagonals.cost(1, diagonal=True)
-    for number, foe in enumerate(walkers):
-        body = scenario.ruleset.mover.model_construct(name=foe.name, size=foe.size, **foe.as_mover)
-        rules = scenario.ruleset.rules(body, setting)
-        rules.minds_occupants = False
-        rules.run_up = 0  # no foe jumps
-        layout = Layout(board, foe.side, rules, overhangs=rules.is_airborne(rules.guard(STANDING)))
-        kinds = [kind for words in rules.gaits if (kind := _ordinary_turn(rules, words))]
-        step_at[number] = np.where(layout.entry_at == NO_STEP, NO_STEP, layout.entry_at + len(steps))
-        diagonal = SQUARE if any(entry.lines_up for entry in layout.entries) else diagonal
-        steps += [_foe_step(rules, kinds, diagonals, entry) for entry in layout.entries]
-        in_place = (_foe_ways(rules, kinds, Entry(each.leaving, each, left=each.brink)) for each in layout.grounds)
-        is_safe_ground = np.array([any(_is_safe(rules, way) for way, _ in each) for each in in_place])
-        sides[number] = layout.sides.ravel()
-        stops[number] = (
-            layout.can_stop * np.where(is_safe_ground[layout.ground_at], floods.SAFE, floods.NARROW)
-        ).ravel()
+    for number, walker in enumerate(walkers):
+        its = _walk(board, scenario.ruleset, setting._replace(foes=()), diagonals, walker)
+        step_at[number] = np.where(its.step_at == NO_STEP, NO_STEP, its.step_at + len(steps))
+        sides[number], stops[number], diagonal = its.sides, its.stops, SQUARE if its.lines_up else diagonal
+        steps += its.steps
     tables = step_at, sides, stops, np.array(steps, floods.FOE_STEP), offsets(board.width)
     return floods.Walking(
         *tables,
@@ -82,6 +88,26 @@ def walking_of(scenario: Scenario, setting: Setting, walkers: Sequence[Foe]) -> 
         diagonals.grain,
         diagonals.bias,
         *floods.room_for_floods(size),
+    )
+
+
+@lru_cache(16)  # a study asks again for every change that it tries
+def _walk(board: Board, ruleset: Ruleset, setting: Setting, diagonals: Diagonals, walker: Walker) -> _Walk:
+    body = ruleset.mover.model_construct(name="foe", **dict(walker[1]))
+    rules = ruleset.rules(body, setting)
+    rules.minds_occupants = False
+    rules.run_up = 0  # no foe jumps
+    layout = Layout(board, walker[0], rules, overhangs=rules.is_airborne(rules.guard(STANDING)))
+    kinds = [kind for words in rules.gaits if (kind := _ordinary_turn(rules, words))]
+    in_place = (_foe_ways(rules, kinds, Entry(each.leaving, each, left=each.brink)) for each in layout.grounds)
+    is_safe_ground = np.array([any(_is_safe(rules, way) for way, _ in each) for each in in_place])
+    stops = layout.can_stop * np.where(is_safe_ground[layout.ground_at], floods.SAFE, floods.NARROW)
+    return _Walk(
+        layout.entry_at,
+        [_foe_step(rules, kinds, diagonals, entry) for entry in layout.entries],
+        layout.sides.ravel().astype(np.int8),
+        stops.ravel().astype(np.int8),
+        any(entry.lines_up for entry in layout.entries),
     )
 
 

@@ -1,7 +1,7 @@
 """Falling, and landing softly."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from sim.chance.dice import Dice
@@ -34,7 +34,7 @@ class Landing(Fall):
             feet *= harmless is None or result < harmless
         return Dice((6,) * min(max(feet, 0) // FEET_PER_DIE, MOST_FALL_DICE))
 
-    @property
+    @cached_property
     def damages(self) -> list[Dice]:
         """The damage after each face of the d20."""
         return [self.damage(roll) for roll in D20.weights]

@@ -1,11 +1,13 @@
 """Where a big creature fits, where it has to squeeze, and the steps between the two."""
 
+from itertools import product
+
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Board, Mask, neighbours
 from sim.board.shapes import EXTRA_COLUMN, EXTRA_ROW, keeps_length, squeezed_side
-from sim.board.square import DIRECTIONS, Square
+from sim.board.square import Square
 
 EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST = range(8)
 # A diagonal step out of a gap, and the way that the creature goes through it before it spreads out.
@@ -65,12 +67,24 @@ def _both_ways(steps: Mask) -> Mask:
     return steps | backwards
 
 
+def _moved(squares: Mask, down: int, across: int) -> Mask:
+    (height, width), margin = squares.shape, max(abs(down), abs(across))
+    return np.pad(squares, margin)[margin - down :, margin - across :][:height, :width]
+
+
+def _spread(squares: Mask, down: int, across: int) -> Mask:
+    """Those squares, and all up to so far down and across from one of them."""
+    rows, columns = (range(min(each, 0), max(each, 0) + 1) for each in (down, across))
+    spread: Mask = np.any([_moved(squares, *offset) for offset in product(rows, columns)], axis=0)
+    return spread
+
+
 class Squeezing:
     """Masks are by a creature's top-left square, and steps are [row, column, direction].
 
     A squeezed creature keeps that square. Left at that, it could shrink along a bottom or a right wall but no other,
-    and would have to line up its top or left side with a gap. So one that `keeps_length` squeezes only to go through a
-    gap, and may have either side in line with it.
+    and would have to line up its top or left side with a gap. So it squeezes only to go through a gap, and one that
+    `keeps_length` may have either side in line with it.
     """
 
     def __init__(self, sides: NDArray[np.int64], side: int, steps: Mask) -> None:
@@ -79,7 +93,10 @@ class Squeezing:
         self.needless: Mask = np.zeros(sides.shape, np.bool_)  # it would be squeezed for nothing
         self.lining_up: Mask | None = None  # the diagonal steps between room and a squeeze
         self._roomy, self._squeezed = sides == side, (sides > 0) & (sides < side)
-        if not (keeps_length(side) and self._squeezed.any()):
+        if not self._squeezed.any():
+            return
+        if not keeps_length(side):
+            self.needless = self._far_from_gaps(steps)
             return
         self._room_at = room_at = neighbours(self._roomy)
         self._in_room = self._squeezed & room_at[..., [WEST, NORTH_WEST, NORTH]].any(axis=-1)
@@ -103,7 +120,9 @@ class Squeezing:
         """The square itself or, if a squeeze there is needless, the one from which its whole space covers it."""
         if not self.needless[square]:
             return square
-        return next(square.shifted(*DIRECTIONS[way]) for way in (NORTH, WEST, NORTH_WEST) if self._room_at[square][way])
+        corners = square.shifted(self.half - self.side, self.half - self.side).space(self.side - self.half + 1)
+        roomy = (each for each in corners if min(each) >= 0 and self._roomy[each])
+        return max(roomy, key=lambda each: (sum(each), each.column))
 
     def open_steps(self, steps: Mask) -> Mask:
         """Of the board's steps, those that no wall is in the way of."""
@@ -117,6 +136,8 @@ class Squeezing:
         """Of the board's steps, those that the creature takes."""
         fitting = self.open_steps(steps)
         if self.lining_up is None:
+            if self.needless.any():  # only one that starts squeezed goes through such squares
+                fitting &= self.needless[..., None] | ~neighbours(self.needless)
             return fitting
         barred = self._in_room[..., None] & neighbours(self._in_room)
         barred[..., 1::2] |= self._at_corner[..., None]
@@ -127,6 +148,20 @@ class Squeezing:
         fitting = fitting & ~_both_ways(barred) | _both_ways(out_of_gap)
         fitting &= ~neighbours(self.needless)
         return fitting
+
+    def _far_from_gaps(self, steps: Mask) -> Mask:
+        """For one that shrinks by several squares: where it has room, and is not on its way into a squeeze."""
+        spare, roomy = self.side - self.half, self._roomy
+        fitting = all_under(steps, self.half, self.half) & neighbours(self.sides > 0) & (self.sides > 0)[..., None]
+        east = fitting[..., EAST] & ~_spread(roomy, spare, spare - 1)
+        south = fitting[..., SOUTH] & ~_spread(roomy, spare - 1, spare)
+        needed = _spread(_spread(east, 0, 1) | _spread(south, 1, 0), 1 - spare, 1 - spare)
+        # It also squeezes between two spaces with room that share only a corner.
+        for down, across, way in product(range(1, spare + 1), range(1, spare + 1), (1, -1)):
+            at_corner = roomy & ~_moved(roomy, -1, 0) & ~_moved(roomy, 0, -way)
+            needed |= _spread(at_corner & _moved(roomy, -down, -across * way), down, across * way)
+        needless: Mask = self._squeezed & _spread(roomy, spare, spare) & ~needed
+        return needless
 
     def _gaps(self, steps: Mask) -> Mask:
         """The steps east and south that it can only take squeezed."""

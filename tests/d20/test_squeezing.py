@@ -2,10 +2,14 @@
 
 from random import Random
 
+import numpy as np
 import pytest
 
 import sim
 from sim import Square
+from sim.board.board import Board
+from sim.board.distances import UNREACHABLE, distances_to
+from sim.play.squeezing import Squeezing, sides_on
 from tests.support import turned_boards
 from tests.support.by_hand import no_way, priced, refused, safest
 from tests.support.d20_scenes import orc, scene
@@ -86,3 +90,23 @@ def test_turning_the_map_changes_nothing_at_a_gap(seed):
     boards = turned_boards.orientations(random, turned_boards.two_rooms, size, foes, keys, "w%~")
     plans = [sim.plan(board, prefer="safest") for board in boards]
     assert len({(plan.reachable, round(plan.unhurt, 9), plan.turns, plan.feet) for plan in plans}) == 1
+
+
+@pytest.mark.parametrize("side", [2, 3, 4, 6])
+def test_no_way_between_rooms_is_lost_with_the_needless_squeezes(side):
+    for seed in range(40):
+        grid, *_ = turned_boards.cave(Random(seed), side)
+        board = Board.parse(" ".join(map("".join, grid)))
+        sides = sides_on(board, side)
+        squeezing, start = Squeezing(sides, side, board.steps), np.zeros(board.shape, np.bool_)
+        start.flat[sides.argmax()] = True
+        ways = (squeezing.open_steps(board.steps), squeezing.steps_within(board.steps))
+        before, after = (
+            distances_to(start, (each & (sides > 0)[..., None]).reshape(-1, 8).astype(np.int16)) for each in ways
+        )
+        assert np.array_equal(*(each[sides.ravel() == side] < UNREACHABLE for each in (before, after))), seed
+
+
+def test_a_gargantuan_mover_does_not_squeeze_along_a_wall_either():
+    board = scene("........... " * 4, orc("F1", size="large"), **WALKER | {"size": "gargantuan"})
+    no_way(board, "A2 A3 B3", "having room", "H1")

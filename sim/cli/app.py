@@ -89,6 +89,7 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             # Windows would give a file or a pipe its old code page, which has no minus sign.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    gc.set_threshold(20_000)  # a search makes many small objects, and few are garbage
     status = run(sys.argv[1:])
     gc.freeze()  # collecting Numba's objects on the way out would take a tenth of a plan's time
     sys.exit(status)

@@ -207,6 +207,9 @@ def is_safe(risk: Risk) -> bool:
     return not any(branch.wounds or branch.ending for branch in branches(Trial(risk)))
 
 
+_split = lru_cache(maxsize=1024)(Die.split)
+
+
 class _Chooser(Roller):
     """Follows `choices`, then takes each first option and notes the others as unexplored."""
 
@@ -227,7 +230,7 @@ class _Chooser(Roller):
         return option
 
     def draw(self, die: Die, purpose: str, cuts: Iterable[int], held: Roll | None = None) -> Roll:
-        return self._choose(die.split(held or die.anything, cuts))
+        return self._choose(_split(die, held or die.anything, tuple(cuts)))
 
     def hurt(self, source: str, dice: Dice, at_least: int = 0) -> Harm:
         chances = dice.distribution(at_least)

@@ -28,6 +28,7 @@ BUDGET = 1_500_000  # of work, as `positions` counts it, for one search over pos
 SAME_ODDS = 1e-9
 _FAINT = 1e-250  # the search does not tell lower odds apart
 _MOST_SQUARES_BOUNDED, _MOST_SQUARES_TRIED_TWICE = 40_000, 1000
+_QUICKER_UNBOUNDED = 300  # squares times foes: a search so small is over before an easier board is set up
 _LIKELY = 0.5
 
 
@@ -121,7 +122,8 @@ class Routes:
         encounter, start = self.encounter, Start(self.encounter, self.encounter.start)
         is_fixed = encounter.is_static and not encounter.around(encounter.start).doors_that_shield
         if not is_fixed:
-            if encounter.mover.goal.foe:
+            is_small = self.search.size * len(encounter.foes) <= _QUICKER_UNBOUNDED
+            if encounter.mover.goal.foe or is_small:
                 return None
             start = without_attacks(encounter, start)
         if encounter.board.kinds.size > _MOST_SQUARES_BOUNDED or self.objective.aim != "unhurt":

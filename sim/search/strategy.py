@@ -167,7 +167,7 @@ class Strategies:
 
     def _expand(self, node: int, floor: float, most_work: float, rough: bool) -> None:
         """One that is far dearer than any before is left for now, since the short cuts may then do."""
-        before, at_first = self.work, _DEARER * max(self._dearest_node, _DEAR_NODE, 1)
+        before, at_first = self.work, max(_DEARER * max(self._dearest_node, 1), 3 * _DEAR_NODE)
         is_finished = self.positions.expand(node, floor * (1 - 1e-6), min(most_work, at_first), rough)
         self.nodes.rows["given_up"][node] = not is_finished and (most_work <= at_first or self.work - before < at_first)
         self.expanded, self._work_of_nodes = self.expanded + 1, self._work_of_nodes + self.work - before

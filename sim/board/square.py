@@ -7,6 +7,7 @@ from sim.errors import BadInput
 
 # Column and row offsets, clockwise from east: odd directions are diagonal, and opposites are four apart.
 DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST = range(8)
 
 _NAME = re.compile(r"([A-Z]{1,3})0*([1-9][0-9]{0,4})")
 

@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
 import tomlkit
-from pydantic import Field, TypeAdapter
+from pydantic import Field, JsonValue, TypeAdapter
 
 from sim.errors import BadInput
 from sim.files import saving
@@ -31,7 +31,7 @@ _HEADER = "# A fight in progress. Open it in the window to resume it.\n"
 
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Names = Annotated[tuple[Name | Literal[""], ...], Field(max_length=MOST_CREATURES + 1)]
-Kind = Literal["full attack", "after one move", "one attack", "charge", "shot"]
+Kind = Literal["full attack", "after one move", "one attack", "charge", "shot", "shots after one move"]
 
 
 class LogLine(Record):
@@ -43,9 +43,9 @@ class LogLine(Record):
 class _Mover(Record):
     name: Name
     damage: int = Field(0, ge=-1_000_000, le=1_000_000)
-    posture: Literal["standing", "prone", "downed"] = "standing"
+    posture: str = Field("standing", pattern="^(standing|prone|downed|[0-9]{1,4} ft up)$")
     conditions: tuple[Prose, ...] = Field((), max_length=100)
-    guard: bool | str | tuple[bool | str, ...] | None = None
+    guard: JsonValue = None
     dodged: bool = False
     route: str = ""
 
@@ -115,7 +115,7 @@ def _table_of(fight: Fight, log: Sequence[LogLine]) -> _Table:
         name, (posture, conditions) = mover.name, scenario.stance_of(mover)
         state = {"damage": fight.progress.damage.get(name, 0), "posture": posture, "conditions": sorted(conditions)}
         turn = {
-            "guard": fight.guards.get(name),
+            "guard": _plain(fight.guards.get(name)),
             "dodged": name in fight.dodged,
             "route": str(fight.routes.get(name, "")),
         }
@@ -135,6 +135,11 @@ def _table_of(fight: Fight, log: Sequence[LogLine]) -> _Table:
         keys["turn"]["route"] = str(keys["turn"].pop("turn"))
     strikes = [strike._asdict() for strike in fight.strikes]
     return validated(_Table, {"version": VERSION, **keys, "mover": movers, "foe": foes, "strike": strikes, "log": log})
+
+
+def _plain(guard: Any) -> JsonValue:
+    """A guard's parts, as lists. TOML has no None, which only a last part can be, as its default."""
+    return [_plain(part) for part in guard if part is not None] if isinstance(guard, tuple) else guard
 
 
 def read(document: Document) -> Saved:
@@ -201,5 +206,6 @@ def _fight_of(table: _Table, scenario: Scenario) -> Fight:
 def _guard(party: Party, mover: _Mover) -> Hashable:
     """As the game's own type. Asking for the usual one also tries the mover's conditions."""
     encounter = party.encounter(mover.name)
-    usual = encounter.rules.guard(encounter.start.mover.stance)
-    return None if mover.guard is None else TypeAdapter(type(usual)).validate_python(mover.guard)
+    encounter.rules.guard(encounter.start.mover.stance)
+    kinds = get_type_hints(encounter.rules.guard)["return"]
+    return None if mover.guard is None else TypeAdapter(kinds).validate_python(mover.guard)

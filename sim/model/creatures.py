@@ -185,6 +185,14 @@ class Foe(Creature):
         return False
 
     @property
+    def clearance(self) -> int:
+        """The height in feet at which, from the ground, it can neither reach the mover nor block it."""
+        return 5 * (self.side + self.reach_band[1] * self.threatens)
+
+    def cannot_reach(self, height: int) -> bool:
+        return not self.flies and height >= self.clearance
+
+    @property
     def darts(self) -> bool:
         """Whether, having no reach, it attacks by stepping in from the next square and back."""
         return self.top_speed > 0 and not self.reach_band[1]

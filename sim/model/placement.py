@@ -6,9 +6,9 @@ from typing import NamedTuple
 from sim.board.board import Board
 from sim.board.ground import STEEPEST_SLOPE
 from sim.board.shapes import squeezed_side
-from sim.board.square import Square
+from sim.board.square import EAST, SOUTH, Square
 from sim.errors import BadInput
-from sim.model.creatures import Creature, Mover
+from sim.model.creatures import Creature, Foe, Mover
 from sim.model.scenario import Scenario
 
 
@@ -49,11 +49,21 @@ def _space(creature: Creature, board: Board, in_fight: bool) -> list[Square]:
     fits = all(square in board and not board[square].is_wall for square in creature.space)
     # A foe that has crossed a beam may be squeezed by the chasm beside it.
     fits = fits and not (in_fight and any(board[square].is_chasm for square in creature.space))
+    fits = fits and not (in_fight and _is_parted(creature, board))
     squeezes = not fits and (in_fight or isinstance(creature, Mover))
     return creature.at.space(squeezed_side(creature.side)) if squeezes else creature.space
 
 
+def _is_parted(creature: Creature, board: Board) -> bool:
+    """Whether a thin wall runs through its whole space."""
+    (row, column), side = creature.at, creature.side
+    steps = board.steps[row : row + side, column : column + side]
+    return not (steps[:, :-1, EAST].all() and steps[:-1, :, SOUTH].all())
+
+
 def _why_not_there(creature: Creature, board: Board, holders: dict[Square, Creature], in_fight: bool) -> str:
+    if in_fight and isinstance(creature, Mover) and creature.attacks_from_within:
+        holders = {square: holder for square, holder in holders.items() if not isinstance(holder, Foe)}
     for square in _space(creature, board, in_fight):
         if obstacle := _obstacle(square, board, holders, in_fight):
             verb = "stand at" if square == creature.at else f"fit, being {creature.size}, at"

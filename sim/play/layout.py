@@ -14,12 +14,12 @@ from sim.board.board import Board, Mask, neighbours
 from sim.board.distances import offsets
 from sim.board.ground import Ground
 from sim.board.shapes import EXTRA_COLUMN, EXTRA_ROW
-from sim.board.square import DIRECTIONS, Square
+from sim.board.square import DIRECTIONS, EAST, SOUTH, Square
 from sim.board.walls import Door, under_lines
 from sim.model.hazards import hazard_of
 from sim.model.rules import HIGHEST_STEP, UNLIMITED, Entry, Occupant, Refused, Rules, Underfoot, Way
 from sim.model.state import STANDING
-from sim.play.squeezing import EAST, SOUTH, Squeezing, sides_on
+from sim.play.squeezing import Squeezing, sides_on
 from sim.play.steps import ways
 
 NO_STEP = -1

@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from sim.board.board import Board, Mask, neighbours
 from sim.board.shapes import EXTRA_COLUMN, EXTRA_ROW, keeps_length, squeezed_side
-from sim.board.square import Square
+from sim.board.square import EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_WEST, WEST, Square
 
-EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST = range(8)
 # A diagonal step out of a gap, and the way that the creature goes through it before it spreads out.
 STRAIGHT_THROUGH = {NORTH_EAST: EAST, SOUTH_WEST: SOUTH}
 

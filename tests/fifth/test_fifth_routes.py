@@ -100,6 +100,12 @@ def test_climbing():
     safest(scene(".T"), "climb B1:climb", turns=2, distance=85)
 
 
+def test_a_long_climb_is_above_a_foes_reach_but_not_its_shots():
+    """The Dash gets 30 ft up. The orc has its opportunity attack, and then a shot unless it can fly."""
+    for orc, attacks in (({}, 1), ({"ranged": BOW}, 2), ({"fly_speed": 30}, 2)):
+        priced(scene("T..", orc, at="B1"), "climb A1:climb", unhurt=0.45**attacks)
+
+
 def test_a_high_jump_catches_the_top():
     # 3 ft of jump and 8 of reach. It costs 3 + 2 * 7 ft, which is four squares, and three for the steps.
     safest(scene("...S"), "dash B1 C1 D1:jump", unhurt=1, distance=35)

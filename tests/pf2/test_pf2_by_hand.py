@@ -8,6 +8,7 @@ import pytest
 
 import sim
 from sim.files import roster
+from sim.model.events import Damaged
 from sim.model.scenario import Progress
 from sim.model.state import Stance
 from sim.play.encounter import Encounter
@@ -134,10 +135,25 @@ def test_a_climb_shares_its_turns_with_strides():
     assert sim.plan(scene("..TT", goal="D1", table={"turns": 2}), after="B1", prefer="safest").reachable
 
 
-def test_a_climber_is_off_guard_and_draws_a_reactive_strike_in_each_turn():
-    """The first finds it on the ground, and the guard's own three and the second on the ladder."""
-    board = scene("..L", "A1", at="B1", actions=1)
+@pytest.mark.parametrize("far", [{"reach": 10}, {"fly_speed": 30}])
+def test_a_climber_is_off_guard_and_draws_a_reactive_strike_in_each_turn(far):
+    """The first finds it on the ground, and the guard's own three and the second 10 ft up the ladder."""
+    board = scene("..L", {"at": "A1", **far}, at="B1", actions=1)
     priced(board, "climb C1:partway / climb C1", unhurt=0.4 * (0.3 * 0.55 * 0.8) * 0.3)
+
+
+def test_a_climber_above_a_foes_reach_can_only_be_shot():
+    """The Reactive Strike finds it on the ground, and the three shots off-guard."""
+    route = "climb C1:partway / climb C1"
+    safest(scene("..L", "A1", at="B1", goal="C1", actions=1), route, unhurt=0.4)
+    priced(scene("..L", {"at": "A1", "ranged": BOW}, at="B1", actions=1), route, unhurt=0.4 * (0.3 * 0.55 * 0.8))
+
+
+def test_a_climber_that_is_tripped_falls_from_where_it_is():
+    wolf = {"at": "A1", "reach": 10, "trip": True, "reactive_strike": False}
+    board = scene("..L", wolf, at="B1", goal="C1", actions=1)
+    events = sim.plan(board, after="climb C1:partway /", rolls=[10, 1, 15]).so_far
+    assert [event.amount for event in events if isinstance(event, Damaged)] == [1 + 3, 10 // 2]
 
 
 def test_a_climb_goes_on_up_the_face_that_it_began_on():

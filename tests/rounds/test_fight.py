@@ -32,7 +32,7 @@ def fight_on(grid, movers, foes, doors=()):
         return ", ".join(f"{{ {row} }}" for row in rows)
 
     text = f"mover = [{listed(movers, HERO)}]\nfoe = [{listed(foes, ORC)}]\n"
-    text += f"[map]\ndoors = {list(doors)}\ngrid = '''\n" + grid.replace(" ", "\n") + "\n'''"
+    text += f"[map]\ndoors = {doors or []}\ngrid = '''\n" + grid.replace(" ", "\n") + "\n'''"
     return Fight.begin(from_document(Document.parse(text, Path("fight.toml"))))
 
 
@@ -179,6 +179,24 @@ def test_random_play_matches_the_engine_and_resumes_anywhere(name, tmp_path):
         again = resumed(fight, tmp_path)
         assert (again.asked, again.waiting, again.guards) == (fight.asked, fight.waiting, fight.guards)
         assert Encounter(again.scenario).start == Encounter(fight.scenario).start
+
+
+def test_a_flier_is_saved_in_the_air(tmp_path):
+    fight = play(fight_on("....", [("One", "A1", "fly_speed = 30")], [("Orc", "D1")]), "fly B1:up")
+    again = resumed(fight, tmp_path)
+    assert (again.guards, again.progress.stances) == (fight.guards, {"One": Stance("10 ft up")})
+
+
+def test_a_tiny_mover_is_saved_in_a_foes_space(tmp_path):
+    fight = fight_on("..", [("One", "A1", 'size = "tiny"')], [("Orc", "B1", "threatens = false")])
+    fight = fight.following(Route.parse("B1"), Goal(attack="Orc"))
+    assert str(resumed(fight, tmp_path).scenario.mover().at) == "B1"
+
+
+def test_a_mover_in_a_doorway_is_saved_beside_a_foe(tmp_path):
+    doors = "[{ line = [2, 0, 2, 1], open = true }, { line = [2, 1, 2, 2], locked = true }]"
+    fight = fight_on(".... ....", [("One", "A1", 'size = "large"')], [("Orc", "C2", "threatens = false")], doors)
+    assert str(resumed(play(fight, "B1"), tmp_path).scenario.mover().at) == "B1"
 
 
 def test_a_foe_that_is_taken_out_flanks_no_more():

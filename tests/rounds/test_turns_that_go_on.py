@@ -8,13 +8,13 @@ import sim
 from sim.errors import BadInput
 from sim.files import fight as fight_file
 from sim.files.document import Document
-from sim.model.risks import TWO_ATTACKS
+from sim.model.risks import TWO_ATTACKS, TWO_SHOTS
 from sim.model.route import Route
 from sim.model.state import PRONE, STANDING
 from sim.play import corrections
 from sim.play.fight import FOES, Fight
 from sim.play.party import Order
-from tests.pf2.test_pf2_by_hand import WOLF
+from tests.pf2.test_pf2_by_hand import BOW, WOLF
 from tests.pf2.test_pf2_by_hand import scene as pf2_scene
 from tests.rounds.test_fight import dragged, play
 from tests.support.modern_scenes import BEAM, ICE, scene
@@ -48,6 +48,11 @@ def test_a_turn_can_end_on_the_face_of_a_ledge(resumed):
     fight = resumed(play(Fight.begin(pf2_scene(".T", goal="B1")), "climb B1:partway climb B1:partway", 10, 10))
     assert (fight.round, str(fight.scenario.mover().at), str(fight.progress.stances["Wren"])) == (2, "A1", "climbing")
     assert str(play(fight, "climb B1", 10, 10).scenario.mover().at) == "B1"
+
+
+def test_a_resumed_climber_is_still_out_of_reach(resumed):
+    fight = Fight.begin(pf2_scene("..L", WOLF | {"reactive_strike": False}, at="B1", goal="C1", actions=1))
+    assert play(resumed(play(fight, "climb C1:partway")), FOES).round == 2
 
 
 def test_a_foe_that_has_tried_a_knockdown_has_one_strike_left(resumed):
@@ -88,9 +93,10 @@ def test_a_dodge_outlasts_a_slip(resumed):
     assert resumed(lying).progress.stances == {"Vex": PRONE}
 
 
-def test_two_strikes_after_a_stride_are_saved(resumed):
-    fight = play(Fight.begin(scene(BEAM)), "wait")
-    fight = corrections.with_order(fight, "Guard", Order(fight.scenario.foe("Guard").at, "Meri", TWO_ATTACKS))
+@pytest.mark.parametrize("kind", [TWO_ATTACKS, TWO_SHOTS])
+def test_two_strikes_after_a_stride_are_saved(resumed, kind):
+    fight = play(Fight.begin(pf2_scene("..", {"at": "B1", "ranged": BOW})), "wait")
+    fight = corrections.with_order(fight, "Foe 1", Order(fight.scenario.foe("Foe 1").at, "Wren", kind))
     fight = resumed(resumed(fight).accepted())
     assert len(fight.attacks_left(fight.strikes[0])) == 2
 

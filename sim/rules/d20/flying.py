@@ -10,7 +10,6 @@ from sim.model.rules import HIGHEST_STEP, Entry, Refused, TurnKind, Way, Words
 from sim.model.state import Stance
 from sim.rules.d20 import climbing, steps
 from sim.rules.d20.acrobat import Acrobat
-from sim.rules.d20.creatures import Foe
 from sim.rules.d20.modes import Aloft, Grip, Mode
 from sim.rules.d20.underfoot import Leaving, Underfoot, underfoot
 
@@ -28,15 +27,6 @@ class Overhead(NamedTuple):
     enters: int
 
 
-def clearance(foe: Foe) -> int:
-    """The height in feet at which a foe on the ground can neither reach the mover nor block it."""
-    return 5 * (foe.side + foe.reach_band[1] * foe.threatens)
-
-
-def is_out_of_reach(foe: Foe, height: int) -> bool:
-    return not foe.fly_speed and height >= clearance(foe)
-
-
 def height_in(stance: Stance) -> int:
     return int(stance.posture.removesuffix(_UP)) if stance.posture.endswith(_UP) else 0
 
@@ -47,7 +37,7 @@ class Flier:
     def __init__(self, acrobat: Acrobat, grounds: list[Underfoot]) -> None:
         mover = acrobat.mover
         self.acrobat = Acrobat(mover.model_copy(update={"speed": mover.fly_speed}), acrobat.house, acrobat.foes)
-        clearances = [clearance(foe) for foe in acrobat.foes if not foe.fly_speed] or [0]
+        clearances = [foe.clearance for foe in acrobat.foes if not foe.fly_speed] or [0]
         self.levels = sorted({0, min(clearances), max(clearances)})
         self._clear_of_all = inf if any(foe.fly_speed for foe in acrobat.foes) else self.levels[-1]
         self._flown = cache(self._fly)  # the air is alike over all ground

@@ -157,7 +157,7 @@ class Gaits:
         target = target._replace(guard=guard, exposure=exposure, afar=target.afar or height > 5 * foe.side)
         if kind == SHOT and height >= 10 and not any(each.flies for each in self.acrobat.foes):
             target = target._replace(flanked=False)  # it is above the melee
-        if kind != SHOT and flying.is_out_of_reach(foe, height):
+        if kind != SHOT and foe.cannot_reach(height):
             if kind not in (FULL_ATTACK, ONE_ATTACK, CHARGE):
                 return ()
             kind, target = SHOT, Target(guard, exposure)
@@ -171,7 +171,7 @@ def from_overhead(meeting: Meeting, overhead: flying.Overhead) -> Meeting | None
     foe, (passing, leaves, enters) = meeting.foe, overhead
     if meeting.relation in ("through", "within") and (foe.fly_speed or enters < 5 * foe.side):
         return meeting._replace(passing=passing)
-    return None if flying.is_out_of_reach(foe, leaves) else meeting._replace(passing=passing, relation="past")
+    return None if foe.cannot_reach(leaves) else meeting._replace(passing=passing, relation="past")
 
 
 def _on_its_feet(stance: Stance) -> Stance:

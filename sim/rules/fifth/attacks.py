@@ -15,9 +15,11 @@ _NAMES = {OPPORTUNITY: "opportunity attack", SHOT: "shot"}
 
 
 def attacks_of(mover: Mover, options: Options, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
+    guard: Guard = target.guard
     if kind != SHOT and (target.cover or target.unseen) and not options.cover:
         return ()
-    guard: Guard = target.guard
+    if kind in (FULL_ATTACK, ONE_ATTACK) and foe.cannot_reach(guard.climbed):
+        kind = SHOT
     prone, afar = guard.prone or (guard.drops and kind != OPPORTUNITY), target.afar or kind == SHOT
     advantage = (prone and not afar) or guard.restrained or target.exposure.is_squeezing
     disadvantage = guard.dodges or (prone and afar) or target.increments > 0 or target.unseen

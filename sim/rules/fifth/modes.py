@@ -32,6 +32,7 @@ class Guard(NamedTuple):
     drops: bool = False  # it will be prone by the foes' own turns
     grappled: bool = False
     restrained: bool = False
+    climbed: int = 0  # feet, in the first turn of a long climb
 
 
 class Mode(NamedTuple):

@@ -143,7 +143,8 @@ class Turns:
         squares = max(_speed_in(stance, mover.climb_speed or mover.speed) * (2 + mover.has_bonus_action) // 5, 1)
         costs = {climbing_cost(mover, mode, feet) + step for feet in self._ledges for step in (1, 2)}
         hint = "a climb of several turns has only the step over the ledge"
-        kind = TurnKind(CLIMB, mode, most_steps=1, stance=stance, waiting_guard=mode.guard, hint=hint)
+        guard = mode.guard._replace(climbed=5 * (squares // climbing_cost(mover, mode, 5)))
+        kind = TurnKind(CLIMB, mode, most_steps=1, stance=stance, waiting_guard=guard, hint=hint)
         lengths = sorted({ceil(cost / squares) for cost in costs} - {1})
         return [kind._replace(budget=rounds * squares * SQUARE, rounds=rounds) for rounds in lengths]
 

@@ -12,7 +12,7 @@ from sim.model.rules import HIGHEST_STEP, SECOND_DIAGONAL, Entry, Refused, Setti
 from sim.model.state import CLIMBING
 from sim.rules.pf2 import checks, degrees, modes
 from sim.rules.pf2.creatures import Mover, Options
-from sim.rules.pf2.ground import DIFFICULT, HARMLESS_FALL, INTO_WATER, Fall, Footing, Underfoot
+from sim.rules.pf2.ground import DIFFICULT, INTO_WATER, Fall, Footing, Underfoot
 from sim.rules.pf2.modes import (
     ACTIONS,
     BALANCE,
@@ -254,18 +254,19 @@ class Actions:
         if partway and (entry.door or len(heights) < 2):
             raise Refused("a climb partway cannot open a door" if entry.door else "one climb gets to {there}")
         if partway:
-            guard = after.guard if self.mover.climb_speed else after.guard._replace(pose=CLIMBING)
-            heights, after = heights[:1], after._replace(guard=guard, grip=grip._replace(climbed=heights[1]))
+            later = grip._replace(climbed=heights[1])
+            guard = after.guard._replace(pose=after.guard.pose if self.mover.climb_speed else CLIMBING, grip=later)
+            heights, after = heights[:1], after._replace(guard=guard, grip=later)
         risks = tuple(
             self._climbing(mode, grip._replace(climbed=climbed), unspent=len(heights) - number)
             for number, climbed in enumerate(heights if dc and not self.mover.climb_speed else (), 1)
         )
         factor, extra = (0, heights.step // 5) if partway else (1, max(feet // 5 - 1, 0))
-        return Way(factor, after, (PARTWAY,) * partway, ("climb",), risks, MOVING, extra=extra), len(heights)
+        way = Way(factor, after, (PARTWAY,) * partway, ("climb",), risks, mode.grip or MOVING, extra=extra)
+        return way, len(heights)
 
     def _climbing(self, mode: Mode, grip: Grip, unspent: int) -> Risk:
-        feet = grip.climbed if grip.rise > 0 else -grip.rise - grip.climbed
-        fall = Fall.of(self.mover, feet * (grip.rise < 0 or feet > HARMLESS_FALL), grip.dc)
+        fall = Fall.off_face(self.mover, grip)
         check = checks.climb(self._athletics("the ledge at {there}"), grip.dc, fall, grip.climbed)
         stall = mode.going_on(*grip.conditions, unspent=unspent)
         return _attempt(check, stall, fall)._replace(resumes=mode.going_on(unspent=unspent))

@@ -12,6 +12,7 @@ from sim.model.roller import Harm, Roller
 from sim.model.rules import UNLIMITED
 from sim.rules.pf2 import degrees
 from sim.rules.pf2.creatures import Mover
+from sim.rules.pf2.modes import Grip
 
 DIFFICULT, GREATER = 1, 2  # squares added to a step
 HARMLESS_FALL, WORST_FALL, INTO_WATER = 5, 750, 20  # feet; damage; feet taken off
@@ -64,6 +65,10 @@ class Fall(risks.Fall):
             return fall
         bonus = max(mover.acrobatics, mover.reflex_bonus)
         return replace(fall, edge=degrees.check("landing", "Grab an Edge", (Part(edge_dc),), bonus, f"fall {feet} ft"))
+
+    @classmethod
+    def off_face(cls, mover: Mover, grip: Grip) -> "Fall":
+        return cls.of(mover, grip.height * (grip.rise < 0 or grip.height > HARMLESS_FALL), grip.dc)
 
     @property
     def damage(self) -> int:

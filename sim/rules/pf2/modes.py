@@ -48,11 +48,17 @@ class Grip(NamedTuple):
         found = CLIMBING, f"{LEDGE}{self.rise}", f"{CLIMB_DC}{self.dc}", f"{CLIMBED}{self.climbed}"
         return found if self.climbed else ()
 
+    @property
+    def height(self) -> int:
+        """In feet above the foot of the ledge."""
+        return self.climbed if self.rise > 0 else -self.rise - self.climbed
+
 
 class Guard(NamedTuple):
     pose: str = READY
     shield: bool = False  # is raised
     takes_cover: bool = False  # with the turn's last action
+    grip: Grip | None = None
 
     @property
     def is_airborne(self) -> bool:
@@ -94,7 +100,7 @@ class Mode(NamedTuple):
     def ended(self) -> "Mode":
         """Between this action and the next."""
         guard = self.guard._replace(pose=READY) if self.guard.pose in (AIRBORNE, CLIMBING) else self.guard
-        return Mode(self.kept, guard, self.slowed)
+        return Mode(self.kept, guard._replace(grip=None), self.slowed)
 
     def going_on(self, *gains: str, blocked: bool = False, unspent: int = 0) -> Stop:
         """A failure spends only its own action. `unspent` are those that its step has paid for in advance."""

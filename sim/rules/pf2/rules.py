@@ -81,7 +81,8 @@ class Pf2Rules(Rules):
     def meet(self, meeting: Meeting) -> Risk | None:
         foe: Foe = meeting.foe
         if meeting.relation == "past":
-            reacts = foe.reactive_strike and not meeting.flat_footed
+            is_clear = isinstance(meeting.passing, modes.Grip) and foe.cannot_reach(meeting.passing.climbed)
+            reacts = foe.reactive_strike and not meeting.flat_footed and not is_clear
             return Risk(provokes=OPPORTUNITY, slot=EACH_FOE, once=True) if reacts else None
         if not isinstance(meeting.passing, Stop):
             raise Refused(f"{foe.name} holds {{there}}; write {{there}}:tumble")

@@ -47,19 +47,22 @@ def as_struck(target: Target) -> Target:
 def attacks(mover: Mover, options: Options, foe: Foe, kind: str, target: Target) -> tuple[Attack, ...]:
     """`target` is `as_struck`."""
     guard, footing = target.guard, target.exposure
-    flanked = target.flanked and kind not in SHOTS
+    shoots = kind in SHOTS or bool(guard.grip and foe.cannot_reach(guard.grip.climbed))
+    flanked = target.flanked and not shoots
     off_guard = bool(footing) or flanked or guard.pose in (modes.PRONE, modes.HELD, CLIMBING)
     cover = (GREATER_COVER if guard.takes_cover else STANDARD_COVER) * target.cover
     shield = mover.shield * guard.shield  # it and cover are both circumstance bonuses, which do not add up
     ac = Part(mover.ac + OFF_GUARD * off_guard + max(cover, shield))
-    title = f"{foe.name}'s {'Reactive ' * (kind == OPPORTUNITY)}{'ranged ' * (kind in SHOTS)}Strike"
+    title = f"{foe.name}'s {'Reactive ' * (kind == OPPORTUNITY)}{'ranged ' * shoots}Strike"
     title += ", off-guard" * off_guard + (", cover" if cover > shield else ", shield raised" * bool(shield))
     drop, riders, found = footing.drop if footing else 0, tuple[Risk, ...](), []
     fall = Fall.of(mover, drop, options.ledge_dc if not footing or footing.climb_dc is None else footing.climb_dc)
-    if footing and footing.dc:
+    if guard.grip:
+        fall = Fall.off_face(mover, guard.grip)
+    elif footing and footing.dc:
         save = degrees.check("balance", "Reflex save to stay up", (Part(footing.dc),), mover.reflex_bonus, str(fall))
         riders = (Risk(save, fall, warning="a Reflex save"),)
-    strikes, actions = _strikes(foe, kind)
+    strikes, actions = _strikes(foe, kind, shoots)
     counts_actions = actions > 1 and any((each.trip or each.grab) and not each.improved for each, _ in strikes)
     for earlier, (strike, penalty) in enumerate(strikes):
         is_last = earlier + 1 == actions
@@ -75,13 +78,13 @@ def attacks(mover: Mover, options: Options, foe: Foe, kind: str, target: Target)
     return tuple(found)
 
 
-def _strikes(foe: Foe, kind: str) -> tuple[list[tuple[Strike, int]], int]:
+def _strikes(foe: Foe, kind: str, shoots: bool) -> tuple[list[tuple[Strike, int]], int]:
     """Each with its multiple attack penalty; and the actions that the foe has for them and for a Knockdown or Grab."""
-    actions, strike = _ACTIONS_LEFT.get(kind, 0), foe.ranged if kind in SHOTS else foe
-    if foe.attacks and kind not in (OPPORTUNITY, *SHOTS):
+    actions, strike = _ACTIONS_LEFT.get(kind, 0), foe.ranged if shoots else foe
+    if foe.attacks and kind != OPPORTUNITY and not shoots:
         listed = foe.attacks[: None if kind == FULL_ATTACK else actions]
         return [(each, 0) for each in listed], max(actions, len(listed))
-    penalty = ATTACK_PENALTY - (foe.agile and kind not in SHOTS)
+    penalty = ATTACK_PENALTY - (foe.agile and not shoots)
     return [(strike, penalty * earlier) for earlier in range(actions)] if strike else [], actions
 
 

@@ -28,7 +28,8 @@ class Turns:
             CLIMBING: CLIMBING in stance.conditions and not self.mover.climb_speed,
             modes.FLYING: self.mover.fly_speed,
         }
-        return Guard(next(filter(poses.get, poses), modes.READY), modes.SHIELD_RAISED in stance.conditions)
+        pose = next(filter(poses.get, poses), modes.READY)
+        return Guard(pose, modes.SHIELD_RAISED in stance.conditions, grip=Grip.of(stance))
 
     def left(self, stance: Stance) -> int:
         """Of this turn's actions."""
@@ -60,7 +61,7 @@ class Turns:
         slowed, grip = modes.SLOWED in stance.conditions, Grip.of(stance)
         after = Stance("standing" if STAND in opening else stance.posture, stance.conditions & {modes.SLOWED})
         shield = RAISE_SHIELD in opening or modes.SHIELD_RAISED in stance.conditions
-        guard = Guard(self.guard(after.gaining(CLIMBING) if grip else after).pose, shield, TAKE_COVER in opening)
+        guard = Guard(self.guard(after.gaining(CLIMBING) if grip else after).pose, shield, TAKE_COVER in opening, grip)
         mode = Mode(attacks_next + guard.takes_cover, guard, slowed, grip=grip)
         if first == SQUEEZE:
             if opening or attacks_next or stance.is_mid_turn:

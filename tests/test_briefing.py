@@ -138,6 +138,7 @@ def test_a_new_line_reaches_the_terminal_and_the_report(walked, monkeypatch, cap
 
 def test_a_bound_that_says_nothing_is_not_given_as_one(walked):
     hopeless = replace(played(walked, unhurt=1e-6, unknown=0.03), optimal=False, upper_bound=1.0)
+    assert summary.danger(played(walked, fell=0.1, downed=1e-6, unknown=0.03)) == "at least 10% chance of a fall"
     assert "at least 0% unhurt" in summary.headline(hopeless)
     assert summary.big_figure(hopeless) == ("≥0%", "unhurt; a better strategy may exist")
 

@@ -103,16 +103,15 @@ def headline(plan: Plan) -> str:
 def danger(plan: Plan) -> str:
     found = figures(plan)
     chances = {"of a fall": found.fell, "of being downed": found.downed}
-    return ", ".join(
-        f"{unproven.least(chance, found.at_least)} chance {what}" for what, chance in chances.items() if chance
-    )
+    told = {what: unproven.least(chance, found.at_least) for what, chance in chances.items() if chance}
+    return ", ".join(f"{often} chance {what}" for what, often in told.items() if often != f"{found.at_least}0%")
 
 
 def finding(plan: Plan) -> str:
     """For a designer, who compares movers and needs no route."""
     if not plan.reachable:
         return headline(plan)
-    risk = f"Danger: {danger(plan)}." * bool(figures(plan).danger)
+    risk = f"Danger: {danger(plan)}." * bool(danger(plan))
     doubt = f"{unproven.LABEL}: {unproven.reason(plan)}." * (not plan.optimal)
     return " ".join(filter(None, (f"{headline(plan)}.", risk, doubt)))
 

@@ -104,7 +104,7 @@ def _spending(actions: list[Action], move: str) -> str:
     if not any(name and steps for name, steps in actions):
         return f"{joined(name for name, _ in actions if name)}, then {move}"
     runs = ((words, len(list(alike))) for words, alike in groupby(map(_spent, actions)))
-    return joined(words + f" {times} times" * (times > 1) for words, times in runs)
+    return joined(words + {1: "", 2: " twice"}.get(times, f" {times} times") for words, times in runs)
 
 
 def _spent(action: Action) -> str:

@@ -17,6 +17,7 @@ _WIDTH, _HEIGHT = 80, 24  # where the output is no terminal
 _HEADINGS = ("", "by", "roll", "left", "now", "round", "danger", "then", "downed")
 _FIGURES, _THEN = ("now", "round", "danger", "downed"), _HEADINGS.index("then")
 _KEY = "Unhurt now, and all round. Danger: a fall or downed now. Then: the foes' turns."
+_FALLS_KEY = "Down: knocked prone, knocked off or downed in the foes' turns."
 _SHORT = {"5-foot step": "step", "double move": "double", "a standard action": "standard", "a full round": "full"}
 _INDENT = "    "
 
@@ -28,7 +29,7 @@ def print_menu(menu: Menu, detail: bool) -> None:
         say(f"{menu.mover} has nothing to do in this turn.", *notes(menu))
         return
     plan = found[0].option.plan
-    remarks = filter(None, (*notes(menu), _KEY, holding(plan.scenario)))
+    remarks = filter(None, (*notes(menu), _KEY, _FALLS_KEY * _has_falls(found), holding(plan.scenario)))
     closing = [line for remark in remarks for line in Text(remark, "dim").wrap(screen, width)]
     (heading, *lines), names_foes = _table(f"{menu.mover} at {plan.start}", found, width)
     routes = [_route(each, names_foes, width) for each in found]
@@ -42,6 +43,10 @@ def print_menu(menu: Menu, detail: bool) -> None:
         more = f"{counted(len(found) - len(shown), 'more option')}, and " * (len(shown) < len(found))
         say(Text(f"--detail has {more}all the routes.", "dim"))
     say(*closing)
+
+
+def _has_falls(found: list[Entry]) -> bool:
+    return any(each.option.afterwards.fell for each in found)
 
 
 def _fitting(found: list[Entry], lines: list[int], routes: list[int], room: int) -> dict[int, bool]:
@@ -65,8 +70,9 @@ def _fitting(found: list[Entry], lines: list[int], routes: list[int], room: int)
 
 def _table(title: str, found: list[Entry], width: int) -> tuple[list[Text], bool]:
     """The lines, and whether there was room in them to name the foes that can attack."""
+    last = "down" if _has_falls(found) else _HEADINGS[-1]
     for names_actions, names_foes, gap in product((True, False), (True, False), ("  ", " ")):
-        rows = [(title, *_HEADINGS[1:]), *(_cells(each, names_actions, names_foes) for each in found)]
+        rows = [(title, *_HEADINGS[1:-1], last), *(_cells(each, names_actions, names_foes) for each in found)]
         widths = {
             column: max(cell_len(row[column]) for row in rows)
             for column in range(len(_HEADINGS))

@@ -68,6 +68,12 @@ def test_a_mover_is_not_told_to_reach_an_ally_beside_it_or_to_flee_when_safe(ask
     assert "Rogue is safe for this round" in text
 
 
+def test_being_knocked_prone_is_not_called_downed(ask):
+    assert "downed" in ask("turn", "flanking").splitlines()[0]
+    text = ask("turn", "flanking", "--set", "Ogre.trip=9")
+    assert text.splitlines()[0].endswith(" down") and "Down: knocked prone" in text
+
+
 def test_set_moves_foes_allies_and_the_rest_of_the_party(ask):
     moved = ("--set", "Fighter.at=H6", "--set", "cleric.at=B2", "--set", "Worg.at=K9", "--foes", "hold")
     options = by_aim(ask("turn", FIGHT, "--mover", "Rogue", "--set", "at=D5", *moved, "--json"))

@@ -115,12 +115,13 @@ def draw_frame(surface: Surface, view: View, scene: Scene, animation: Animation,
     clip, side = moment.clip, animation.mover.side
     _draw_doors(surface, view, scene.board.doors, moment)
     made = (clip.after if moment.progress > 0.9 else clip.before).steps
-    draw_steps(surface, view, animation.steps[max(0, made - _LONGEST_TRAIL) : made], side)
-    mover = mover_at(animation, moment)
+    draw_steps(surface, view, animation.steps[max(0, made - _LONGEST_TRAIL) : made], scene.spaces)
+    mover = scene.spaces.fitted(mover_at(animation, moment))
     target = Vector2(mover.x + side / 2, mover.y + side / 2)
     others = {each.creature.name: _posed(scene, each, moment, target) for each in scene.others}
     if isinstance(move := clip.event, FoeMoved):
-        draw_foes_path(surface, view, move, others[move.foe].creature.side, int(_steps_made(move, moment.progress)))
+        spaces = scene.spaces_of(scene.scenario.foe(move.foe))
+        draw_foes_path(surface, view, move, spaces, int(_steps_made(move, moment.progress)))
     draw_tokens(surface, view, [*others.values(), mover], letters_of(scene.scenario))
     if isinstance(clip.event, Attacked) and clip.event.foe in others:
         _draw_blow(surface, view, others[clip.event.foe], mover, clip.event.result != "miss", moment.progress)

@@ -21,6 +21,7 @@ from sim.draw.party import PartyAnimation
 from sim.draw.scaling import Sheet
 from sim.draw.scene import RULER, Scene, draw_rulers
 from sim.draw.sketch import put
+from sim.draw.spaces import Spaces
 from sim.draw.terrain import draw_ground
 from sim.draw.text import tag
 from sim.draw.view import View
@@ -125,8 +126,9 @@ class _PartyPage:
         crossing, moment = self.crossing, moment or Moment(self.crossing.clips[0], 0)
         part, scene = crossing.parts[moment.clip.part], crossing.scene(moment.clip.part).after(moment.snapshot)
         surface = self._shaded(scene).copy()
-        for each in crossing.parts if moment.clip is crossing.clips[-1] else ():
-            trail.draw_steps(surface, self.view, each.steps, each.mover.side)
+        for number, each in enumerate(crossing.parts) if moment.clip is crossing.clips[-1] else ():
+            spaces = crossing.scene(number).spaces if each.mover.side > 1 else Spaces()
+            trail.draw_steps(surface, self.view, each.steps, spaces)
         draw_frame(surface, self.view, scene, part, moment)
         party.draw_cards_at(Sheet(surface, 1), self.band, crossing, moment)
         strip = self.band.move_to(height=caption.HEIGHT).move_to(bottom=self.band.bottom)

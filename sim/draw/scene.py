@@ -15,6 +15,7 @@ from sim.draw.animation import Animation, Snapshot
 from sim.draw.overlays import Figure
 from sim.draw.palette import MUTED, VIOLET
 from sim.draw.sketch import put
+from sim.draw.spaces import Spaces
 from sim.draw.terrain import draw_ground, draw_walls
 from sim.draw.text import label, width_of
 from sim.draw.tokens import Token, draw_tokens, letters_of
@@ -101,8 +102,16 @@ class Scene:
         return board if self.shows_hidden else secrets.as_players_see(board, self.sprung)
 
     @property
-    def side(self) -> int:
-        return self.scenario.mover(self.mover).side if self.mover else 1
+    def spaces(self) -> Spaces:
+        """The mover's."""
+        side = self.scenario.mover(self.mover).side if self.mover else 1
+        return Spaces(side, self.encounter.shapes if self.encounter else None)
+
+    def spaces_of(self, foe: Foe) -> Spaces:
+        if not (encounter := self.encounter) or foe.side == 1 or encounter.is_static:
+            return Spaces(foe.side)
+        walker = encounter.creatures["walker"][encounter.foes.index(foe)]
+        return Spaces(foe.side, encounter.walking.sides[walker].reshape(encounter.board.shape))
 
     @property
     def threat_counts(self) -> NDArray[np.int64]:
@@ -111,15 +120,13 @@ class Scene:
 
     def token_of(self, foe: Foe, square: Square) -> Token:
         """A foe that has to squeeze there is drawn smaller."""
-        side, encounter = foe.side, self.encounter
-        if encounter and side > 1 and square != self.scenario.post_of(foe) and not encounter.is_static:
-            walker = encounter.creatures["walker"][encounter.foes.index(foe)]
-            side = int(encounter.walking.sides[walker, encounter.board.number(square)]) or side
-        shift, posture = (side - foe.side) / 2, ASLEEP if foe.name in self.asleep else "standing"
-        token, ground = Token(foe, square.column + shift, square.row + shift, posture), self.scenario.board[square]
+        posture = ASLEEP if foe.name in self.asleep else "standing"
+        token, ground = Token(foe, square.column, square.row, posture), self.scenario.board[square]
+        if square != self.scenario.post_of(foe):
+            token = self.spaces_of(foe).fitted(token)
         in_water = ground.terrain == "water"
         aloft = foe.flies and (in_water or ground.is_chasm)
-        return token._replace(scale=side / foe.side, lift=aloft, swims=in_water and not aloft)
+        return token._replace(lift=aloft, swims=in_water and not aloft)
 
     @property
     def others(self) -> list[Token]:
@@ -199,18 +206,21 @@ class Scene:
         places = []
         for turn, move in self.plan.foe_moves if self.plan else [(0, move) for move in self.offered]:
             foe = self.scenario.foe(move.foe)
-            trail.draw_foes_path(surface, view, move, foe.side)
+            trail.draw_foes_path(surface, view, move, self.spaces_of(foe))
             token = self.token_of(foe, move.path[-1])
             places.append((turn, token._replace(posture="standing", opacity=0.55, named=False)))
         letters = letters_of(self.scenario)
         draw_tokens(surface, view, [token for _, token in places], letters)
-        trail.draw_route(surface, view, self.plan.steps if self.plan else steps, self.side)
-        draw_tokens(surface, view, [*self.tokens[:-1], mover] if mover else self.tokens, letters)
+        trail.draw_route(surface, view, self.plan.steps if self.plan else steps, self.spaces)
+        tokens = [*self.tokens[:-1], mover] if mover else self.tokens
+        if self.mover:
+            tokens[-1] = self.spaces.fitted(tokens[-1])
+        draw_tokens(surface, view, tokens, letters)
         for turn, token in places if self.plan and view.cell >= _MIN_CELL_FOR_TURNS else ():
             corner = token.centre(view) - Vector2(0.3 * view.cell * token.creature.side * token.scale)
             put(surface, trail.foes_turn(turn, view.cell), center=corner)
         if self.plan:
-            surface.fblits((badge.sprite, badge.rect) for badge in trail.badges_of(view, self.plan))
+            surface.fblits((badge.sprite, badge.rect) for badge in trail.badges_of(view, self.plan, self.spaces))
 
     def draw(self, surface: Surface, view: View) -> None:
         draw_ground(surface, view, self.board)

@@ -14,6 +14,7 @@ from sim.briefing.turns import check_notes
 from sim.draw.palette import AMBER, BAD, FOE, GOLD, GOOD, INK, SKY, VIOLET, WHITE, Colour
 from sim.draw.scaling import scalable, text_size
 from sim.draw.sketch import Point, Sketch, canvas, put, regular_polygon
+from sim.draw.spaces import Spaces
 from sim.draw.text import label, tag
 from sim.draw.view import View
 from sim.model.check import Check
@@ -72,7 +73,7 @@ class Badge(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _step(gait: str, across: int, down: int, cell: int, rim: bool) -> Surface:
+def _step(gait: str, across: float, down: float, cell: int, rim: bool) -> Surface:
     """One step, with a square's width of room around the line."""
     colour, width, lines = STYLES[gait]
     way = Vector2(across, down)
@@ -102,22 +103,22 @@ def gait_of_foe(move: FoeMoved) -> str:
     return "foe charges" if move.charges else "foe moves"
 
 
-def _draw_lines(surface: Surface, view: View, lines: Sequence[tuple[Square, Square, str]], side: int) -> None:
+def _draw_lines(surface: Surface, view: View, lines: Sequence[tuple[Square, Square, str]], spaces: Spaces) -> None:
     for rim in (True, False):
         for origin, square, gait in lines:
-            middle = (view.centre(origin, side) + view.centre(square, side)) / 2
-            across, down = square.column - origin.column, square.row - origin.row
+            middle = (spaces.centre(view, origin) + spaces.centre(view, square)) / 2
+            across, down = spaces.middle(square) - spaces.middle(origin)
             put(surface, _step(gait, across, down, view.cell, rim), center=middle)
 
 
-def draw_steps(surface: Surface, view: View, steps: Sequence[Stepped], side: int = 1) -> None:
+def draw_steps(surface: Surface, view: View, steps: Sequence[Stepped], spaces: Spaces) -> None:
     lines = [(step.origin, step.square, gait) for step in steps for gait in reversed(gaits_of(step))]
-    _draw_lines(surface, view, lines, side)
+    _draw_lines(surface, view, lines, spaces)
 
 
-def draw_foes_path(surface: Surface, view: View, move: FoeMoved, side: int, steps: int | None = None) -> None:
+def draw_foes_path(surface: Surface, view: View, move: FoeMoved, spaces: Spaces, steps: int | None = None) -> None:
     """Its first so many steps, or all."""
-    _draw_lines(surface, view, [(*pair, gait_of_foe(move)) for pair in pairwise(move.path)][:steps], side)
+    _draw_lines(surface, view, [(*pair, gait_of_foe(move)) for pair in pairwise(move.path)][:steps], spaces)
 
 
 @lru_cache(maxsize=64)
@@ -148,16 +149,16 @@ def foes_turn(turn: int, cell: int) -> Surface:
     return surface
 
 
-def draw_route(surface: Surface, view: View, steps: Sequence[Stepped], side: int = 1) -> None:
+def draw_route(surface: Surface, view: View, steps: Sequence[Stepped], spaces: Spaces) -> None:
     if not steps:
         return
-    draw_steps(surface, view, steps, side)
+    draw_steps(surface, view, steps, spaces)
     last = steps[-1]
-    angle = round((view.centre(last.square) - view.centre(last.origin)).as_polar()[1])
-    put(surface, _arrowhead(angle, max(9, round(view.cell * 0.5))), center=view.centre(last.square, side))
+    angle = round((spaces.middle(last.square) - spaces.middle(last.origin)).as_polar()[1])
+    put(surface, _arrowhead(angle, max(9, round(view.cell * 0.5))), center=spaces.centre(view, last.square))
     for step, following in pairwise(steps):
         if following.turn != step.turn and view.cell >= _MIN_CELL_FOR_BADGES // 2:
-            put(surface, turn_end(step.turn, view.cell), center=view.centre(step.square, side))
+            put(surface, turn_end(step.turn, view.cell), center=spaces.centre(view, step.square))
 
 
 def check_colour(kind: str) -> Colour:
@@ -172,11 +173,11 @@ def warning(cell: int) -> Surface:
     return tag("!", _text_size(cell), FOE, WHITE)
 
 
-def badges_of(view: View, plan: Plan) -> list[Badge]:
+def badges_of(view: View, plan: Plan, spaces: Spaces) -> list[Badge]:
     """Each check's DC, and a warning wherever harm is risked without one."""
     if view.cell < _MIN_CELL_FOR_BADGES:
         return []
-    size, side = _text_size(view.cell), plan.scenario.mover(plan.mover).side
+    size = _text_size(view.cell)
     notes: list[tuple[Square, Surface, str, str]] = []
     # A long climb takes the same check many times.
     for _, (check, *repeats) in groupby(plan.checks, lambda each: (each.square, each.kind, each.dc, each.foe)):
@@ -197,7 +198,7 @@ def badges_of(view: View, plan: Plan) -> list[Badge]:
     lower_ends.discard(start)  # the mover's name is below it
     for square, sprite, title, text in notes:
         rise = 0.46 * view.cell + stacked[square] * (sprite.height - 1)
-        place = view.centre(square, side) + Vector2(0, rise if square in lower_ends else -rise)
+        place = spaces.centre(view, square) + Vector2(0, rise if square in lower_ends else -rise)
         badges.append(Badge(sprite, sprite.get_rect(center=round(place)), title, text))
         stacked[square] += 1
     return badges

@@ -153,7 +153,7 @@ class MapView:
         if mouse is None or self.state.tool is not tools.POINTER:
             return None
         plan = self.state.plan
-        for badge in trail.badges_of(self.camera.view, plan) if plan else ():
+        for badge in trail.badges_of(self.camera.view, plan, self.state.scene.spaces) if plan else ():
             if badge.rect.collidepoint(mouse):
                 return Hover(badge.title, badge.text, GOLD)
         square = self.square_at(mouse)
@@ -162,7 +162,7 @@ class MapView:
     def _draw_table(self, screen: Surface, view: View, scene: Scene, table: TablePlay, animation: Animation) -> None:
         """The steps made are faint, and the way on is bright."""
         made = canvas(*self.area.bottomright)
-        trail.draw_steps(made, view, animation.steps, scene.side)
+        trail.draw_steps(made, view, animation.steps, scene.spaces)
         screen.blit(translucent(made, 0.4))
         scene.draw_route_and_tokens(
             screen, view, table.waiting_steps, mover_at(animation, animation.at(animation.duration))
@@ -178,7 +178,7 @@ class MapView:
             overlays.draw_zone(screen, view, scene.scenario.board, tooltip.threatened, WHITE, 0.25)
         own = self.state.choice if isinstance(self.state.choice, OwnRoute) else None
         if own and self.state.settled and (best := self.state.answers.plan("best", "extras").result):
-            marks.draw_best(screen, view, best, scene.plan, scene.side)
+            marks.draw_best(screen, view, best, scene.plan, scene.spaces)
         if tooltip and tooltip.steps is not None and not own:
             replace(scene, plan=tooltip.plan).draw_route_and_tokens(screen, view, tooltip.steps)
         else:

@@ -8,6 +8,7 @@ from pygame import Rect, Surface, Vector2
 from sim.draw import trail
 from sim.draw.palette import GOLD, INK, SKY, WHITE, faded
 from sim.draw.sketch import canvas, put, translucent
+from sim.draw.spaces import Spaces
 from sim.draw.text import tag
 from sim.draw.view import View
 from sim.search.answers import Plan
@@ -22,17 +23,17 @@ def _text_size(view: View) -> int:
     return max(10, view.cell // 6)
 
 
-def draw_best(screen: Surface, view: View, best: Plan, own: Plan | None, side: int) -> None:
+def draw_best(screen: Surface, view: View, best: Plan, own: Plan | None, spaces: Spaces) -> None:
     """Faint, and named where it parts from the user's route."""
     faint = canvas(*screen.get_clip().bottomright)
-    trail.draw_route(faint, view, best.steps, side)
+    trail.draw_route(faint, view, best.steps, spaces)
     screen.blit(translucent(faint, 0.5))
     shared = {step.square for step in own.steps} if own else set()
     if apart := [step.square for step in best.steps if step.square not in shared]:
         put(
             screen,
             tag("Best", _text_size(view), WHITE),
-            midbottom=view.centre(apart[len(apart) // 2], side) - Vector2(0, 6),
+            midbottom=spaces.centre(view, apart[len(apart) // 2]) - Vector2(0, 6),
         )
 
 

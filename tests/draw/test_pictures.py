@@ -17,12 +17,13 @@ from sim.draw import caption, frame, legend, picture, trail
 from sim.draw.animation import Animation, Fell, Stuck
 from sim.draw.palette import MOVER, heat
 from sim.draw.scene import Scene
+from sim.draw.spaces import Spaces
 from sim.draw.view import View
 from sim.files import bundled
 from sim.files.scenario import blank
 from sim.model.events import Attacked, Checked, Ended, FoeMoved, FoesWoke, Stepped, TurnBegan
 from sim.model.scenario import Progress
-from tests.support import d20_scenes
+from tests.support import boards, d20_scenes
 
 BEAM = """
 map = { grid = "..==..\\n..__.." }
@@ -188,7 +189,7 @@ def test_a_badge_says_where_a_held_roll_is_made(tmp_path):
     (tmp_path / "held.toml").write_text(BEAM.replace("Orc", "Orc: Ug"))
     plan = sim.odds(sim.load(tmp_path / "held.toml"), "B1 C1 D1 / E1:tumble F1:tumble")
     plan = replace(plan, risks=(plan.checks[-1]._replace(rolled_at=Square.parse("B1")), *plan.exposures))
-    check, *warnings = trail.badges_of(View(0, 0, 50), plan)
+    check, *warnings = trail.badges_of(View(0, 0, 50), plan, Spaces())
     assert check.title == "Tumble past Orc: Ug" and check.text.startswith("DC 11") and "Roll it at B1" in check.text
     assert warnings and all(each.title.startswith("Harm risked") and "Orc: Ug" in each.text for each in warnings)
 
@@ -205,3 +206,11 @@ def test_a_foe_that_sees_the_mover_only_at_its_start_is_drawn_asleep():
     animation = Animation(board, plan.crossing().roll(0)[0])
     assert all(scene.after(clip.after).asleep == {"Orc"} for clip in animation.clips)
     assert list(Scene.of(replace(board, progress=Progress())).asleep) == ["Orc"]
+
+
+def test_a_squeezed_mover_is_drawn_in_its_gap():
+    horse = {"name": "Horse", "at": "C1", "goal": "E1", "size": "large", "acrobatics": 0, "ac": 10}
+    scene = Scene.of(boards.scenario(map={"grid": "......\n..##.."}, mover=[horse]))
+    assert [tuple(scene.spaces.middle(Square.parse(name))) for name in ("A1", "C1")] == [(1, 1), (3, 0.5)]
+    token = scene.spaces.fitted(scene.tokens[-1])
+    assert (tuple(token.centre(View(0, 0, 10))), token.scale) == ((30, 5), 0.5)

@@ -78,7 +78,7 @@ def test_hovering_gives_the_odds_and_a_foes_dcs(app):
 def test_a_badge_tells_of_the_present_plan_though_another_route_was_drawn(app):
     send(app, pygame.MOUSEMOTION, pos=pixel(app, "B1"), rel=(0, 0), buttons=(0, 0, 0))
     app.state.edit(app.state.scenario.with_mover(None, acrobatics=10))
-    badge = badges_of(app.map.camera.view, settle(app.state))[0]
+    badge = badges_of(app.map.camera.view, settle(app.state), app.state.scene.spaces)[0]
     assert "roll 5+, 80%" in app.map.hover_at(badge.rect.center).text
 
 

@@ -10,7 +10,7 @@ from sim.model.rules import WAIT, Setting
 from sim.model.scenario import Scenario
 from sim.model.state import REACTED, Stance
 from sim.search.answers import Plan
-from sim.wording import joined
+from sim.wording import counted, joined
 
 
 class Action(NamedTuple):
@@ -46,7 +46,10 @@ def going_on(plan: Plan) -> str:
     """What a failure has left of the turn, if the plan begins with that."""
     if not plan.cut_short:
         return ""
-    return f"the turn goes on, with {left_of_turn(plan.scenario, plan.mover, plan.cut_short.mover.stance)} left"
+    left = left_of_turn(plan.scenario, plan.mover, plan.cut_short.mover.stance)
+    if left == counted(0, "action"):
+        return "no action is left, but the foes have yet to act"
+    return f"the turn goes on, with {left} left"
 
 
 def reactions(plan: Plan) -> str:

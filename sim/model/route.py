@@ -8,6 +8,7 @@ from sim.errors import BadInput, UnreadableRoute
 
 LONGEST_ROUTE = 100_000  # characters
 PARTWAY = "partway"  # marks a step that is only worked at, so that the mover is still on the square before
+PARTWAY_HINT = "write climb {there}:partway for each Climb that does not get there"
 
 
 class Step(NamedTuple):

@@ -15,9 +15,9 @@ from sim.model.events import DoorOpened, PostureChanged, Stepped, TurnBegan
 from sim.model.hazards import CAREFUL
 from sim.model.movement import SQUARE
 from sim.model.risks import EACH_FOE, THIS_STEP, Attack, Risk, Stop
-from sim.model.route import PARTWAY, Step, Turn
+from sim.model.route import PARTWAY, PARTWAY_HINT, Step, Turn
 from sim.model.rules import SECOND_DIAGONAL, WAIT, Entry, Meeting, Refused, Relation, Spring, TurnKind, Way
-from sim.model.state import FLAT_FOOTED, REACTED, State
+from sim.model.state import CLIMBING, FLAT_FOOTED, REACTED, State
 from sim.play.encounter import Encounter
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
 from sim.play.steps import opening_risks, take_step
@@ -79,7 +79,9 @@ class Move:
             self.rules, kind, state.mover.stance, encounter.layout.underfoot(self.square).at_start
         ):
             self._risk(risk, self.square)
-        if (posture := kind.on_the_way or str(kind.stance)) != str(state.mover.stance):
+        posture, was = kind.on_the_way or str(kind.stance), str(state.mover.stance)
+        self._clings = (was, posture) == (CLIMBING, "standing")  # until a step takes it off the wall
+        if posture != was and not self._clings:
             self.lines.append(PostureChanged(posture))
 
     @classmethod
@@ -160,7 +162,13 @@ class Move:
             raise IllegalRoute(f"a {kind.name} ends where it can {self.encounter.mover.goal}, which {square} is not")
         if self.steps and (gains := self.rules.partway(self.mode)):
             self.state = self.state.with_mover(square, kind.stance.gaining(*gains))
-            self.lines.append(PostureChanged(str(self.state.mover.stance)))
+            self.lines += [PostureChanged(str(self.state.mover.stance))] * (not self._clings)
+        else:
+            self._let_go()
+
+    def _let_go(self) -> None:
+        self.lines += [PostureChanged("standing")] * self._clings
+        self._clings = False
 
     def _require_spring(self, spring: Spring) -> None:
         foe, unit = self.encounter.foes[spring.foe].name, self.encounter.scenario.ruleset.unit
@@ -224,11 +232,13 @@ class Move:
             self.idle_marks.append(Step(step.square, idle))
         if square != origin:
             self.lines.append(Stepped(self.turn, origin, square, way.gaits))
+            self._let_go()
         if self.around.stops[board.number(square)]:
             self.state, self.guard = self.state.with_mover(square, kind.stance), way.mode.guard
 
-    def _no_action_for(self, square: Square) -> Refused:
-        return Refused(f"no action is left for the step to {square}" + f"; {self.kind.hint}" * bool(self.kind.hint))
+    def _no_action_for(self, square: Square, hint: str = "") -> Refused:
+        hint = hint or self.kind.hint
+        return Refused(f"no action is left for the step to {square}" + f"; {hint}" * bool(hint))
 
     def _plainest(self, way: Way, entry: Entry) -> Way:
         """Without the marks that only change how foes are met, for a step that meets none."""
@@ -245,7 +255,7 @@ class Move:
         self.spent += self.encounter.diagonals.cost(way.factor, diagonal) + way.extra * SQUARE
         if way.renews:
             if way.spends > self.reserve:
-                raise self._no_action_for(square)
+                raise self._no_action_for(square, PARTWAY_HINT * ("climb" in way.gaits and self.reserve > 0))
             self.reserve, self._action_from = self.reserve - way.spends, before
             self.budget = before + way.renews + self.reserve
         if self.length > self.budget - self.reserve:

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.briefing.actions import going_on
 from sim.files import roster
-from sim.model.events import Damaged
+from sim.model.events import Damaged, PostureChanged, Stepped
 from sim.model.scenario import Progress
 from sim.model.state import Stance
 from sim.play.encounter import Encounter
@@ -126,6 +127,7 @@ def test_a_high_climb_takes_turns_and_its_falls_hurt():
     falls = 0.05 * (0.55**2 * 5 + 0.55**3 * 7)  # from 10 ft and from 15
     safest(scene(".T"), "climb B1:partway / climb B1", arrived=0.55**4, turns=2, damage=falls, distance=20)
     refused(scene(".T"), "climb B1", "B1:partway")
+    refused(scene("..T"), "B1 climb C1", "C1:partway")
     refused(scene(".H"), "climb B1:partway climb B1:partway", "one climb")
 
 
@@ -154,6 +156,17 @@ def test_a_climber_that_is_tripped_falls_from_where_it_is():
     board = scene("..L", wolf, at="B1", goal="C1", actions=1)
     events = sim.plan(board, after="climb C1:partway /", rolls=[10, 1, 15]).so_far
     assert [event.amount for event in events if isinstance(event, Damaged)] == [1 + 3, 10 // 2]
+
+
+def test_a_climber_stands_only_at_the_top():
+    events = sim.roll(scene(".L", actions=1), "climb B1:partway / climb B1", seed=1)
+    told = [str(each) for each in events if isinstance(each, PostureChanged | Stepped)]
+    assert (told[0], told[2:]) == ("now climbing", ["now standing"])
+
+
+def test_a_failure_with_the_last_action_leaves_no_turn_to_go_on_with():
+    plan = sim.plan(scene("..T", goal="C1"), after="B1 climb C1:partway climb C1:partway", rolls=[10, 5])
+    assert going_on(plan).startswith("no action is left")
 
 
 def test_a_climb_goes_on_up_the_face_that_it_began_on():

@@ -325,3 +325,8 @@ def test_the_page_stands_alone_holds_the_json_findings_and_keeps_names_as_text(t
 def test_bad_arguments(tmp_path, monkeypatch, arguments):
     monkeypatch.chdir(tmp_path)
     assert command("report", write(tmp_path, text_of("..", "A1", "B1")), *arguments) == 2
+
+
+def test_a_ledge_that_only_loses_its_rope_is_not_said_to_be_gone():
+    cliff = scene(".h", "A1", "B1", mover="climb = 0", legend='h = { elevation = 10, face = "rope" }')
+    assert "Were it bare floor at that height" in told(study(cliff, 1))

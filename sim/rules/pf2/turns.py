@@ -4,6 +4,7 @@ from itertools import product, takewhile
 
 from sim.model.movement import SQUARE
 from sim.model.risks import Risk, Stop
+from sim.model.route import PARTWAY_HINT
 from sim.model.rules import HIGHEST_STEP, Refused, Setting, TurnKind, Words
 from sim.model.state import CLIMBING, Stance
 from sim.rules.pf2 import checks, degrees, modes
@@ -79,7 +80,7 @@ class Turns:
             passing=modes.MOVING if STAND in opening else None,
             searched=False,
             reserve=actions * self.actions.worth * SQUARE,
-            hint="write climb {there}:partway for each Climb that does not get there" * (first == CLIMB),
+            hint=PARTWAY_HINT * (first == CLIMB),
         )
         # The search has each step name its action, the first too.
         searched = [typed._replace(mode=mode, budget=typed.reserve, searched=True)] * (words == opening)

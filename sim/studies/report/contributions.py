@@ -23,9 +23,16 @@ class Obstacle:
     squares: list[Square]
     removed: Callable[[str], Scenario]  # the scenario without it, for a mover
     is_goal: bool = False
+    keeps_height: bool = False
 
     def __str__(self) -> str:
         return f"the {self.name}" if self.kind == "terrain" else self.name
+
+    def without(self, name: str) -> str:
+        """How it is taken away, in words that call it by that name."""
+        if self.keeps_height:
+            return f"were {name} bare floor at that height"
+        return f"were {name} harmless" if self.is_goal else f"without {name}"
 
 
 @dataclass(frozen=True)
@@ -108,14 +115,19 @@ def _terrain(scenario: Scenario) -> Iterator[Obstacle]:
     board = scenario.board
     for squares in patches(board.table(lambda ground: ground != FLOOR and not ground.is_wall), board.kinds):
         name = _name(board[squares[0]], extent(squares))
-        yield Obstacle("terrain", name, squares, partial(_with_floor, scenario, squares))
+        floor = _floor_for(board[squares[0]])
+        removed = partial(_with_floor, scenario, squares, floor)
+        yield Obstacle("terrain", name, squares, removed, keeps_height=floor != FLOOR)
 
 
-def _with_floor(scenario: Scenario, squares: list[Square], _: str) -> Scenario:
-    """With plain floor there, at the same height unless height is all that there is to it."""
-    ground = scenario.board[squares[0]]
+def _floor_for(ground: Ground) -> Ground:
+    """Plain floor, at the same height unless height is all that there is to it."""
     level = replace(FLOOR, elevation=ground.elevation)
-    return replace(scenario, board=scenario.board.with_ground(squares, FLOOR if ground == level else level))
+    return FLOOR if ground == level else level
+
+
+def _with_floor(scenario: Scenario, squares: list[Square], floor: Ground, _: str) -> Scenario:
+    return replace(scenario, board=scenario.board.with_ground(squares, floor))
 
 
 def _name(ground: Ground, where: str) -> str:

@@ -77,8 +77,7 @@ def contributions(findings: Findings) -> Iterator[Picture]:
     for found in findings.greatest_contributions:
         mover, obstacle = found.affected[0], found.obstacle
         drawn = _map(found.after[mover].plan, obstacle.squares)
-        without = f"were {obstacle} harmless" if obstacle.is_goal else f"without {obstacle}"
-        yield Picture(drawn, f"{mover}'s plan {without}, whose place is in violet.")
+        yield Picture(drawn, f"{mover}'s plan {obstacle.without(str(obstacle))}, whose place is in violet.")
     if idle := findings.idle_foes:
         drawn = _map(findings.crossings[0].plan, [square for each in idle for square in each.squares])
         yield Picture(drawn, "In violet, the foes that contribute nothing from their places.")

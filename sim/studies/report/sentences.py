@@ -183,7 +183,7 @@ def contributions(findings: Findings) -> Iterator[str]:
 
 
 def _contribution(found: Contribution) -> str:
-    without = "Were it harmless" if found.obstacle.is_goal else "Without it"
+    without = found.obstacle.without("it").capitalize()
     return f"{found.obstacle}. {without}, {_changes_for(found.before, found.after)}."
 
 

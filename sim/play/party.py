@@ -184,6 +184,8 @@ class Party:
                 turn = _without_moving(encounter, number, seen, order.came_from)
             else:
                 turn = _chasing(encounter, number, seen)
+            if turn.strike and not self.attacks(turn.strike, encounter.rules.guard(seen.mover.stance)):
+                turn = turn._replace(strike=None)  # the mover is too high above it
             # One that can strike nobody goes for the nearest that it can get any closer to.
             ranked.append(
                 ((not turn.strike, not (turn.strike or turn.events), _distance(encounter, number, seen)), turn)

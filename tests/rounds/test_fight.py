@@ -187,6 +187,11 @@ def test_a_flier_is_saved_in_the_air(tmp_path):
     assert (again.guards, again.progress.stances) == (fight.guards, {"One": Stance("10 ft up")})
 
 
+def test_a_foe_passes_over_a_flier_for_a_mover_that_it_can_strike():
+    fight = fight_on("......", [("One", "A1", "fly_speed = 30"), ("Two", "F1")], [("Orc", "C1")])
+    assert strikes(play(fight, "fly B1:up", "wait")) == [("Orc", "Two", "one attack")]
+
+
 def test_a_tiny_mover_is_saved_in_a_foes_space(tmp_path):
     fight = fight_on("..", [("One", "A1", 'size = "tiny"')], [("Orc", "B1", "threatens = false")])
     fight = fight.following(Route.parse("B1"), Goal(attack="Orc"))

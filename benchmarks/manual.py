@@ -16,7 +16,7 @@ def figures(folder: Path) -> Iterator[tuple[str, object]]:
     megabytes = peak_megabytes(*TUMBLEGRID, "plan", "ice_bridge")
     yield "`plan ice_bridge`", f"{studies.timed('plan', 'ice_bridge')}, {megabytes:.0f} MB"
     yield "`sim.plan`, ice_bridge", rounds.planned(sim.load("ice_bridge"), repeats=15)[0]
-    yield "`sim.turn`, melee", rounds.menu("chase")
+    yield "`sim.turn`, melee", f"foes holding {rounds.menu('hold')}, moving {rounds.menu('chase')}"
     yield "`sim.plan`, cavern", rounds.planned(rounds.chased("cavern"), repeats=1)[0]
     skirmish = sim.load(search.SPEED / "skirmish.toml")
     fields = []

@@ -21,8 +21,8 @@ from sim.search.positions import Ends, Placings
 from sim.search.turns import Kinds, TurnSearch, from_nowhere
 from sim.search.values import ARRIVED, Graph
 
-_WORK_OF_A_LINK_READ, _WORK_OF_A_LINK, _WORK_OF_A_GROUP = 0.007, 0.1, 40
-_WORK_OF_A_NODE, _WORK_OF_ENDS = 100, 120
+_WORK_OF_A_LINK_READ, _WORK_OF_A_LINK, _WORK_OF_A_GROUP = 0.007, 0.1, 15
+_WORK_OF_A_NODE, _WORK_OF_ENDS = 100, 80
 _LONG_LINE, _BLOCK = 28, 8  # squares
 _NEARNESS = ("to_go", "distance", "away")
 

@@ -1,7 +1,7 @@
 """What a square is made of. Each ruleset reads the features that its game knows."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from sim.chance.dice import Dice
 
@@ -13,7 +13,8 @@ When = Literal["entering", "crossing", "ending"]
 Surface = Literal["ladder", "knotted rope", "rope", "tree", "rough rock", "dungeon wall", "brick wall", "smooth"]
 Current = Literal["calm", "rough", "stormy"]
 
-HAZARDS = ("grease", "web", "entangle", "caltrops", "fire", "pit trap")
+HazardName = Literal["grease", "web", "entangle", "caltrops", "fire", "pit trap"]
+HAZARDS: tuple[str, ...] = get_args(HazardName)
 STEEPEST_SLOPE = 45
 HIGHEST_COST = 10
 

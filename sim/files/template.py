@@ -4,10 +4,9 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-import tomlkit
-
 from sim import rules
 from sim.files import roster
+from sim.files.map_writer import value_text
 from sim.model.creatures import Creature
 
 
@@ -27,13 +26,6 @@ def _numbers(keys: dict[str, Any], model: type[Creature]) -> str:
     """A line for each key but the name, with what it means."""
     lines = []
     for key in (key for key in keys if key != "name"):
-        line, meaning = f"{key} = {_inline(keys[key])}", model.model_fields[key].description
+        line, meaning = f"{key} = {value_text(keys[key])}", model.model_fields[key].description
         lines.append(f"{line:19}  # {meaning}" if meaning else line)
     return "\n".join(lines)
-
-
-def _inline(value: Any) -> str:
-    """As TOML on one line, even if it is a full attack."""
-    array = tomlkit.array()
-    array.append(value)
-    return array.as_string()[1:-1]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from sim.board.ground import HazardName
 from sim.board.square import Square
 from sim.chance.dice import Dice
 from sim.errors import BadInput
@@ -125,7 +126,7 @@ HitPoints = Annotated[int, Field(ge=1, le=10_000), number_in("hp")]
 Speed = Annotated[int, Field(ge=5, le=100_000), NOT_SQUARES, IN_FEET]
 Reach = Annotated[int, Field(ge=0, le=60), NOT_SQUARES, IN_FEET]
 Hazards = Annotated[
-    tuple[Word[Literal["grease", "web", "entangle", "caltrops", "fire", "pit trap"]], ...],
+    tuple[Word[HazardName], ...],
     BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
 ]
 Place = Annotated[Square, _parsed(Square, Square.parse), _AS_TEXT, WithJsonSchema({"type": "string"})]

@@ -20,6 +20,7 @@ from sim.files.statblocks.pf2 import pathbuilder
 from sim.files.statblocks.pf2 import text as text_pf2
 from sim.files.statblocks.squeezed import Squeezed
 from sim.files.statblocks.text import tidy
+from sim.wording import naming
 
 LARGEST_EXPORT = 10 * MEGABYTE
 LONGEST_TEXT = 200_000  # characters
@@ -41,10 +42,8 @@ _TELLTALES = {
 
 def read_file(path: Path, rules: str | None = None) -> list[StatBlock]:
     text = read_text(path, LARGEST_EXPORT)
-    try:
+    with naming(str(path)):
         return read(text, rules)
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
 
 
 def read(text: str, rules: str | None = None) -> list[StatBlock]:

@@ -6,6 +6,7 @@ from sim.files.statblocks.block import StatBlock
 from sim.files.statblocks.d20.layouts import Entries
 from sim.files.statblocks.d20.movement import read_movement
 from sim.files.statblocks.d20.offense import read_offense
+from sim.files.statblocks.figures import modifier
 from sim.rules.d20.creatures import Foe, Mover
 
 MOST_NOT_UNDERSTOOD = 30
@@ -74,7 +75,7 @@ def _read_numbers(block: StatBlock, entries: Entries) -> None:
             keys[key] = number
     for name in ("str", "dex"):
         if (score := entries["scores"].figure(rf"{name}([0-9]{{1,3}})")) is not None:
-            keys[f"{name}_modifier"] = score // 2 - 5
+            keys[f"{name}_modifier"] = modifier(score)
     if entries["ac"].find(r"[0-9)],?or[0-9]{1,2}(?:[(,]|$)"):
         for key in ("ac", "touch_ac", "flat_footed_ac"):
             keys.pop(key, None)

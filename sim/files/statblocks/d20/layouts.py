@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from sim.errors import BadInput
 from sim.files.statblocks.d20.passage import Passage
+from sim.files.statblocks.figures import MOST_CREATURES
 from sim.files.statblocks.text import one_line
 from sim.model.creatures import SIZES
 from sim.model.values import LONGEST_NAME
 
-MOST_CREATURES = 100
 LONGEST_ENTRY = 1500  # characters; what runs on past this is prose
 LONGEST_HEADING = 600
 

@@ -61,8 +61,7 @@ def _add_maneuvers(block: StatBlock, entries: Entries, melee: list[Attack]) -> N
     """Give each trip and grab its bonus. 3.5 lists them apart from the attacks that they go with."""
     keys = block.keys
     if block.rules == "pf1":
-        bonuses = {name: _maneuver_bonus(entries["cmb"], name) for name in ("trip", "grappl")}
-        trip, grapple = bonuses.values()
+        trip, grapple = _maneuver_bonus(entries["cmb"], "trip"), _maneuver_bonus(entries["cmb"], "grappl")
         if size := entries["special_attacks"].find(rf"grab\(({'|'.join(SIZES)})"):
             keys["grabs_up_to"] = size[1]
     else:

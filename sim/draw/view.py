@@ -25,8 +25,8 @@ class View(NamedTuple):
         """The pixel of a point given in squares."""
         return Vector2(self.left + x * self.cell, self.top + y * self.cell)
 
-    def centre(self, square: Square, side: int = 1) -> Vector2:
-        return self.point(square.column + side / 2, square.row + side / 2)
+    def centre(self, square: Square) -> Vector2:
+        return self.point(square.column + 0.5, square.row + 0.5)
 
     def rect(self, square: Square) -> Rect:
         return Rect(self.point(square.column, square.row), (self.cell, self.cell))

@@ -21,6 +21,7 @@ from sim.model.hazards import hazard_of
 from sim.model.scenario import Scenario
 from sim.play.encounter import Encounter
 from sim.search.answers import Plan
+from sim.studies.report.contributions import goal_foes
 from sim.wording import counted
 
 Kind = Literal["dc", "ground", "turns", "post", "move", "remove", "add"]
@@ -54,7 +55,7 @@ def tweaks(scenario: Scenario, plans: Sequence[Plan], harder: bool) -> Iterator[
     """Those that should make the crossing harder, or else easier. A foe's square and post could do either."""
     maker = _Tweaks(scenario, plans, 1 if harder else -1)
     foes = sorted(scenario.foes, key=lambda foe: maker.from_routes[foe.at])
-    targets = {scenario.foe(mover.goal.foe).name for mover in scenario.movers if mover.goal.foe}
+    targets = goal_foes(scenario)
     guards = [foe for foe in foes if foe.name not in targets]
     groups = [
         *map(maker.of_ground, maker.grounds()),

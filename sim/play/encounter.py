@@ -14,7 +14,7 @@ from sim.board.ground import FLOOR
 from sim.board.square import Square
 from sim.model.check import Check
 from sim.model.creatures import Foe, Goal
-from sim.model.events import DoorOpened, FoeMoved, FoesWoke
+from sim.model.events import DoorOpened, Event, FoeMoved, FoesWoke
 from sim.model.risks import FULL_ATTACK, Attack, Risk
 from sim.model.rules import Entry, Meeting, Refused, Relation
 from sim.model.scenario import Scenario
@@ -22,7 +22,7 @@ from sim.model.state import ASLEEP, CLIMBING, FLAT_FOOTED, REACTED, STANDING, St
 from sim.play import threats
 from sim.play.doors import DoorSet
 from sim.play.moments import DODGE, Fallback, Line, Moment, Trial
-from sim.play.replies import FoeTurns
+from sim.play.replies import FoeTurns, Replies
 from sim.play.stage import Stage
 from sim.play.surroundings import Surroundings
 from sim.play.variants import OWN_TURN_ATTACKS, target_of, variant_of
@@ -112,8 +112,7 @@ class Encounter(Stage):
     ) -> tuple[State, list[Line]]:
         """The foes' turns, which follow the mover's turn number `turn`."""
         square, position, around = state.mover.square, self.board.number(state.mover.square), self.around(state)
-        paths: dict[int, list[int]] = {}
-        opened: dict[int, DoorSet] = {}
+        done = None
         if self.is_static:
             after = (
                 state._replace(foes=tuple(Token(at, stance.losing(REACTED)) for at, stance in state.foes))
@@ -124,22 +123,27 @@ class Encounter(Stage):
         else:
             done = self.replies(around.places, state.open_doors, np.array([position]), with_paths=True)
             after = state._replace(foes=self.tokens_of(done.places[0]), open_doors=done.doors(0, state.open_doors))
-            opened = done.opened.get(0, {})
             deeds = [(foe, kind, flags) for foe, (kind, flags) in enumerate(done.attacks[0].tolist())]
-            paths = {foe: row[row[0] : 0 : -1] for foe, row in enumerate(done.paths[0].tolist()) if row[0] > 1}
         sleep_on = self.sleepers(after)
         woke = tuple(name for name in self.sleepers(state) if name not in sleep_on)
         lines: list[Line] = [FoesWoke(woke)] if woke else []
         for foe, kind, flags in deeds:
             name = self.foes[foe].name
-            lines += [DoorOpened(door, name) for door in sorted(opened.get(foe, ()))]
-            if foe in paths:
-                lines.append(FoeMoved(name, tuple(map(self.board.square, paths[foe])), kind == threats.CHARGES))
+            lines += self.move_of(foe, done) if done else ()
             for attack in self.attacks(foe, OWN_TURN_ATTACKS[kind], flags, guard, square) if kind >= 0 else ():
                 place = (shown_as or turn, square, square, Fallback(state, guard, turn, len(lines) + 1))
                 group = (turn, DODGE) if attack.dodge or attack.place else None
                 lines.append(Moment(Trial(Risk(), (attack,)), *place, group, name, warning=str(attack)))
         return after, lines
+
+    def move_of(self, foe: int, done: Replies) -> list[Event]:
+        """The doors that a foe opens and the way that it goes, in a single reply that has its paths."""
+        name, row = self.foes[foe].name, done.paths[0, foe].tolist()
+        events: list[Event] = [DoorOpened(door, name) for door in sorted(done.opened.get(0, {}).get(foe, ()))]
+        if row[0] > 1:
+            path = tuple(map(self.board.square, row[row[0] : 0 : -1]))
+            events.append(FoeMoved(name, path, bool(done.attacks[0, foe, 0] == threats.CHARGES)))
+        return events
 
     def checks_set_by(self, foe: Foe) -> list[Check]:
         """What it takes to get past or through this foe alone, on open floor."""

@@ -10,7 +10,7 @@ import numpy as np
 from sim.board.square import Square
 from sim.board.straight import grid_distance
 from sim.model.creatures import Foe
-from sim.model.events import DoorOpened, Event, FoeMoved, FoesWoke
+from sim.model.events import Event, FoeMoved, FoesWoke
 from sim.model.movement import SQUARE
 from sim.model.risks import CHARGE, FULL_ATTACK, ONE_ATTACK, SHOTS, TWO_ATTACKS, Attack, Risk
 from sim.model.scenario import Progress, Scenario
@@ -273,11 +273,7 @@ def _chasing(encounter: Encounter, number: int, state: State) -> FoeTurn:
     position, name = encounter.board.number(state.mover.square), encounter.foes[number].name
     places = encounter.around(state).places
     done = encounter.replies(places, state.open_doors, np.array([position]), with_paths=True, only=number)
-    (kind, flags), row = done.attacks[0, number].tolist(), done.paths[0, number].tolist()
-    opened = done.opened.get(0, {}).get(number, frozenset())
-    events: list[Event] = [DoorOpened(door, name) for door in sorted(opened)]
-    if row[0] > 1:
-        events.append(FoeMoved(name, tuple(map(encounter.board.square, row[row[0] : 0 : -1])), kind == threats.CHARGES))
+    (kind, flags), events = done.attacks[0, number].tolist(), encounter.move_of(number, done)
     after = _with_foe(state, number, encounter.tokens_of(done.places[0])[number])
-    after = after._replace(open_doors=state.open_doors | opened)
+    after = after._replace(open_doors=done.doors(0, state.open_doors))
     return FoeTurn(name, tuple(events), _strike(encounter, number, kind, flags), after)

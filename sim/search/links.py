@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sim.board.board import Mask
 from sim.compiled import compiled, inlined
 from sim.play.threats import Record, Records
-from sim.search.kernel.labels import odds_to_beat
+from sim.search.kernel.labels import is_as_good, odds_to_beat
 from sim.search.kernel.records import NONE, TOLERANCE, record
 from sim.search.values import ARRIVED, UNREPLIED, Graph
 
@@ -104,12 +104,6 @@ def _node_of(found: Endings, end: Record) -> int:
     return NONE
 
 
-@inlined
-def _is_better(one: Record, other: Record) -> bool:
-    is_neater = (one.length, one.tie_break) < (other.length, other.tie_break)
-    return bool(one.plain > other.plain * (1 + TOLERANCE) or (one.plain >= other.plain * (1 - TOLERANCE) and is_neater))
-
-
 @compiled
 def add_options(
     graph: Graph,
@@ -131,7 +125,8 @@ def add_options(
         found.exits[index] = _exit(graph, outline, exits, groups[found.sorts[index]], end.position)
         exits, exit_ = max(exits, found.exits[index] + 1), graph.exits[found.exits[index]]
         is_of_this_turn = exit_.best < index and found.exits[exit_.best] == found.exits[index]
-        if not is_of_this_turn or _is_better(end, found.ends[exit_.best]):
+        best = found.ends[exit_.best if is_of_this_turn else index]
+        if not (is_of_this_turn and is_as_good(best.plain, best.length, best.tie_break, end.plain, end)):
             exit_.best = index
     # 2. Each of the rest is an option only if, with its setbacks, it might be worth more.
     for index in range(len(found.ends)):

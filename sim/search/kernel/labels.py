@@ -91,6 +91,13 @@ def odds_to_beat(setbacks: Records, one: Record, other: Record) -> float:
 
 
 @inlined
+def is_as_good(odds: float, length: int, tie_break: int, to_beat: float, other: Record) -> bool:
+    """Higher odds than `to_beat`; or equal ones, by a route that is as short and as plain as the other's."""
+    is_neater = (length < other.length) | ((length == other.length) & (tie_break <= other.tie_break))
+    return bool((odds > to_beat * (1 + TOLERANCE)) | ((odds >= to_beat * (1 - TOLERANCE)) & is_neater))
+
+
+@inlined
 def _outdoes(tables: Tables, space: Space, job: Job, one: Record, other: Record) -> bool:
     """Whether `one`, with the same memory, can copy each way on from `other` for no worse an answer."""
     can_follow = (one.dodged <= other.dodged) & ((not other.in_step) | ((one.left ^ other.left) & HALF == 0))
@@ -101,8 +108,7 @@ def _outdoes(tables: Tables, space: Space, job: Job, one: Record, other: Record)
     if not ((one.left >= other.left) & (can_follow | job.rough) & (odds >= other.plain * (1 - TOLERANCE))):
         return False
     to_beat = other.odds if job.rough else odds_to_beat(space.setbacks, one, other)
-    is_neater = (one.length < other.length) | ((one.length == other.length) & (one.tie_break <= other.tie_break))
-    return bool((odds > to_beat * (1 + TOLERANCE)) | ((odds >= to_beat * (1 - TOLERANCE)) & is_neater))
+    return is_as_good(odds, one.length, one.tie_break, to_beat, other)
 
 
 @inlined

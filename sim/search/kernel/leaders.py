@@ -8,7 +8,8 @@ from sim.compiled import inlined
 from sim.model.movement import HALF, SQUARE
 from sim.model.rules import UNLIMITED
 from sim.play.threats import Record
-from sim.search.kernel.records import NONE, STAMP, TOLERANCE, Job, Scene, Space, Tables
+from sim.search.kernel.labels import is_as_good
+from sim.search.kernel.records import NONE, STAMP, Job, Scene, Space, Tables
 
 ALL, THIS_ACTION, NOTHING = range(3)  # what is still worth doing, of all that a label could
 
@@ -40,12 +41,6 @@ def lead(tables: Tables, space: Space, label: Record) -> None:
 
 
 @inlined
-def _is_as_good(odds: float, length: int, tie_break: int, label: Record) -> bool:
-    is_neater = (length < label.length) | ((length == label.length) & (tie_break <= label.tie_break))
-    return bool((odds > label.odds * (1 + TOLERANCE)) | ((odds >= label.odds * (1 - TOLERANCE)) & is_neater))
-
-
-@inlined
 def _left_by(tables: Tables, mode: int, reserve: int, label: Record) -> int:
     """What is worth doing, beside a label that is as good and has this mode and reserve."""
     its, spare = tables.modes[label.mode], reserve - label.reserve
@@ -65,7 +60,9 @@ def worth_doing(tables: Tables, space: Space, job: Job, label: Record, may_end: 
             continue
         mode, reserve = known.mode[count], known.reserve[count]
         can_stand_in = tables.modes[mode].can_end | seed.from_every_rest | (not may_end)
-        if can_stand_in and _is_as_good(known.odds[count], known.length[count], known.tie_break[count], label):
+        if can_stand_in and is_as_good(
+            known.odds[count], known.length[count], known.tie_break[count], label.odds, label
+        ):
             if (mode == label.mode) & (reserve == label.reserve) & (known.left[count] >= label.left):
                 return NOTHING
             found = max(found, _left_by(tables, mode, reserve, label))
@@ -73,6 +70,6 @@ def worth_doing(tables: Tables, space: Space, job: Job, label: Record, may_end: 
     if seed.from_every_rest & (label.reserve < seed.reserve) & ((_count(seed.left) == own) | any_count):
         rest = job.rests[label.position]
         length = rest.length if rest.turn + 1 == job.turn else 0  # sooner counts for more than shorter
-        if rest.turn < job.turn and _is_as_good(rest.odds, length, rest.tie_break, label):
+        if rest.turn < job.turn and is_as_good(rest.odds, length, rest.tie_break, label.odds, label):
             found = max(found, _left_by(tables, seed.mode, seed.reserve, label))
     return found

@@ -110,9 +110,12 @@ class Positions:
     def _node(self, key: Key) -> int:
         number = self.keys(key)
         if number == self.nodes.count:
-            near = self.nearness.at(key.placing).item(key.passed, key.position)
-            bound = 1 if key.kinds or key.stance.is_mid_turn else self.bounds[key.position]
-            self.nodes.add(1)[0] = values.new_node(bound, *near)
+            added, near = self.nodes.add(1), self.nearness.at(key.placing)[key.passed, key.position]
+            added.view(np.uint8)[:] = values.NEW_NODE.view(np.uint8)
+            row = added[0]
+            row["bound"] = 1 if key.kinds or key.stance.is_mid_turn else self.bounds[key.position]
+            for name in _NEARNESS:
+                row[name] = near[name]
             self.changes += 1
             self.placings.other_work += 6
         return number

@@ -41,23 +41,8 @@ EXIT = record(
 )
 
 
-def new_node(bound: float, away: float, distance: int, to_go: int) -> tuple[float, ...]:
-    """A `NODE` with no options yet."""
-    return (
-        0,
-        0,
-        bound,
-        2,
-        0,
-        0,
-        0,
-        0,
-        away,
-        0,
-        *(0, 0, 0, 0, 0, distance),
-        *(NONE, NONE, NONE, NONE, to_go),
-        *(0, 0, 0),
-    )
+NEW_NODE = np.zeros(1, NODE)  # with no options yet, so its floor is above any value
+NEW_NODE[["first", "last", "choice", "pool"]], NEW_NODE["floor"] = NONE, 2
 
 
 class Graph(NamedTuple):

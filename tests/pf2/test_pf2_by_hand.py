@@ -20,22 +20,14 @@ from sim.search.turns import TurnSearch
 from tests.support.boards import scenario
 from tests.support.by_hand import east, no_way, priced, refused, safest
 from tests.support.games import asked
+from tests.support.modern_boards import OBSTACLES
 
 CREATURES = Path(__file__).parents[3] / "shared" / "creatures" / "pf2"
 GUARD = {"attack": 9, "damage": "1d8+3", "reflex": 5, "reactive_strike": True}
 BOW = {"attack": 9, "damage": "1d6", "increment": 10}
-LEGEND = {
-    "H": {"elevation": 10, "face": "rope"},
+LEGEND = OBSTACLES | {
     "T": {"elevation": 20, "face": "rope"},
-    "L": {"elevation": 20, "face": "ladder"},
-    "w": {"terrain": "water"},
-    "r": {"terrain": "water", "current": "rough"},
-    "t": {"tight": True},
-    "g": {"terrain": "grease"},
-    "W": {"terrain": "web"},
     "e": {"terrain": "entangle"},
-    "c": {"terrain": "caltrops"},
-    "f": {"terrain": "fire"},
     "p": {"terrain": "pit trap"},
 }
 
